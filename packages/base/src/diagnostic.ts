@@ -1,0 +1,84 @@
+/** Faults in the input, and where they are. */
+import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
+
+export const NO_POSITION = -1;
+
+const NEWLINE = 0x0a;
+/** How much of a long line is quoted on each side of the caret. */
+const QUOTED_CONTEXT = 80;
+
+export interface Location {
+  readonly file: string;
+  /** Lines and columns count from 1. */
+  readonly line: number;
+  readonly column: number;
+  /** The line, or the part of it near the column, and under it a caret. */
+  readonly excerpt: string;
+}
+
+/** A named text. A position in it is a byte offset. */
+export class Source {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+
+  constructor(name: string, contents: Uint8Array | string) {
+    this.name = name;
+    const bytes = typeof contents === "string" ? encodeUtf8(contents) : contents;
+    const byteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
+    // Always a plain Uint8Array, so that lexers see one shape whoever made the bytes.
+    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset + byteOrderMark, bytes.length - byteOrderMark);
+  }
+
+  locate(position: number): Location {
+    const { bytes } = this;
+    let line = 1;
+    let start = 0;
+    for (let end = bytes.indexOf(NEWLINE); end !== -1 && end < position; end = bytes.indexOf(NEWLINE, start)) {
+      line++;
+      start = end + 1;
+    }
+    const before = decodeUtf8(bytes.subarray(start, position));
+    const after = decodeUtf8(bytes.subarray(position, position + QUOTED_CONTEXT)).split(/\r?\n|\r$/)[0];
+    const lead = printable(before.length > QUOTED_CONTEXT ? `...${before.slice(-QUOTED_CONTEXT)}` : before);
+    const excerpt = `${lead}${printable(after)}\n${lead.replace(/[^\t]/gu, " ")}^`;
+    return { file: this.name, line, column: before.length + 1, excerpt };
+  }
+
+  error(position: number, message: string): CompileError {
+    return new CompileError(message, this.locate(position));
+  }
+
+  /** Refuses what is plainly not UTF-8 text, with a better message than a lexer could give. */
+  requireText(): void {
+    const { bytes } = this;
+    if ((bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff)) {
+      throw this.error(0, "the file is UTF-16; save it as UTF-8");
+    }
+    const zero = bytes.subarray(0, 1024).indexOf(0);
+    if (zero !== -1) throw this.error(zero, "this is a binary file, and text was expected");
+  }
+}
+
+/** Keeps the input from sending control codes to a terminal. */
+function printable(text: string): string {
+  return text.replace(/[^\t\P{Cc}]/gu, "?");
+}
+
+/** A fault in what the user gave us, as opposed to a bug in rucc. */
+export class CompileError extends Error {
+  override name = "CompileError";
+  readonly location: Location | undefined;
+
+  constructor(message: string, location?: Location) {
+    super(message);
+    this.location = location;
+  }
+
+  /** The message as a compiler prints it: the place, the cause, the line and a caret. */
+  format(): string {
+    const message = `error: ${printable(this.message)}`;
+    if (this.location === undefined) return message;
+    const { file, line, column, excerpt } = this.location;
+    return `${file}:${line}:${column}: ${message}\n${excerpt}`;
+  }
+}

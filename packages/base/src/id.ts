@@ -1,0 +1,4 @@
+declare const brand: unique symbol;
+
+/** An index into one kind of table. The brand keeps the kinds apart at no run-time cost. */
+export type Id<Kind extends string> = number & { readonly [brand]: Kind };

@@ -1,0 +1,3 @@
+export { CompileError, type Location, Source } from "./diagnostic.ts";
+export type { Id } from "./id.ts";
+export { Interner, type Name } from "./interner.ts";

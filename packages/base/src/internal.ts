@@ -1,0 +1,11 @@
+/** For the other rucc packages only: nothing here is promised to stay. */
+export * from "./bits.ts";
+export * from "./byte-buffer.ts";
+export { NO_POSITION } from "./diagnostic.ts";
+export * from "./dominators.ts";
+export * from "./graph.ts";
+export * from "./lexer.ts";
+export * from "./operand.ts";
+export * from "./random.ts";
+export * from "./table.ts";
+export * from "./utf8.ts";

@@ -1,0 +1,51 @@
+/** Growable tables of integers: the storage behind every arena and scratch buffer. */
+
+/** A copy of `table` with room for at least `length` entries. */
+export function grown(table: Int32Array, length: number): Int32Array {
+  const larger = new Int32Array(Math.max(length, table.length * 2));
+  larger.set(table);
+  return larger;
+}
+
+/** A table whose first `length` entries are `value`. It is `table` itself when that is large enough. */
+export function filled(table: Int32Array, length: number, value: number): Int32Array {
+  return sized(table, length).fill(value, 0, length);
+}
+
+/** A table with room for `length` entries of no particular value. It is `table` itself when that is large enough. */
+export function sized(table: Int32Array, length: number): Int32Array {
+  return table.length >= length ? table : new Int32Array(Math.max(length, table.length * 2));
+}
+
+export const EMPTY_TABLE: Int32Array = new Int32Array(0);
+
+/** A list of 32-bit integers that keeps its storage when cleared. */
+export class IntList<T extends number = number> {
+  length = 0;
+  private items: Int32Array = new Int32Array(16);
+
+  get(index: number): T {
+    return this.items[index] as T;
+  }
+
+  set(index: number, item: T): void {
+    this.items[index] = item;
+  }
+
+  push(item: T): void {
+    if (this.length === this.items.length) this.items = grown(this.items, 0);
+    this.items[this.length++] = item;
+  }
+
+  pop(): T {
+    return this.items[--this.length] as T;
+  }
+
+  clear(): void {
+    this.length = 0;
+  }
+
+  toArray(): T[] {
+    return Array.from(this.items.subarray(0, this.length)) as T[];
+  }
+}

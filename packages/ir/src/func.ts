@@ -1,0 +1,333 @@
+/** A function in SSA form: the control-flow half, over the nodes that hold its data flow. */
+import type { Id, Location, Source } from "@rucc/base";
+import { type Graph, grown, NO_POSITION } from "@rucc/base/internal";
+import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
+import { type CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
+import type { Signature } from "./signature.ts";
+import type { GlobalSymbol } from "./symbol.ts";
+import { Type } from "./type.ts";
+
+/** One way out of a terminator: a target block and the arguments for its parameters. */
+export type Edge = Id<"Edge">;
+
+export interface StackSlot {
+  readonly size: number;
+  readonly align: number;
+  readonly address: Value;
+}
+
+export interface SwitchCase {
+  /** Unsigned, in the width of the operand. */
+  readonly value: bigint;
+  /** An index among the switch's edges, of which 0 is the default. */
+  readonly edge: number;
+}
+
+enum BlockField {
+  FirstInst,
+  LastInst,
+  FirstParam,
+  LastParam,
+  ParamCount,
+  /** The neighbours in the layout. */
+  Next,
+  Prev,
+  Stride,
+}
+
+enum EdgeField {
+  Target,
+  Args,
+  ArgCount,
+  Stride,
+}
+
+export class Func extends Nodes implements Graph<Block> {
+  symbol: GlobalSymbol;
+  signature: Signature;
+  /** The text that positions refer to, and where the function starts in it. */
+  source: Source | undefined = undefined;
+  start = NO_POSITION;
+
+  /** Blocks are numbered below this, whether or not they are in the layout. */
+  blockCount = 0;
+  /** The first block of the layout. Its parameters are the function's, and nothing jumps to it. */
+  entry = NO_BLOCK;
+  lastBlock = NO_BLOCK;
+  readonly slots: StackSlot[] = [];
+  /** The blocks whose address is taken, each with the label symbol that names it. */
+  readonly labels = new Map<Block, GlobalSymbol>();
+  /** Names for the text form, without the `%`. They have no meaning. */
+  readonly valueNames = new Map<Value, string>();
+
+  private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
+  private edges: Int32Array = new Int32Array(8 * EdgeField.Stride);
+  private edgeTotal = 0;
+  private readonly signatures: Signature[] = [];
+  private readonly switchCases = new Map<Inst, readonly SwitchCase[]>();
+
+  constructor(symbol: GlobalSymbol) {
+    super();
+    this.symbol = symbol;
+    this.signature = signatureOf(symbol);
+  }
+
+  /** Empties the function to hold another, and keeps its storage. */
+  reset(symbol: GlobalSymbol): this {
+    this.clearNodes();
+    this.symbol = symbol;
+    this.signature = signatureOf(symbol);
+    this.source = undefined;
+    this.start = NO_POSITION;
+    this.blockCount = this.edgeTotal = this.slots.length = this.signatures.length = 0;
+    this.entry = this.lastBlock = NO_BLOCK;
+    if (this.labels.size > 0) this.labels.clear();
+    if (this.valueNames.size > 0) this.valueNames.clear();
+    if (this.switchCases.size > 0) this.switchCases.clear();
+    return this;
+  }
+
+  /** Where a node was written, or failing that the function. */
+  locate(node: Inst | Value = NO_INST): Location | undefined {
+    const position = node === NO_INST || this.position(node) === NO_POSITION ? this.start : this.position(node);
+    return position === NO_POSITION ? undefined : this.source?.locate(position);
+  }
+
+  /** Makes a stack slot and returns its address, which is a constant. */
+  createSlot(size: number, align: number): Value {
+    const address = this.createNode(Opcode.SlotAddr | (Type.Ptr << 8), 0) as Value;
+    this.setImmediates(address, this.slots.length, 0);
+    this.slots.push({ size, align, address });
+    return address;
+  }
+
+  slot(slot: Slot): StackSlot {
+    return this.slots[slot];
+  }
+
+  /** Makes a block that is not yet in the layout. */
+  createBlock(): Block {
+    const at = this.blockCount * BlockField.Stride;
+    if (at + BlockField.Stride > this.blocks.length) this.blocks = grown(this.blocks, 0);
+    const { blocks } = this;
+    blocks[at + BlockField.FirstInst] = blocks[at + BlockField.LastInst] = NO_INST;
+    blocks[at + BlockField.FirstParam] = blocks[at + BlockField.LastParam] = NO_VALUE;
+    blocks[at + BlockField.ParamCount] = 0;
+    blocks[at + BlockField.Next] = blocks[at + BlockField.Prev] = NO_BLOCK;
+    return this.blockCount++ as Block;
+  }
+
+  /** Puts a block in the layout, by default at the end. */
+  placeBlock(block: Block, after: Block = this.lastBlock): void {
+    const next = after === NO_BLOCK ? this.entry : this.nextBlock(after);
+    this.linkBlocks(after, block);
+    this.linkBlocks(block, next);
+  }
+
+  isPlaced(block: Block): boolean {
+    return block === this.entry || this.prevBlock(block) !== NO_BLOCK;
+  }
+
+  nextBlock(block: Block): Block {
+    return this.blocks[block * BlockField.Stride + BlockField.Next] as Block;
+  }
+
+  prevBlock(block: Block): Block {
+    return this.blocks[block * BlockField.Stride + BlockField.Prev] as Block;
+  }
+
+  /** Moves `inst` and all that follows it to a new block, placed next. The old block is left without a terminator. */
+  splitBlock(inst: Inst): Block {
+    const block = this.blockOf(inst);
+    const tail = this.createBlock();
+    const last = this.lastInst(block);
+    this.placeBlock(tail, block);
+    this.linkInsts(block, this.prevInst(inst), NO_INST);
+    this.linkInsts(tail, NO_INST, inst);
+    this.linkInsts(tail, last, NO_INST);
+    for (let moved = inst; moved !== NO_INST; moved = this.nextInst(moved)) {
+      this.nodes[moved * Node.Stride + Node.Block] = tail;
+    }
+    return tail;
+  }
+
+  appendParam(block: Block, type: Type): Value {
+    const param = this.createNode(Opcode.Param | (type << 8), 0) as Value;
+    const at = block * BlockField.Stride;
+    const last = this.blocks[at + BlockField.LastParam] as Value;
+    if (last === NO_VALUE) this.blocks[at + BlockField.FirstParam] = param;
+    else this.nodes[last * Node.Stride + Node.Next] = param;
+    this.blocks[at + BlockField.LastParam] = param;
+    this.blocks[at + BlockField.ParamCount]++;
+    this.nodes[param * Node.Stride + Node.Block] = block;
+    return param;
+  }
+
+  paramCount(block: Block): number {
+    return this.blocks[block * BlockField.Stride + BlockField.ParamCount];
+  }
+
+  firstParam(block: Block): Value {
+    return this.blocks[block * BlockField.Stride + BlockField.FirstParam] as Value;
+  }
+
+  nextParam(param: Value): Value {
+    return this.nodes[param * Node.Stride + Node.Next] as Value;
+  }
+
+  params(block: Block): Value[] {
+    const params: Value[] = [];
+    for (let param = this.firstParam(block); param !== NO_VALUE; param = this.nextParam(param)) params.push(param);
+    return params;
+  }
+
+  firstInst(block: Block): Inst {
+    return this.blocks[block * BlockField.Stride + BlockField.FirstInst] as Inst;
+  }
+
+  /** In a finished block, the terminator. */
+  lastInst(block: Block): Inst {
+    return this.blocks[block * BlockField.Stride + BlockField.LastInst] as Inst;
+  }
+
+  nextInst(inst: Inst): Inst {
+    return this.nodes[inst * Node.Stride + Node.Next] as Inst;
+  }
+
+  prevInst(inst: Inst): Inst {
+    return this.nodes[inst * Node.Stride + Node.Prev] as Inst;
+  }
+
+  /** Puts an instruction in a block: in front of `before`, or at the end if that is NO_INST. */
+  insertInst(inst: Inst, block: Block, before: Inst): void {
+    this.nodes[inst * Node.Stride + Node.Block] = block;
+    this.linkInsts(block, before === NO_INST ? this.lastInst(block) : this.prevInst(before), inst);
+    this.linkInsts(block, inst, before);
+  }
+
+  removeInst(inst: Inst): void {
+    this.linkInsts(this.blockOf(inst), this.prevInst(inst), this.nextInst(inst));
+    this.nodes[inst * Node.Stride + Node.Block] = NO_BLOCK;
+  }
+
+  /** Gives the newest terminator one more edge, with no arguments yet. */
+  addEdge(terminator: Inst, target: Block): Edge {
+    const edge = this.edgeTotal++ as Edge;
+    const count = this.edgeCount(terminator);
+    if (count > 0 && this.edge(terminator, count) !== edge) throw new Error("a terminator's edges must be adjacent");
+    this.setImmediates(terminator, edge - count, count + 1);
+    if (this.edgeTotal * EdgeField.Stride > this.edges.length) this.edges = grown(this.edges, 0);
+    this.setEdgeTarget(edge, target);
+    this.reserveEdgeArgs(edge, 0);
+    return edge;
+  }
+
+  edgeCount(terminator: Inst): number {
+    return this.immediateB(terminator);
+  }
+
+  edge(terminator: Inst, index: number): Edge {
+    return (this.immediateA(terminator) + index) as Edge;
+  }
+
+  edgeTarget(edge: Edge): Block {
+    return this.edges[edge * EdgeField.Stride + EdgeField.Target] as Block;
+  }
+
+  setEdgeTarget(edge: Edge, target: Block): void {
+    this.edges[edge * EdgeField.Stride + EdgeField.Target] = target;
+  }
+
+  edgeArgCount(edge: Edge): number {
+    return this.edges[edge * EdgeField.Stride + EdgeField.ArgCount];
+  }
+
+  edgeArg(edge: Edge, index: number): Value {
+    return this.pool[this.edges[edge * EdgeField.Stride + EdgeField.Args] + index] as Value;
+  }
+
+  edgeArgs(edge: Edge): Value[] {
+    const args: Value[] = [];
+    for (let index = 0; index < this.edgeArgCount(edge); index++) args.push(this.edgeArg(edge, index));
+    return args;
+  }
+
+  /** Replaces the edge's arguments with `count` places, each NO_VALUE until `setEdgeArg` fills it. */
+  reserveEdgeArgs(edge: Edge, count: number): void {
+    this.edges[edge * EdgeField.Stride + EdgeField.Args] = this.reservePool(count);
+    this.edges[edge * EdgeField.Stride + EdgeField.ArgCount] = count;
+  }
+
+  setEdgeArg(edge: Edge, index: number, value: Value): void {
+    this.pool[this.edges[edge * EdgeField.Stride + EdgeField.Args] + index] = value;
+  }
+
+  successorCount(block: Block): number {
+    return this.edgeCount(this.lastInst(block));
+  }
+
+  successor(block: Block, index: number): Block {
+    return this.edgeTarget(this.edge(this.lastInst(block), index));
+  }
+
+  cases(inst: Inst): readonly SwitchCase[] {
+    return this.switchCases.get(inst) ?? [];
+  }
+
+  setCases(inst: Inst, cases: readonly SwitchCase[]): void {
+    this.switchCases.set(inst, cases);
+  }
+
+  /** A call's operand 0 is the callee, and the arguments follow. */
+  callSignature(call: Inst): Signature {
+    return this.signatures[this.immediateA(call)];
+  }
+
+  callFlags(call: Inst): CallFlag {
+    return this.immediateB(call);
+  }
+
+  setCall(call: Inst, signature: Signature, flags: CallFlag): void {
+    this.setImmediates(call, this.signatures.push(signature) - 1, flags);
+  }
+
+  intCond(icmp: Inst | Value): IntCond {
+    return this.immediateA(icmp);
+  }
+
+  floatCond(fcmp: Inst | Value): FloatCond {
+    return this.immediateA(fcmp);
+  }
+
+  /** The ordering of an atomic access or a fence. */
+  ordering(inst: Inst): Ordering {
+    return this.immediateA(inst);
+  }
+
+  rmwOp(inst: Inst): RmwOp {
+    return this.immediateB(inst);
+  }
+
+  allocaAlign(inst: Inst): number {
+    return this.immediateA(inst);
+  }
+
+  private linkInsts(block: Block, first: Inst, second: Inst): void {
+    if (first === NO_INST) this.blocks[block * BlockField.Stride + BlockField.FirstInst] = second;
+    else this.nodes[first * Node.Stride + Node.Next] = second;
+    if (second === NO_INST) this.blocks[block * BlockField.Stride + BlockField.LastInst] = first;
+    else this.nodes[second * Node.Stride + Node.Prev] = first;
+  }
+
+  private linkBlocks(first: Block, second: Block): void {
+    if (first === NO_BLOCK) this.entry = second;
+    else this.blocks[first * BlockField.Stride + BlockField.Next] = second;
+    if (second === NO_BLOCK) this.lastBlock = first;
+    else this.blocks[second * BlockField.Stride + BlockField.Prev] = first;
+  }
+}
+
+function signatureOf(symbol: GlobalSymbol): Signature {
+  if (symbol.signature === undefined) throw new TypeError("a function's symbol needs a signature");
+  return symbol.signature;
+}

@@ -1,0 +1,24 @@
+export { Builder, type Target } from "./builder.ts";
+export { type Edge, Func, type StackSlot, type SwitchCase } from "./func.ts";
+export {
+  type AliasDefinition,
+  type DataDefinition,
+  type DataRelocation,
+  type FunctionDefinition,
+  type Initializer,
+  Module,
+} from "./module.ts";
+export { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Slot, type Value } from "./nodes.ts";
+export { CallFlag, FloatCond, IntCond, Opcode, Ordering, RmwOp } from "./opcode.ts";
+export {
+  type Extension,
+  memory,
+  type Param,
+  scalar,
+  type ScalarParam,
+  type Signature,
+  signature,
+  SRET,
+} from "./signature.ts";
+export { GlobalSymbol, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
+export { bitsOf, sizeOf, Type, typeName } from "./type.ts";

@@ -1,0 +1,4 @@
+/** For the other rucc packages only: nothing here is promised to stay. */
+export { DEFAULT_PRIORITY } from "./module.ts";
+export { hasEffect, isConstant, isTerminator, OPCODE_COUNT, opcodeName } from "./opcode.ts";
+export { integerType, isFloat, isInteger, TYPE_COUNT } from "./type.ts";

@@ -1,0 +1,129 @@
+import { CompileError, Interner, type Name } from "@rucc/base";
+import { formatGlobal } from "@rucc/base/internal";
+import { Func } from "./func.ts";
+import type { Signature } from "./signature.ts";
+import { GlobalSymbol, type SymbolKind } from "./symbol.ts";
+
+/** An address inside data: `symbol + addend`, less the address of `base` if there is one. */
+export interface DataRelocation {
+  readonly offset: number;
+  /** Only a difference can be 4 bytes. */
+  readonly size: 4 | 8;
+  readonly symbol: GlobalSymbol;
+  readonly addend: number;
+  readonly base?: GlobalSymbol | undefined;
+}
+
+export interface DataDefinition {
+  readonly symbol: GlobalSymbol;
+  readonly size: number;
+  readonly align: number;
+  readonly constant: boolean;
+  /** The first bytes. The rest are zero, and so are those under a relocation. */
+  readonly bytes: Uint8Array;
+  /** In order of offset. */
+  readonly relocations: readonly DataRelocation[];
+  readonly section?: string | undefined;
+}
+
+export interface FunctionDefinition {
+  readonly symbol: GlobalSymbol;
+  readonly align?: number | undefined;
+  readonly section?: string | undefined;
+  /**
+   * The body. A reader of text may parse it only now, and into `spare`, so that a large module never has more than
+   * one body in memory.
+   */
+  load(spare?: Func): Func;
+}
+
+/** A second name for `offset` bytes into something that the module defines. */
+export interface AliasDefinition {
+  readonly symbol: GlobalSymbol;
+  readonly target: GlobalSymbol;
+  readonly offset: number;
+}
+
+/** A function to call before `main` (a constructor) or after it. Lower priorities are constructed first. */
+export interface Initializer {
+  readonly kind: "constructor" | "destructor";
+  readonly symbol: GlobalSymbol;
+  readonly priority: number;
+}
+
+export const DEFAULT_PRIORITY = 65535;
+
+/** What becomes one object file. */
+export class Module {
+  readonly names: Interner;
+  /** The target triple, where the module was written for one. */
+  triple: string | undefined = undefined;
+  /** Every symbol, in order of declaration. */
+  readonly symbols: GlobalSymbol[] = [];
+  readonly data: DataDefinition[] = [];
+  readonly functions: FunctionDefinition[] = [];
+  readonly aliases: AliasDefinition[] = [];
+  readonly initializers: Initializer[] = [];
+
+  private readonly byName = new Map<Name, GlobalSymbol>();
+
+  constructor(names: Interner = new Interner()) {
+    this.names = names;
+  }
+
+  lookup(name: Name | string): GlobalSymbol | undefined {
+    return this.byName.get(this.intern(name));
+  }
+
+  /** Adds a symbol. Unless it is then defined, it is an import. */
+  declare(name: Name | string, kind: SymbolKind): GlobalSymbol {
+    const symbol = new GlobalSymbol(this.intern(name), kind);
+    if (this.byName.has(symbol.name)) throw new CompileError(`${this.describe(symbol)} is declared twice`);
+    if (kind === "label") symbol.linkage = "private";
+    this.byName.set(symbol.name, symbol);
+    this.symbols.push(symbol);
+    return symbol;
+  }
+
+  declareFunction(name: Name | string, signature: Signature): GlobalSymbol {
+    const symbol = this.declare(name, "function");
+    symbol.signature = signature;
+    return symbol;
+  }
+
+  /** Defines a declared function, and returns its body for a `Builder` to fill. */
+  defineFunction(symbol: GlobalSymbol): Func {
+    const func = new Func(symbol);
+    this.addFunction({ symbol, load: () => func });
+    return func;
+  }
+
+  addFunction(definition: FunctionDefinition): void {
+    this.markDefined(definition.symbol);
+    this.functions.push(definition);
+  }
+
+  addData(definition: DataDefinition): void {
+    this.markDefined(definition.symbol);
+    this.data.push(definition);
+  }
+
+  addAlias(definition: AliasDefinition): void {
+    this.markDefined(definition.symbol);
+    this.aliases.push(definition);
+  }
+
+  /** The symbol as the text form and messages spell it. */
+  describe(symbol: GlobalSymbol): string {
+    return formatGlobal(this.names, symbol.name);
+  }
+
+  private intern(name: Name | string): Name {
+    return typeof name === "string" ? this.names.intern(name) : name;
+  }
+
+  private markDefined(symbol: GlobalSymbol): void {
+    if (symbol.defined) throw new CompileError(`${this.describe(symbol)} is defined twice`);
+    symbol.defined = true;
+  }
+}

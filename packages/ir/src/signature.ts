@@ -1,0 +1,57 @@
+import { Type } from "./type.ts";
+
+/** How an integer narrower than 32 bits is widened where the calling convention asks for that. */
+export type Extension = "none" | "sext" | "zext";
+
+export interface ScalarParam {
+  readonly kind: "scalar";
+  readonly type: Type;
+  readonly extension: Extension;
+}
+
+/** A pointer whose bytes are copied to the argument area; the callee gets the address of the copy. */
+export interface MemoryParam {
+  readonly kind: "memory";
+  readonly type: Type.Ptr;
+  readonly size: number;
+  readonly align: number;
+}
+
+/** The hidden pointer to where a function writes a result that does not fit in registers. */
+export interface SretParam {
+  readonly kind: "sret";
+  readonly type: Type.Ptr;
+}
+
+export type Param = ScalarParam | MemoryParam | SretParam;
+
+export interface Signature {
+  /** At a call to a variadic function, these go on past the named parameters to cover every argument. */
+  readonly params: readonly Param[];
+  readonly results: readonly ScalarParam[];
+  /** For a variadic function, how many parameters are named. Otherwise undefined. */
+  readonly namedCount: number | undefined;
+}
+
+export function scalar(type: Type, extension: Extension = "none"): ScalarParam {
+  return { kind: "scalar", type, extension };
+}
+
+export function memory(size: number, align: number): MemoryParam {
+  return { kind: "memory", type: Type.Ptr, size, align };
+}
+
+export const SRET: SretParam = { kind: "sret", type: Type.Ptr };
+
+/** Makes a signature. A bare type stands for a scalar with no extension. */
+export function signature(
+  params: readonly (Type | Param)[],
+  results: readonly (Type | ScalarParam)[] = [],
+  namedCount?: number,
+): Signature {
+  return {
+    params: params.map((param) => (typeof param === "number" ? scalar(param) : param)),
+    results: results.map((result) => (typeof result === "number" ? scalar(result) : result)),
+    namedCount,
+  };
+}

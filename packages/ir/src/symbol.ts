@@ -1,0 +1,41 @@
+import type { Name } from "@rucc/base";
+import type { Signature } from "./signature.ts";
+
+export type SymbolKind = "function" | "data" | "label";
+
+/**
+ * `external` and `weak` symbols are seen by other objects, and a `weak` one may be overridden or, if only declared,
+ * absent. `common` is zeroed data that the linker merges. `internal` is local to the object, and `private` is local
+ * and has no entry in its symbol table.
+ */
+export type Linkage = "external" | "weak" | "common" | "internal" | "private";
+
+export type Visibility = "default" | "hidden" | "protected";
+
+/** A name with an address. Functions refer to these objects, so compiling one needs no module. */
+export class GlobalSymbol {
+  readonly name: Name;
+  kind: SymbolKind;
+  linkage: Linkage = "external";
+  visibility: Visibility = "default";
+  threadLocal = false;
+  /** A promise that the definition ends up in the same executable or library as this module. */
+  dsoLocal = false;
+  /** Whether this module defines it. */
+  defined = false;
+  /** A function's signature, where it is known. */
+  signature: Signature | undefined = undefined;
+
+  constructor(name: Name, kind: SymbolKind) {
+    this.name = name;
+    this.kind = kind;
+  }
+
+  /** Whether its distance from the code is fixed at link time, so that no table of addresses is needed. */
+  isNear(): boolean {
+    if (this.linkage === "internal" || this.linkage === "private") return true;
+    // An absent weak symbol is null, which is no fixed distance from anything.
+    if (this.linkage === "weak" && !this.defined) return false;
+    return this.dsoLocal || this.visibility === "hidden";
+  }
+}

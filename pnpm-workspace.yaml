@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+verifyDepsBeforeRun: install
+updateNotifier: false
+ignoredBuiltDependencies:
+  - esbuild
