@@ -23,6 +23,7 @@ export enum Token {
 
 const code = (character: string): number => character.charCodeAt(0);
 const [NEWLINE, QUOTE, BACKSLASH, SEMICOLON, MINUS, PLUS, DOT, GREATER] = Array.from('\n"\\;-+.>', code);
+const [OPEN_BRACE, CLOSE_BRACE] = Array.from("{}", code);
 
 function byteClass(pattern: RegExp): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => Number(pattern.test(String.fromCharCode(byte))));
@@ -85,6 +86,27 @@ export class Lexer {
   seek(position: number): void {
     this.end = position;
     this.advance();
+  }
+
+  /** Consumes a `{` and everything through its matching `}`, without making tokens of it. */
+  skipBraces(): void {
+    if (!this.at("{")) throw this.expected("'{'");
+    const bytes = this.source.bytes;
+    let depth = 0;
+    for (let offset = this.position; offset < bytes.length; offset++) {
+      const byte = bytes[offset];
+      if (byte === SEMICOLON) {
+        while (offset < bytes.length && bytes[offset] !== NEWLINE) offset++;
+      } else if (byte === QUOTE) {
+        this.scanQuoted(Token.String, offset);
+        offset = this.end - 1;
+      } else if (byte === OPEN_BRACE) depth++;
+      else if (byte === CLOSE_BRACE && --depth === 0) {
+        this.seek(offset + 1);
+        return;
+      }
+    }
+    throw this.error("this '{' is never closed");
   }
 
   /** Whether the token is of this kind. A call, so that the type checker does not assume it outlasts `advance`. */

@@ -3,7 +3,7 @@ import { NO_POSITION } from "@rucc/base/internal";
 import type { Func, SwitchCase } from "./func.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
-import { scalar, type Signature } from "./signature.ts";
+import { type Signature, signatureOfCall } from "./signature.ts";
 import type { GlobalSymbol } from "./symbol.ts";
 import { bitsOf, Type } from "./type.ts";
 
@@ -167,9 +167,8 @@ export class Builder {
   call(callee: GlobalSymbol, args: readonly Value[], flags = CallFlag.None): Value[] {
     const declared = callee.signature;
     if (declared === undefined) throw new TypeError("the callee has no signature; use callAddress");
-    const unnamed = declared.namedCount === undefined ? [] : args.slice(declared.namedCount);
-    const params = [...declared.params, ...unnamed.map((arg) => scalar(this.func.type(arg)))];
-    const call = this.callAddress({ ...declared, params }, this.address(callee), args, flags);
+    const argTypes = args.map((arg) => this.func.type(arg));
+    const call = this.callAddress(signatureOfCall(declared, argTypes), this.address(callee), args, flags);
     return declared.results.map((_, index) => this.func.result(call, index));
   }
 

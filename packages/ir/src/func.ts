@@ -270,17 +270,25 @@ export class Func extends Nodes implements Graph<Block> {
     return this.edgeTarget(this.edge(this.lastInst(block), index));
   }
 
+  /** In order of value, however they were given: so equal switches compile alike. */
   cases(inst: Inst): readonly SwitchCase[] {
     return this.switchCases.get(inst) ?? [];
   }
 
   setCases(inst: Inst, cases: readonly SwitchCase[]): void {
-    this.switchCases.set(inst, cases);
+    this.switchCases.set(
+      inst,
+      cases.toSorted((a, b) => Number(a.value - b.value)),
+    );
   }
 
   /** A call's operand 0 is the callee, and the arguments follow. */
   callSignature(call: Inst): Signature {
     return this.signatures[this.immediateA(call)];
+  }
+
+  hasCallSignature(call: Inst): boolean {
+    return this.immediateA(call) in this.signatures;
   }
 
   callFlags(call: Inst): CallFlag {

@@ -22,3 +22,7 @@ export {
 } from "./signature.ts";
 export { GlobalSymbol, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
 export { bitsOf, sizeOf, Type, typeName } from "./type.ts";
+export { parseModule } from "./text/parse.ts";
+export { printFunc, printModule } from "./text/print.ts";
+export { verifyFunc } from "./verify/func.ts";
+export { verifyModule } from "./verify/module.ts";

@@ -2,3 +2,6 @@
 export { DEFAULT_PRIORITY } from "./module.ts";
 export { hasEffect, isConstant, isTerminator, OPCODE_COUNT, opcodeName } from "./opcode.ts";
 export { integerType, isFloat, isInteger, TYPE_COUNT } from "./type.ts";
+export { type FunctionHeader, parseDeclarations } from "./text/parse-declarations.ts";
+export { printDeclarations } from "./text/print-declarations.ts";
+export { verifyDeclarations } from "./verify/module.ts";

@@ -52,6 +52,7 @@ export interface Initializer {
 }
 
 export const DEFAULT_PRIORITY = 65535;
+export const MAX_DATA_SIZE = 2 ** 40;
 
 /** What becomes one object file. */
 export class Module {
@@ -75,11 +76,14 @@ export class Module {
     return this.byName.get(this.intern(name));
   }
 
-  /** Adds a symbol. Unless it is then defined, it is an import. */
+  /** Adds a symbol. Unless it is a label or is then defined, it is an import. */
   declare(name: Name | string, kind: SymbolKind): GlobalSymbol {
     const symbol = new GlobalSymbol(this.intern(name), kind);
     if (this.byName.has(symbol.name)) throw new CompileError(`${this.describe(symbol)} is declared twice`);
-    if (kind === "label") symbol.linkage = "private";
+    if (kind === "label") {
+      symbol.linkage = "private";
+      symbol.defined = true;
+    }
     this.byName.set(symbol.name, symbol);
     this.symbols.push(symbol);
     return symbol;

@@ -55,3 +55,10 @@ export function signature(
     namedCount,
   };
 }
+
+/** The signature of a call to a function so declared: a variadic one takes what follows its named parameters as is. */
+export function signatureOfCall(declared: Signature, argTypes: readonly Type[]): Signature {
+  if (declared.namedCount === undefined) return declared;
+  const unnamed = argTypes.slice(declared.namedCount).map((type) => scalar(type));
+  return { ...declared, params: [...declared.params, ...unnamed] };
+}

@@ -1,4 +1,5 @@
-import type { Name } from "@rucc/base";
+import type { Location, Name, Source } from "@rucc/base";
+import { NO_POSITION } from "@rucc/base/internal";
 import type { Signature } from "./signature.ts";
 
 export type SymbolKind = "function" | "data" | "label";
@@ -25,10 +26,17 @@ export class GlobalSymbol {
   defined = false;
   /** A function's signature, where it is known. */
   signature: Signature | undefined = undefined;
+  /** The text that declares it, and where. */
+  source: Source | undefined = undefined;
+  position = NO_POSITION;
 
   constructor(name: Name, kind: SymbolKind) {
     this.name = name;
     this.kind = kind;
+  }
+
+  locate(): Location | undefined {
+    return this.position === NO_POSITION ? undefined : this.source?.locate(this.position);
   }
 
   /** Whether its distance from the code is fixed at link time, so that no table of addresses is needed. */

@@ -1,0 +1,112 @@
+/**
+ * Prints the module level of `.rir` and `.mir`.
+ *
+ * The text keeps four orders, since any may show in an object file: of symbols, data, functions and aliases. Items go
+ * in the order of their symbols. A definition whose turn has not come by then leaves a `forward` line in its place.
+ */
+import { encodeUtf8, formatOffset, quote } from "@rucc/base/internal";
+import { DEFAULT_PRIORITY, type FunctionDefinition, type Module } from "../module.ts";
+import type { Signature } from "../signature.ts";
+import type { GlobalSymbol } from "../symbol.ts";
+import { formatContents } from "./data.ts";
+import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
+import { formatSignature } from "./signature.ts";
+
+export interface BodyPrinter extends Dialect {
+  /** The text from `{` through `}` and a newline. */
+  printBody(definition: FunctionDefinition): string;
+}
+
+/** A definition's text, and the queue of its kind, in which the next to print is last. */
+interface Item {
+  readonly text: string;
+  readonly queue: GlobalSymbol[];
+}
+
+export function printDeclarations(module: Module, printer: BodyPrinter): string {
+  const items = formatDefinitions(module, printer);
+  const lines = [`${printer.format} ${FORMAT_VERSION}`];
+  if (module.triple !== undefined) lines.push(`target ${quote(encodeUtf8(module.triple))}`);
+  lines.push("");
+
+  const separate = (): void => {
+    if (lines.at(-1) !== "") lines.push("");
+  };
+  const reached = new Set<GlobalSymbol>();
+  for (const symbol of module.symbols) {
+    reached.add(symbol);
+    const queue = items.get(symbol)?.queue;
+    if (queue === undefined) lines.push(formatImport(symbol, module));
+    else if (queue.at(-1) !== symbol) lines.push(`forward ${module.describe(symbol)}`);
+    else {
+      while (reached.has(queue[queue.length - 1])) {
+        const { text } = items.get(queue.pop() as GlobalSymbol) as Item;
+        if (text.endsWith("\n")) {
+          separate();
+          lines.push(text.slice(0, -1), "");
+        } else lines.push(text);
+      }
+    }
+  }
+
+  separate();
+  for (const { kind, symbol, priority } of module.initializers) {
+    lines.push(`${kind} ${module.describe(symbol)}${priority === DEFAULT_PRIORITY ? "" : ` priority ${priority}`}`);
+  }
+  separate();
+  return lines.join("\n");
+}
+
+function formatDefinitions(module: Module, printer: BodyPrinter): Map<GlobalSymbol, Item> {
+  const items = new Map<GlobalSymbol, Item>();
+  const add = <T extends { symbol: GlobalSymbol }>(definitions: T[], format: (definition: T) => string): void => {
+    const queue: GlobalSymbol[] = [];
+    for (const definition of definitions) {
+      items.set(definition.symbol, { text: formatAttributes(definition.symbol) + format(definition), queue });
+      queue.push(definition.symbol);
+    }
+    queue.reverse();
+  };
+
+  // Functions come first because loading a body may add to the module.
+  add(module.functions, (definition) => {
+    const body = printer.printBody(definition);
+    const signature = printer.keyword === "func" ? definition.symbol.signature : undefined;
+    const name = formatName(definition.symbol, signature, module);
+    return `${printer.keyword} ${name}${formatPlacement(definition)} ${body}`;
+  });
+  add(module.data, (data) => {
+    const head = `${data.constant ? "const" : "data"} ${module.describe(data.symbol)}${formatPlacement(data)}`;
+    return `${head} = ${formatContents(data, module)}`;
+  });
+  add(module.aliases, ({ symbol, target, offset }) => {
+    return `alias ${formatBodiless(symbol, module)} = ${module.describe(target)}${formatOffset(offset)}`;
+  });
+  return items;
+}
+
+function formatImport(symbol: GlobalSymbol, module: Module): string {
+  return `declare ${formatAttributes(symbol)}${formatBodiless(symbol, module)}`;
+}
+
+function formatBodiless(symbol: GlobalSymbol, module: Module): string {
+  if (symbol.kind !== "function") return `${symbol.kind} ${module.describe(symbol)}`;
+  return `func ${formatName(symbol, symbol.signature, module)}`;
+}
+
+function formatName(symbol: GlobalSymbol, signature: Signature | undefined, module: Module): string {
+  return module.describe(symbol) + (signature === undefined ? "" : formatSignature(signature));
+}
+
+/** The words that differ from the defaults, each followed by a space. */
+export function formatAttributes({ kind, linkage, visibility, dsoLocal, threadLocal }: GlobalSymbol): string {
+  let text = linkage === (kind === "label" ? "private" : "external") ? "" : `${linkage} `;
+  if (visibility !== "default") text += `${visibility} `;
+  if (dsoLocal) text += "dso_local ";
+  return threadLocal ? `${text}thread_local ` : text;
+}
+
+function formatPlacement({ align, section }: Pick<FunctionDefinition, "align" | "section">): string {
+  const text = align === undefined ? "" : ` align ${align}`;
+  return section === undefined ? text : `${text} section ${quote(encodeUtf8(section))}`;
+}

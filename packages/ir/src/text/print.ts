@@ -1,0 +1,246 @@
+/**
+ * Prints IR as text. The result depends on the layout and never on ids. IR that does not verify prints too, for
+ * debugging: a value or block that is not in the layout is a `?`.
+ */
+import type { Interner } from "@rucc/base";
+import { formatGlobal, formatOffset } from "@rucc/base/internal";
+import { formOf, isConversion, mnemonic } from "../form.ts";
+import type { Edge, Func } from "../func.ts";
+import type { Module } from "../module.ts";
+import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
+import { CallFlag, Opcode } from "../opcode.ts";
+import { type Param, signatureOfCall } from "../signature.ts";
+import { Type, typeName } from "../type.ts";
+import { formatLiteral } from "./literal.ts";
+import { formatAttributes, printDeclarations } from "./print-declarations.ts";
+import { formatSignature } from "./signature.ts";
+
+const INDENT = "    ";
+
+export function printModule(module: Module): string {
+  return printDeclarations(module, {
+    format: "rir",
+    keyword: "func",
+    printBody: (definition) => new FuncPrinter(definition.load(), module.names).body(),
+  });
+}
+
+export function printFunc(func: Func, names: Interner): string {
+  const head = `func ${formatGlobal(names, func.symbol.name)}${formatSignature(func.signature)}`;
+  return `${formatAttributes(func.symbol)}${head} ${new FuncPrinter(func, names).body()}`;
+}
+
+/** Spells the parts of one function, for its text and for messages about it. */
+export class FuncPrinter {
+  private readonly func: Func;
+  private readonly names: Interner;
+  private readonly valueNames: (string | undefined)[];
+  private readonly blockNames: (string | undefined)[];
+  /** For each instruction, how many are above it. */
+  private readonly order: Int32Array;
+  /** Each name in use, and the last suffix given to another value that wanted it. */
+  private readonly taken = new Map<string, number>();
+  private readonly unnamed = { "%": 0, $: 0 };
+
+  constructor(func: Func, names: Interner) {
+    this.func = func;
+    this.names = names;
+    this.valueNames = new Array<undefined>(func.nodeCount).fill(undefined);
+    this.blockNames = new Array<undefined>(func.blockCount).fill(undefined);
+    this.order = new Int32Array(func.nodeCount);
+    for (const slot of func.slots) this.name(slot.address, "$");
+    let blockCount = 0;
+    let instCount = 0;
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      this.blockNames[block] = `block${blockCount++}`;
+      for (const param of func.params(block)) this.name(param, "%");
+      for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+        this.order[inst] = instCount++;
+        for (let index = 0; index < func.resultCount(inst); index++) this.name(func.result(inst, index), "%");
+      }
+    }
+  }
+
+  body(): string {
+    const { func } = this;
+    const lines = ["{"];
+    for (const { address, size, align } of func.slots) {
+      lines.push(`${INDENT}${this.value(address)} = slot ${size} align ${align}`);
+    }
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      if (lines.length > 1) lines.push("");
+      lines.push(this.header(block));
+      for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+        lines.push(INDENT + this.instruction(inst));
+      }
+    }
+    lines.push("}\n");
+    return lines.join("\n");
+  }
+
+  block(block: Block): string {
+    return this.blockNames[block] ?? "block?";
+  }
+
+  /** A value as an operand. A literal has its type in front unless that is `implied`. */
+  value(value: Value, implied = Type.Void): string {
+    const { func } = this;
+    const name = this.valueNames[value];
+    if (name !== undefined || value === NO_VALUE) return name ?? "%?";
+    const opcode = func.opcode(value);
+    if (opcode === Opcode.SymbolAddr) {
+      return formatGlobal(this.names, func.symbolOf(value).name) + formatOffset(func.symbolOffset(value));
+    }
+    if (!this.isLiteral(value)) return "%?";
+    const type = func.type(value);
+    const literal = formatLiteral(type, func.constantBits(value));
+    return type === implied ? literal : `${typeName(type)} ${literal}`;
+  }
+
+  instruction(inst: Inst): string {
+    const { func } = this;
+    let results = "";
+    for (let index = 0; index < func.resultCount(inst); index++) {
+      results += (index === 0 ? "" : ", ") + this.value(func.result(inst, index));
+    }
+    const operands = this.operands(inst);
+    return `${results}${results === "" ? "" : " = "}${mnemonic(func.opcode(inst))}${operands === "" ? "" : " "}${operands}`;
+  }
+
+  private name(value: Value, sigil: "%" | "$"): void {
+    const wanted = this.func.valueNames.get(value)?.replace(/[^\w.\u0080-\uffff]/g, "_") ?? "";
+    if (/^\d*$/.test(wanted)) {
+      this.valueNames[value] = `${sigil}${this.unnamed[sigil]++}`;
+      return;
+    }
+    const stem = sigil + wanted;
+    let name = stem;
+    let suffix = this.taken.get(stem) ?? 0;
+    while (this.taken.has(name)) name = `${stem}.${++suffix}`;
+    this.taken.set(name, 0).set(stem, suffix);
+    this.valueNames[value] = name;
+  }
+
+  private header(block: Block): string {
+    const { func } = this;
+    const params = func.params(block).map((param) => `${this.value(param)}: ${typeName(func.type(param))}`);
+    const label = func.labels.get(block);
+    const head = this.block(block) + (params.length === 0 ? "" : `(${params.join(", ")})`);
+    return label === undefined ? `${head}:` : `${head} label ${formatGlobal(this.names, label.name)}:`;
+  }
+
+  private operands(inst: Inst): string {
+    const { func } = this;
+    const opcode = func.opcode(inst);
+    switch (opcode) {
+      case Opcode.Call:
+        return this.call(inst);
+      case Opcode.Return:
+        return this.arguments(inst, 0, func.signature.results);
+      case Opcode.Switch:
+        return [this.formOperands(inst), ...this.arms(inst)].join(`,\n${INDENT}${INDENT}`);
+      case Opcode.Jump:
+        return this.targets(inst).join(", ");
+      case Opcode.BrIf:
+      case Opcode.BrIndirect:
+        return [this.formOperands(inst), ...this.targets(inst)].join(", ");
+      case Opcode.Alloca:
+        return `${this.formOperands(inst)} align ${func.allocaAlign(inst)}`;
+      default:
+    }
+    const { keywords = [], R } = formOf(opcode);
+    const words = keywords.map(
+      ({ words }, index) => words[index === 0 ? func.immediateA(inst) : func.immediateB(inst)],
+    );
+    words.reverse();
+    if (R !== undefined && !isConversion(opcode)) words.push(typeName(func.type(inst)));
+    if (func.argCount(inst) > 0) words.push(this.formOperands(inst));
+    if (isConversion(opcode)) words.push("to", typeName(func.type(inst)));
+    return words.join(" ");
+  }
+
+  /**
+   * A reader takes `T` from a name or a typed literal. Unreachable code may define a value by itself, so one whose
+   * definition could lead back here is typed as well.
+   */
+  private formOperands(inst: Inst): string {
+    const { func } = this;
+    const { operands: patterns } = formOf(func.opcode(inst));
+    let shared = Type.Void;
+    for (let index = 0; index < func.argCount(inst) && shared === Type.Void; index++) {
+      const arg = func.arg(inst, index);
+      if (patterns[index] === "T" && arg !== NO_VALUE && !this.isLiteral(arg)) shared = func.type(arg);
+    }
+    let text = "";
+    for (let index = 0; index < func.argCount(inst); index++) {
+      const arg = func.arg(inst, index);
+      const pattern = patterns[index];
+      if (index > 0) text += ", ";
+      if (pattern === "T" && this.mayBeCircular(arg, inst)) text += `${typeName(func.type(arg))} `;
+      text += this.value(arg, typeof pattern === "number" ? pattern : pattern === "T" ? shared : Type.Void);
+      if (pattern === "T" && shared === Type.Void && arg !== NO_VALUE) shared = func.type(arg);
+    }
+    return text;
+  }
+
+  private call(inst: Inst): string {
+    const { func } = this;
+    const callee = func.arg(inst, 0);
+    const signature = func.callSignature(inst);
+    const explicit = formatSignature(signature);
+    const isDirect = callee !== NO_VALUE && func.opcode(callee) === Opcode.SymbolAddr;
+    const declared = isDirect ? func.symbolOf(callee).signature : undefined;
+    const argTypes = signature.params.map((param) => param.type);
+    const isImplied = declared !== undefined && formatSignature(signatureOfCall(declared, argTypes)) === explicit;
+    let text = `${this.value(callee, Type.Ptr)}(${this.arguments(inst, 1, (isImplied ? declared : signature).params)})`;
+    if (!isImplied) text += ` as ${explicit}`;
+    return (func.callFlags(inst) & CallFlag.ReturnsTwice) === 0 ? text : `${text} returns_twice`;
+  }
+
+  private arguments(inst: Inst, first: number, params: readonly Param[]): string {
+    const args: string[] = [];
+    for (let index = first; index < this.func.argCount(inst); index++) {
+      args.push(this.value(this.func.arg(inst, index), params.at(index - first)?.type));
+    }
+    return args.join(", ");
+  }
+
+  private arms(inst: Inst): string[] {
+    const { func } = this;
+    const operand = func.arg(inst, 0);
+    const type = operand === NO_VALUE ? Type.I128 : func.type(operand);
+    const targets = this.targets(inst);
+    const values = targets.map((): string[] => []);
+    for (const { value, edge } of func.cases(inst)) values.at(edge)?.push(formatLiteral(type, value));
+    return targets.map((target, edge) => {
+      const list = `[${values[edge].join(", ")}]`;
+      return `${edge > 0 ? list : values[0].length === 0 ? "default" : `default ${list}`}: ${target}`;
+    });
+  }
+
+  private targets(inst: Inst): string[] {
+    return Array.from({ length: this.func.edgeCount(inst) }, (_, index) => this.target(this.func.edge(inst, index)));
+  }
+
+  private target(edge: Edge): string {
+    const { func } = this;
+    const block = func.edgeTarget(edge);
+    if (func.edgeArgCount(edge) === 0) return this.block(block);
+    const params = this.blockNames[block] === undefined ? [] : func.params(block);
+    const args = func
+      .edgeArgs(edge)
+      .map((arg, index) => this.value(arg, index < params.length ? func.type(params[index]) : Type.Void));
+    return `${this.block(block)}(${args.join(", ")})`;
+  }
+
+  private isLiteral(value: Value): boolean {
+    return this.func.opcode(value) === Opcode.Const || this.func.opcode(value) === Opcode.WideConst;
+  }
+
+  /** Whether an instruction and its operand both take their type from operands, and the operand is not above it. */
+  private mayBeCircular(arg: Value, user: Inst): boolean {
+    const { func } = this;
+    const infers = (node: Inst | Value): boolean => formOf(func.opcode(node)).results[0] === "T";
+    return arg !== NO_VALUE && infers(user) && infers(arg) && this.order[arg] >= this.order[user];
+  }
+}

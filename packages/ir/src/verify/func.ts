@@ -1,0 +1,160 @@
+/**
+ * Checks one function against spec/01-ir.md, in three sweeps that each rely on the one before: the shape of the
+ * control-flow graph, then the definitions of operands, then types. Linear, apart from building the dominator tree.
+ */
+import type { CompileError, Interner } from "@rucc/base";
+import { Dominators } from "@rucc/base/internal";
+import { isInstruction, isValueType, mnemonic } from "../form.ts";
+import type { Func } from "../func.ts";
+import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
+import { isConstant, isTerminator, Opcode } from "../opcode.ts";
+import type { GlobalSymbol } from "../symbol.ts";
+import { bitsOf, typeName } from "../type.ts";
+import { counted } from "../wording.ts";
+import { verifyInstruction } from "./instruction.ts";
+import { Reporter } from "../reporter.ts";
+import { extentFault, signatureFault } from "./signature.ts";
+
+/** Throws a CompileError at the first fault. */
+export function verifyFunc(func: Func, names: Interner): void {
+  const report = new Reporter(func, names);
+  verifyHeader(func, report);
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) verifyBlock(func, block, report);
+  verifyLabels(func, report);
+  verifyUses(func, report);
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      verifyInstruction(func, inst, report);
+    }
+  }
+}
+
+function verifyHeader(func: Func, report: Reporter): void {
+  const fault = signatureFault(func.signature, "function");
+  if (fault !== undefined) throw report.error(NO_INST, fault);
+  for (const { address, size, align } of func.slots) {
+    const fault = extentFault(size, align);
+    if (fault !== undefined) throw report.error(address, `${report.value(address)} ${fault}`);
+  }
+  if (func.entry === NO_BLOCK)
+    throw report.error(NO_INST, "the function has no blocks; give it one, or only declare it");
+  const expected = func.signature.params.map((param) => typeName(param.type)).join(", ");
+  const actual = func
+    .params(func.entry)
+    .map((param) => typeName(func.type(param)))
+    .join(", ");
+  if (actual !== expected) {
+    throw report.error(NO_INST, `the entry block takes (${actual}), but the function's parameters are (${expected})`);
+  }
+}
+
+function verifyBlock(func: Func, block: Block, report: Reporter): void {
+  for (let param = func.firstParam(block); param !== NO_VALUE; param = func.nextParam(param)) {
+    if (!isValueType(func.type(param))) throw report.error(param, `a parameter of ${report.block(block)} is void`);
+  }
+  const last = func.lastInst(block);
+  for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+    const opcode = func.opcode(inst);
+    if (!isInstruction(opcode)) {
+      throw report.error(
+        inst,
+        `${report.block(block)} holds something that is not an instruction; remove what you replace`,
+      );
+    }
+    if (inst !== last && isTerminator(opcode)) {
+      throw report.error(func.nextInst(inst), `nothing can follow ${mnemonic(opcode)}; start a new block`);
+    }
+  }
+  if (last === NO_INST || !isTerminator(func.opcode(last))) {
+    throw report.error(last, `${report.block(block)} has no terminator; end it with one such as jump or return`);
+  }
+  verifyEdges(func, last, report);
+}
+
+function verifyEdges(func: Func, terminator: Inst, report: Reporter): void {
+  const opcode = func.opcode(terminator);
+  const count = func.edgeCount(terminator);
+  if (opcode === Opcode.Switch || opcode === Opcode.BrIndirect) {
+    if (count === 0) throw report.error(terminator, `${mnemonic(opcode)} needs at least 1 target`);
+  } else {
+    const expected = opcode === Opcode.Jump ? 1 : opcode === Opcode.BrIf ? 2 : 0;
+    if (count !== expected) {
+      throw report.error(terminator, `${mnemonic(opcode)} takes ${counted(expected, "target")}, but has ${count}`);
+    }
+  }
+  for (let index = 0; index < count; index++) {
+    const edge = func.edge(terminator, index);
+    const target = func.edgeTarget(edge);
+    if (!isInLayout(func, target)) {
+      throw report.error(terminator, `this ${mnemonic(opcode)} leads to a block that is not in the layout; place it`);
+    }
+    if (target === func.entry) {
+      throw report.error(terminator, "nothing can branch to the entry block; put a new block in front of it");
+    }
+    if (func.edgeArgCount(edge) !== func.paramCount(target)) {
+      const takes = `${report.block(target)} takes ${counted(func.paramCount(target), "argument")}`;
+      throw report.error(terminator, `${takes}, but this ${mnemonic(opcode)} passes ${func.edgeArgCount(edge)}`);
+    }
+  }
+}
+
+function verifyLabels(func: Func, report: Reporter): void {
+  const seen = new Set<GlobalSymbol>();
+  for (const [block, label] of func.labels) {
+    const fail = (node: Inst, message: string): CompileError =>
+      report.error(node, `${report.symbol(label)} ${message}`);
+    if (!isInLayout(func, block)) throw fail(NO_INST, "labels a block that is not in the layout");
+    const first = func.firstInst(block);
+    if (label.kind !== "label") throw fail(first, "is not a label; declare it with 'declare label'");
+    if (block === func.entry) throw fail(first, "cannot label the entry block; put a new block in front of it");
+    if (seen.has(label)) throw fail(first, "labels two blocks");
+    seen.add(label);
+  }
+}
+
+function verifyUses(func: Func, report: Reporter): void {
+  const dominators = new Dominators(func);
+  const isAbove = new Uint8Array(func.nodeCount);
+
+  const verifyUse = (value: Value, user: Inst, block: Block): void => {
+    if (!(value >= 0 && value < func.nodeCount))
+      throw report.error(user, "an operand is missing, or is another function's");
+    const opcode = func.opcode(value);
+    const type = func.type(value);
+    if (!isValueType(type)) throw report.error(user, "an operand has no type; its instruction gives no result");
+    if (opcode === Opcode.Const && bitsOf(type) > 64) {
+      throw report.error(user, `make constants of type ${typeName(type)} with constantFromBits`);
+    }
+    if (isConstant(opcode)) return;
+    if (opcode === Opcode.Alias) {
+      throw report.error(user, "an operand is a placeholder or was replaced; call replace and then resolveAliases");
+    }
+    const home = func.blockOf(value);
+    if (!isInLayout(func, home))
+      throw report.error(user, "an operand's definition was removed, or is not in the layout");
+    if (home !== block) {
+      if (dominators.dominates(home, block)) return;
+      const message = `${report.value(value)} is not defined on every path to this use`;
+      throw report.error(user, `${message}; pass it as a block argument`);
+    }
+    if (opcode !== Opcode.Param && isAbove[func.definition(value)] === 0 && dominators.search.isReachable(block)) {
+      throw report.error(user, `${report.value(value)} is used before it is defined; move its definition up`);
+    }
+  };
+
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      for (let index = 0; index < func.argCount(inst); index++) verifyUse(func.arg(inst, index), inst, block);
+      isAbove[inst] = 1;
+    }
+    const terminator = func.lastInst(block);
+    for (let index = 0; index < func.edgeCount(terminator); index++) {
+      const edge = func.edge(terminator, index);
+      for (let arg = 0; arg < func.edgeArgCount(edge); arg++) verifyUse(func.edgeArg(edge, arg), terminator, block);
+    }
+  }
+}
+
+function isInLayout(func: Func, block: Block): boolean {
+  return block >= 0 && block < func.blockCount && func.isPlaced(block);
+}

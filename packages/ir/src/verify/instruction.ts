@@ -1,0 +1,202 @@
+/** Checks the types and immediates of one instruction, whose operands and edges are known to exist. */
+import { formOf, isConversion, mnemonic, ORDERING } from "../form.ts";
+import type { Func } from "../func.ts";
+import { type Inst, NO_VALUE, type Value } from "../nodes.ts";
+import { CallFlag, isTerminator, Opcode, Ordering, RmwOp } from "../opcode.ts";
+import type { Reporter } from "../reporter.ts";
+import type { Param } from "../signature.ts";
+import type { GlobalSymbol } from "../symbol.ts";
+import { formatLiteral } from "../text/literal.ts";
+import { bitsOf, isInteger, Type, typeName } from "../type.ts";
+import { counted } from "../wording.ts";
+import { extentFault, signatureFault } from "./signature.ts";
+
+const ILLEGAL_ORDERINGS = new Map([
+  [Opcode.AtomicLoad, [Ordering.Release, Ordering.AcqRel]],
+  [Opcode.AtomicStore, [Ordering.Acquire, Ordering.AcqRel]],
+  [Opcode.Fence, [Ordering.Relaxed]],
+]);
+
+export function verifyInstruction(func: Func, inst: Inst, report: Reporter): void {
+  const opcode = func.opcode(inst);
+  let fault: string | undefined;
+  if (opcode === Opcode.Call) fault = callFault(func, inst, report);
+  else if (opcode === Opcode.Return) fault = returnFault(func, inst, report);
+  else fault = formFault(func, inst, report) ?? operationFault(func, inst, report);
+  if (isTerminator(opcode)) fault ??= edgeFault(func, inst, report);
+  if (fault !== undefined) throw report.error(inst, fault);
+}
+
+/** The end of a message about an operand of the wrong type. */
+function but(func: Func, value: Value, report: Reporter): string {
+  return `but ${report.value(value)} is ${typeName(func.type(value))}`;
+}
+
+function formFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  const name = mnemonic(func.opcode(inst));
+  const { operands, results, T, R, keywords } = formOf(func.opcode(inst));
+  if (func.argCount(inst) !== operands.length) {
+    return `${name} takes ${counted(operands.length, "operand")}, but has ${func.argCount(inst)}`;
+  }
+  let shared = Type.Void;
+  for (let index = 0; index < operands.length; index++) {
+    const arg = func.arg(inst, index);
+    const pattern = operands[index];
+    if (pattern === "T" && shared === Type.Void) {
+      shared = func.type(arg);
+      if (T?.has(shared) === false) return `${name} needs ${T.description}, ${but(func, arg, report)}`;
+    }
+    const expected = typeof pattern === "number" ? pattern : shared;
+    if (func.type(arg) !== expected) {
+      return `operand ${index + 1} of this ${name} must be ${typeName(expected)}, ${but(func, arg, report)}`;
+    }
+  }
+
+  if (func.resultCount(inst) !== results.length) {
+    return `${name} gives ${counted(results.length, "result")}, but this one has ${func.resultCount(inst)}`;
+  }
+  for (let index = 0; index < results.length; index++) {
+    const type = func.type(func.result(inst, index));
+    const pattern = results[index];
+    if (pattern === "R") {
+      if (R?.has(type) === false) return `${name} gives ${R.description}, not ${typeName(type)}`;
+    } else if (type !== (pattern === "T" ? shared : pattern)) {
+      return `this ${name} gives ${typeName(pattern === "T" ? shared : pattern)}, not ${typeName(type)}`;
+    }
+  }
+
+  for (let index = 0; keywords !== undefined && index < keywords.length; index++) {
+    const immediate = index === 0 ? func.immediateA(inst) : func.immediateB(inst);
+    if (!(immediate in keywords[index].words)) return `${immediate} is not ${keywords[index].description} of ${name}`;
+  }
+  return undefined;
+}
+
+/** The rules that the table of forms cannot state. */
+function operationFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  const opcode = func.opcode(inst);
+  if (isConversion(opcode)) return conversionFault(opcode, func.type(func.arg(inst, 0)), func.type(inst));
+  switch (opcode) {
+    case Opcode.AtomicLoad:
+    case Opcode.AtomicStore:
+    case Opcode.Fence:
+      if (ILLEGAL_ORDERINGS.get(opcode)?.includes(func.ordering(inst)) !== true) return undefined;
+      return `${mnemonic(opcode)} cannot be ${ORDERING.words[func.ordering(inst)]}; seq_cst is always allowed`;
+    case Opcode.AtomicRmw:
+      if (func.type(inst) !== Type.Ptr || func.rmwOp(inst) === RmwOp.Xchg) return undefined;
+      return "only xchg works on a ptr; bitcast the operand to i64";
+    case Opcode.Alloca: {
+      const fault = extentFault(0, func.allocaAlign(inst));
+      return fault === undefined ? undefined : `this alloca ${fault}`;
+    }
+    case Opcode.VaStart:
+      if (func.signature.namedCount !== undefined) return undefined;
+      return "va_start needs a variadic function; end its parameters with '...'";
+    case Opcode.Switch:
+      return casesFault(func, inst);
+    case Opcode.BrIndirect:
+      return indirectFault(func, inst, report);
+    default:
+      return undefined;
+  }
+}
+
+function conversionFault(opcode: Opcode, from: Type, to: Type): string | undefined {
+  let rule: string | undefined;
+  if (opcode === Opcode.Trunc || opcode === Opcode.FDemote) {
+    if (bitsOf(to) >= bitsOf(from)) rule = "the result must be narrower";
+  } else if (opcode === Opcode.ZExt || opcode === Opcode.SExt || opcode === Opcode.FPromote) {
+    if (bitsOf(to) <= bitsOf(from)) rule = "the result must be wider";
+  } else if (opcode === Opcode.Bitcast && (bitsOf(to) !== bitsOf(from) || isInteger(to) === isInteger(from))) {
+    rule = "one must be an integer, and the other a float or ptr of its width";
+  }
+  return rule === undefined ? rule : `cannot ${mnemonic(opcode)} ${typeName(from)} to ${typeName(to)}; ${rule}`;
+}
+
+function casesFault(func: Func, inst: Inst): string | undefined {
+  const type = func.type(func.arg(inst, 0));
+  let previous = -1n;
+  for (const { value, edge } of func.cases(inst)) {
+    if (value !== BigInt.asUintN(bitsOf(type), value)) return `case ${value} is not an unsigned ${typeName(type)}`;
+    if (value === previous) return `this switch has case ${formatLiteral(type, value)} twice`;
+    if (!Number.isInteger(edge) || edge < 0 || edge >= func.edgeCount(inst)) {
+      return `case ${formatLiteral(type, value)} names target ${edge}, but this switch has ${func.edgeCount(inst)}`;
+    }
+    previous = value;
+  }
+  return undefined;
+}
+
+function indirectFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  const seen = new Set<GlobalSymbol>();
+  for (let index = 0; index < func.edgeCount(inst); index++) {
+    const label = func.labels.get(func.edgeTarget(func.edge(inst, index)));
+    if (label === undefined) return `target ${index + 1} of this br_indirect has no address; give it a label`;
+    if (seen.has(label)) return `this br_indirect lists ${report.symbol(label)} twice`;
+    seen.add(label);
+  }
+  return undefined;
+}
+
+function edgeFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  for (let index = 0; index < func.edgeCount(inst); index++) {
+    const edge = func.edge(inst, index);
+    let param = func.firstParam(func.edgeTarget(edge));
+    for (let position = 0; param !== NO_VALUE; position++, param = func.nextParam(param)) {
+      const arg = func.edgeArg(edge, position);
+      if (func.type(arg) === func.type(param)) continue;
+      return `the argument for ${report.value(param)} must be ${typeName(func.type(param))}, ${but(func, arg, report)}`;
+    }
+  }
+  return undefined;
+}
+
+/** The call's own signature is the truth: C may call a function otherwise than it was declared. */
+function callFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  if (func.argCount(inst) === 0 || !func.hasCallSignature(inst)) return "this call has no callee or no signature";
+  const signature = func.callSignature(inst);
+  const { params, results, namedCount } = signature;
+  const callee = func.arg(inst, 0);
+  if (func.type(callee) !== Type.Ptr) return `a callee must be ptr, ${but(func, callee, report)}`;
+  if (func.opcode(callee) === Opcode.SymbolAddr && func.symbolOf(callee).kind === "label") {
+    return `${report.value(callee)} is a label and cannot be called; use br_indirect`;
+  }
+  if ((func.callFlags(inst) & ~CallFlag.ReturnsTwice) !== 0)
+    return `${func.callFlags(inst)} is not a set of call flags`;
+  const count = func.argCount(inst) - 1;
+  if (count !== params.length) {
+    const least = namedCount === params.length && count < namedCount ? "at least " : "";
+    return `${report.value(callee)} takes ${least}${counted(params.length, "argument")}, but this call passes ${count}`;
+  }
+  if (
+    func.resultCount(inst) !== results.length ||
+    results.some((result, index) => func.type(func.result(inst, index)) !== result.type)
+  ) {
+    return "the results of this call are not those of its signature";
+  }
+  return signatureFault(signature, "call") ?? argumentFault(func, inst, params, "argument", report);
+}
+
+function returnFault(func: Func, inst: Inst, report: Reporter): string | undefined {
+  const { results } = func.signature;
+  if (func.resultCount(inst) !== 0) return "return gives no result";
+  if (func.argCount(inst) === results.length) return argumentFault(func, inst, results, "result", report);
+  return `the function has ${counted(results.length, "result")}, but this return gives ${func.argCount(inst)}`;
+}
+
+/** Compares the last operands of `inst` with `params`. */
+function argumentFault(
+  func: Func,
+  inst: Inst,
+  params: readonly Param[],
+  noun: string,
+  report: Reporter,
+): string | undefined {
+  const first = func.argCount(inst) - params.length;
+  for (let index = 0; index < params.length; index++) {
+    const arg = func.arg(inst, first + index);
+    const { type } = params[index];
+    if (func.type(arg) !== type) return `${noun} ${index + 1} must be ${typeName(type)}, ${but(func, arg, report)}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,4 @@
+/** A count and its noun, for messages. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
