@@ -1,0 +1,113 @@
+/** The attributes of functions and calls, written in place or gathered in numbered groups. */
+import { Keyword } from "./keyword.ts";
+import { Char, isDigit, type Scanner } from "./scanner.ts";
+
+/** Quoted attributes are an open set that mostly tunes LLVM. These are the ones that ask for different code. */
+const UNSUPPORTED_STRING = new RegExp(
+  "^(split-stack|patchable-function.*|instrument-function-.*|fentry-call|function-instrument|interrupt|stackrealign|" +
+    "no_caller_saved_registers|zero-call-used-regs|sign-return-address|branch-target-enforcement)=(?!none$|false$|skip$)" +
+    "|^use-soft-float=true|^target-features=.*(-sse2?|\\+retpoline.*|\\+soft-float)(,|$)",
+);
+
+/** What a list of attributes means to us. */
+export class Attributes {
+  returnsTwice = false;
+  /** The first attribute that a function's body could not honour. It is harmless on a declaration. */
+  unsupported: { readonly name: string; readonly position: number; readonly wayOut?: string } | undefined = undefined;
+  align: number | undefined = undefined;
+}
+
+export class AttributeGroups {
+  private readonly scanner: Scanner;
+  private readonly groups = new Map<number, Attributes>();
+
+  constructor(scanner: Scanner) {
+    this.scanner = scanner;
+  }
+
+  /** Reads `#0 = { ... }`. */
+  readDefinition(): void {
+    const { scanner } = this;
+    const start = scanner.position;
+    const number = this.readNumber();
+    if (this.groups.has(number)) throw scanner.error(`#${number} is defined twice`, start);
+    const attributes = new Attributes();
+    scanner.expect(Char.Equals);
+    scanner.expect(Char.OpenBrace);
+    while (!scanner.accept(Char.CloseBrace)) {
+      if (!this.acceptAttribute(attributes)) throw scanner.expected("a function attribute that rucc knows");
+    }
+    this.groups.set(number, attributes);
+  }
+
+  /** Whether `#0` comes next, as opposed to a debug record. */
+  atReference(): boolean {
+    const { scanner } = this;
+    return scanner.next === Char.Hash && isDigit(scanner.bytes[scanner.position + 1]);
+  }
+
+  /** A quick test that passes for every attribute, and not for an instruction. */
+  mayBeAtAttribute(): boolean {
+    const { scanner } = this;
+    if (scanner.next < Char.LowerA) return scanner.next === Char.Quote;
+    const keyword = scanner.keyword();
+    return keyword >= Keyword.Hint && keyword <= Keyword.StackProtector;
+  }
+
+  readNumber(): number {
+    this.scanner.expect(Char.Hash);
+    return this.scanner.readUnsigned();
+  }
+
+  get(number: number, position: number): Attributes {
+    const group = this.groups.get(number);
+    if (group === undefined) throw this.scanner.error(`the attribute group #${number} is not defined`, position);
+    return group;
+  }
+
+  /** Consumes one attribute into `attributes`, if one comes next. */
+  acceptAttribute(attributes: Attributes): boolean {
+    const { scanner } = this;
+    const { position } = scanner;
+    if (scanner.at(Char.Quote)) return this.acceptString(attributes);
+    switch (scanner.keyword()) {
+      case Keyword.Hint:
+        break;
+      case Keyword.ReturnsTwice:
+        attributes.returnsTwice = true;
+        break;
+      case Keyword.StackProtector:
+        attributes.unsupported ??= { name: scanner.text(), position, wayOut: "compile with -fno-stack-protector" };
+        break;
+      case Keyword.UnsupportedFunctionAttribute:
+        attributes.unsupported ??= { name: scanner.text(), position };
+        break;
+      case Keyword.Align:
+        scanner.takeWord();
+        scanner.accept(Char.Equals);
+        attributes.align = scanner.readAlignment();
+        return true;
+      default:
+        return false;
+    }
+    scanner.takeWordAndArguments();
+    if (scanner.accept(Char.Equals)) scanner.readUnsigned();
+    return true;
+  }
+
+  private acceptString(attributes: Attributes): boolean {
+    const { scanner } = this;
+    const { position } = scanner;
+    const key = scanner.readText();
+    if (scanner.at(Char.Colon)) {
+      // After a call, this is the label of the next block.
+      scanner.moveTo(position);
+      return false;
+    }
+    const value = scanner.accept(Char.Equals) ? scanner.readText() : "";
+    if (UNSUPPORTED_STRING.test(`${key}=${value}`)) {
+      attributes.unsupported ??= { name: value === "" ? `"${key}"` : `"${key}"="${value}"`, position };
+    }
+    return true;
+  }
+}

@@ -1,0 +1,192 @@
+/** Reads the body of one function: its blocks, and the instructions in each. */
+import { Func, type GlobalSymbol, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { Body, type Context } from "./context.ts";
+import type { Global } from "./globals.ts";
+import { readAddress } from "./instructions/address.ts";
+import * as arithmetic from "./instructions/arithmetic.ts";
+import { readAtomicRmw, readCmpXchg, readFence } from "./instructions/atomic.ts";
+import { readCall } from "./instructions/call.ts";
+import { readBr, readIndirectBr, readPhi, readRet, readSwitch } from "./instructions/control.ts";
+import { readAlloca, readLoad, readStore, readVaArg } from "./instructions/memory.ts";
+import * as tuple from "./instructions/tuple.ts";
+import { Keyword } from "./keyword.ts";
+import { type LocalKey, UNNAMED } from "./locals.ts";
+import { receive } from "./lower/passing.ts";
+import type { Prototype } from "./prototype.ts";
+import { Char, isDigit, type Scanner } from "./scanner.ts";
+
+/** What the first scan learned of a definition. */
+export interface FunctionText {
+  readonly global: Global;
+  readonly symbol: GlobalSymbol;
+  readonly prototype: Prototype;
+  readonly paramKeys: readonly LocalKey[];
+  /** The positions of `define`, of the first token of the body, and of the closing brace. */
+  readonly start: number;
+  readonly bodyStart: number;
+  readonly bodyEnd: number;
+}
+
+export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
+  const { scanner, locals, edges } = context;
+  const func = spare === undefined ? new Func(text.symbol) : spare.reset(text.symbol);
+  func.source = scanner.source;
+  func.start = text.start;
+  const body = new Body(context, func, text.prototype);
+  context.subject = text.global;
+  locals.beginFunction();
+  edges.beginFunction();
+  scanner.restart(text.bodyStart);
+
+  const paramKeys = text.paramKeys.map((key) => locals.claim(key));
+  beginBlock(body);
+  defineParams(body, paramKeys);
+  readInstructions(body);
+  while (scanner.next !== Char.CloseBrace) {
+    beginBlock(body);
+    readInstructions(body);
+  }
+  if (scanner.position !== text.bodyEnd) throw scanner.error("a function's closing brace must start a line");
+
+  context.types.checkAllDefined();
+  locals.checkAllDefined();
+  edges.passArguments(func);
+  func.resolveAliases();
+  bindLabels(body, text.global);
+  return func;
+}
+
+function defineParams(body: Body, keys: readonly LocalKey[]): void {
+  const { func, builder } = body;
+  builder.position = func.start;
+  for (const param of func.signature.params) func.appendParam(func.entry, param.type);
+  let last = NO_VALUE;
+  const take = (): Value => (last = last === NO_VALUE ? func.firstParam(func.entry) : func.nextParam(last));
+  for (let index = 0; index < keys.length; index++) {
+    const type = body.prototype.types[index];
+    body.locals.define(func, keys[index], type, type.legal ? take() : receive(body, type, take), func.start);
+  }
+}
+
+function atLabel(scanner: Scanner): boolean {
+  return isDigit(scanner.next) || scanner.next === Char.Quote || scanner.keyword() === Keyword.BlockLabel;
+}
+
+function beginBlock(body: Body): void {
+  const { scanner, locals, func } = body;
+  const start = scanner.position;
+  let key = UNNAMED;
+  if (atLabel(scanner)) {
+    key = locals.readKey(start);
+    scanner.expect(Char.Colon);
+  }
+  key = locals.claim(key);
+  body.labelled = locals.defineBlock(func, key, start);
+  body.context.edges.nameBlock(body.labelled, key);
+  body.builder.moveTo(body.labelled);
+}
+
+/** Reads up to and including the block's terminator. */
+function readInstructions(body: Body): void {
+  const { scanner, builder } = body;
+  let phisAllowed = body.labelled !== body.func.entry;
+  let keyword: Keyword;
+  do {
+    while (scanner.next === Char.Hash) skipDebugRecord(scanner);
+    builder.position = scanner.position;
+    if (scanner.at(Char.Percent)) {
+      body.resultKey = body.locals.readKey(scanner.position + 1);
+      scanner.expect(Char.Equals);
+    }
+    keyword = scanner.keyword();
+    if (keyword !== Keyword.Phi) phisAllowed = false;
+    else if (!phisAllowed) throw body.error("a phi must be at the start of a block other than the entry");
+    readInstruction(body, keyword);
+    if (body.resultKey !== UNNAMED) throw body.error("this instruction has no result to name");
+    if (scanner.continues()) throw scanner.expected("metadata or the end of the instruction");
+  } while (keyword < Keyword.Br);
+}
+
+function skipDebugRecord(scanner: Scanner): void {
+  if (!scanner.startsWith("#dbg_")) throw scanner.expected("an instruction");
+  scanner.expect(Char.Hash);
+  scanner.keyword();
+  scanner.takeWordAndArguments();
+}
+
+/** The instructions that make up nearly all of any program. The rest are kept apart, so that this stays small. */
+function readInstruction(body: Body, keyword: Keyword): void {
+  const { scanner } = body;
+  const start = scanner.position;
+  scanner.takeWord();
+  if (keyword === Keyword.Load) readLoad(body);
+  else if (keyword === Keyword.Br) readBr(body);
+  else if (keyword === Keyword.GetElementPtr) {
+    scanner.skipFlags();
+    body.define(body.types.ptr, readAddress(body));
+  } else if (keyword === Keyword.Store) readStore(body);
+  else if (keyword === Keyword.Icmp) arithmetic.readIcmp(body);
+  else if (keyword >= Keyword.Add && keyword <= Keyword.AShr) {
+    arithmetic.readIntegerBinary(body, Opcode.Add + keyword - Keyword.Add);
+  } else if (keyword >= Keyword.Trunc && keyword <= Keyword.Bitcast) arithmetic.readCast(body, keyword);
+  else if (keyword === Keyword.Call || keyword === Keyword.Tail) {
+    if (keyword === Keyword.Tail) scanner.expectKeyword(Keyword.Call);
+    readCall(body);
+  } else readOtherInstruction(body, keyword, start);
+}
+
+const READERS = new Map<Keyword, (body: Body) => void>([
+  [Keyword.Alloca, readAlloca],
+  [Keyword.Phi, readPhi],
+  [Keyword.Ret, readRet],
+  [Keyword.Switch, readSwitch],
+  [Keyword.IndirectBr, readIndirectBr],
+  [Keyword.Unreachable, (body) => body.builder.inst(Opcode.Unreachable, Type.Void)],
+  [Keyword.Select, arithmetic.readSelect],
+  [Keyword.Fcmp, arithmetic.readFcmp],
+  [Keyword.FNeg, arithmetic.readFNeg],
+  [Keyword.Freeze, arithmetic.readFreeze],
+  [Keyword.VaArg, readVaArg],
+  [Keyword.Fence, readFence],
+  [Keyword.CmpXchg, readCmpXchg],
+  [Keyword.AtomicRmw, readAtomicRmw],
+  [Keyword.ExtractValue, tuple.readExtractValue],
+  [Keyword.InsertValue, tuple.readInsertValue],
+  [Keyword.ExtractElement, tuple.readExtractElement],
+  [Keyword.InsertElement, tuple.readInsertElement],
+  [Keyword.ShuffleVector, tuple.readShuffleVector],
+]);
+
+function readOtherInstruction(body: Body, keyword: Keyword, start: number): void {
+  const read = READERS.get(keyword);
+  if (read !== undefined) read(body);
+  else if (keyword >= Keyword.FAdd && keyword <= Keyword.FRem) {
+    arithmetic.readFloatBinary(body, Opcode.FAdd + keyword - Keyword.FAdd);
+  } else throw unknownInstruction(body.scanner, keyword, start);
+}
+
+function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): Error {
+  scanner.moveTo(start);
+  if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, "compile with -fno-exceptions");
+  if (keyword === Keyword.MustTail) return scanner.refuse("musttail");
+  if (keyword === Keyword.CallBr) return scanner.refuse("asm goto");
+  if (keyword === Keyword.AddrSpaceCast) return scanner.refuse("an address space");
+  if (keyword === Keyword.BlockLabel || scanner.at(Char.CloseBrace)) {
+    return scanner.error("the block before this does not end in a terminator such as br or ret");
+  }
+  return scanner.expected("an instruction");
+}
+
+function bindLabels(body: Body, global: Global): void {
+  const { func, locals } = body;
+  global.loaded = true;
+  if (global.labels === undefined) return;
+  for (const [key, { symbol, position }] of global.labels) {
+    const block = locals.findBlock(key);
+    if (block === undefined || block === func.entry) {
+      const owner = body.context.globals.describe(global);
+      throw body.scanner.error(`${locals.describe(key)} is not a block of ${owner} after its entry`, position);
+    }
+    func.labels.set(block, symbol);
+  }
+}

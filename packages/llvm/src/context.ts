@@ -1,0 +1,81 @@
+/** What the parts of the importer share. */
+import type { Source } from "@rucc/base";
+import { type Block, Builder, type Func, Module, NO_BLOCK } from "@rucc/ir";
+import { AttributeGroups } from "./attributes.ts";
+import { Edges } from "./edges.ts";
+import { type Global, Globals } from "./globals.ts";
+import { Locals, type Operand, UNNAMED } from "./locals.ts";
+import { type Prototype, Prototypes } from "./prototype.ts";
+import { Scanner } from "./scanner.ts";
+import { TypeTable } from "./type-table.ts";
+import type { LlvmType } from "./type.ts";
+
+/** The tables of one module. */
+export class Context {
+  readonly module = new Module();
+  readonly scanner: Scanner;
+  readonly types: TypeTable;
+  readonly prototypes: Prototypes;
+  readonly attributeGroups: AttributeGroups;
+  readonly locals: Locals;
+  readonly edges: Edges;
+  readonly globals: Globals;
+  /** The function or variable being read. */
+  subject: Global | undefined = undefined;
+
+  constructor(source: Source) {
+    const scanner = (this.scanner = new Scanner(source));
+    this.types = new TypeTable(scanner);
+    this.prototypes = new Prototypes(scanner, this.types);
+    this.attributeGroups = new AttributeGroups(scanner);
+    this.locals = new Locals(scanner, this.types);
+    this.edges = new Edges(scanner, this.locals);
+    this.globals = new Globals(scanner, this.module, this.locals);
+    scanner.describeSubject = () => (this.subject === undefined ? "this module" : this.globals.describe(this.subject));
+  }
+}
+
+/** The state of reading one function's body. */
+export class Body {
+  readonly context: Context;
+  readonly scanner: Scanner;
+  readonly types: TypeTable;
+  readonly locals: Locals;
+  readonly func: Func;
+  /** Its position is the start of the instruction being read. */
+  readonly builder: Builder;
+  readonly prototype: Prototype;
+
+  /** The block that the last label began. The builder moves past it when an instruction expands to several blocks. */
+  labelled: Block = NO_BLOCK;
+  /** The name of the instruction being read. */
+  resultKey = UNNAMED;
+  /** The constant expressions among the inputs of phis, by their text. */
+  hoisted: Map<string, Operand> | undefined = undefined;
+
+  constructor(context: Context, func: Func, prototype: Prototype) {
+    this.context = context;
+    this.scanner = context.scanner;
+    this.types = context.types;
+    this.locals = context.locals;
+    this.func = func;
+    this.builder = new Builder(func);
+    this.prototype = prototype;
+  }
+
+  /** Gives the instruction being read its result. */
+  define(type: LlvmType, operand: Operand): void {
+    const { locals } = this;
+    locals.define(this.func, locals.claim(this.resultKey), type, operand, this.builder.position);
+    this.resultKey = UNNAMED;
+  }
+
+  /** An error in the instruction being read, as a whole. */
+  error(message: string): Error {
+    return this.scanner.error(message, this.builder.position);
+  }
+
+  refuse(construct: string, wayOut?: string): Error {
+    return this.scanner.refuse(construct, this.builder.position, wayOut);
+  }
+}

@@ -1,0 +1,140 @@
+/** Reads the headers of functions. Their bodies are skipped, and read only when a caller loads them. */
+import { Attributes } from "./attributes.ts";
+import { type FunctionText, readBody } from "./body-reader.ts";
+import type { Context } from "./context.ts";
+import type { Global } from "./globals.ts";
+import { declareLibraryFunction } from "./intrinsics/call.ts";
+import { Keyword } from "./keyword.ts";
+import { type LocalKey, UNNAMED } from "./locals.ts";
+import { Properties } from "./properties.ts";
+import type { Prototype } from "./prototype.ts";
+import { Char, type Scanner } from "./scanner.ts";
+
+interface Header {
+  readonly global: Global;
+  readonly prototype: Prototype;
+  readonly start: number;
+  readonly section: string | undefined;
+  readonly attributes: Attributes;
+  /** The attribute groups that it names, which are defined further on. */
+  readonly groups: readonly { readonly number: number; readonly position: number }[];
+  readonly text: FunctionText | undefined;
+}
+
+export class FunctionReader {
+  private readonly context: Context;
+  private readonly headers: Header[] = [];
+
+  constructor(context: Context) {
+    this.context = context;
+  }
+
+  /** Reads what starts with `define` or `declare`. */
+  read(): void {
+    const { context } = this;
+    const { scanner, prototypes, locals, attributeGroups } = context;
+    const start = scanner.position;
+    const isDefinition = scanner.keyword() === Keyword.Define;
+    scanner.takeWord();
+    while (scanner.at(Char.Bang)) scanner.skipAttachment();
+    const properties = new Properties(scanner);
+    scanner.acceptKeyword(Keyword.CConvention);
+    const result = prototypes.readResult();
+    const global = (context.subject = context.globals.readNew());
+    const paramKeys: LocalKey[] = [];
+    const prototype = prototypes.readParameters(result, () => {
+      paramKeys.push(scanner.at(Char.Percent) ? locals.readKey(scanner.position + 1) : UNNAMED);
+    });
+
+    const attributes = new Attributes();
+    const groups = [];
+    for (;;) {
+      const { position } = scanner;
+      if (attributeGroups.atReference()) groups.push({ number: attributeGroups.readNumber(), position });
+      else if (isDefinition && scanner.at(Char.Bang)) scanner.skipAttachment();
+      else if (scanner.keyword() === Keyword.SymbolHint) scanner.takeWord();
+      else if (!attributeGroups.acceptAttribute(attributes) && !properties.acceptPlacement(scanner)) break;
+    }
+    if (scanner.keyword() === Keyword.Exception) {
+      throw scanner.refuse("exception handling", scanner.position, "compile with -fno-exceptions");
+    }
+    checkLinkage(scanner, properties, isDefinition, start);
+
+    const { symbol } = global;
+    if (symbol !== undefined) {
+      properties.applyTo(symbol);
+      symbol.kind = "function";
+      global.prototype = prototype;
+    }
+    let text: FunctionText | undefined;
+    if (isDefinition) {
+      if (symbol === undefined) throw scanner.error("an intrinsic cannot be defined", start);
+      scanner.expect(Char.OpenBrace);
+      const bodyStart = scanner.position;
+      const bodyEnd = skipBody(scanner, start);
+      global.hasBody = properties.keyword !== Keyword.AvailableExternally;
+      if (global.hasBody) text = { global, symbol, prototype, paramKeys, start, bodyStart, bodyEnd };
+    }
+    this.headers.push({ global, prototype, start, section: properties.section, attributes, groups, text });
+  }
+
+  /** Does what must wait until every type, attribute group and symbol is known. */
+  finish(): void {
+    for (const header of this.headers) {
+      this.context.subject = header.global;
+      this.finishFunction(header);
+    }
+  }
+
+  private finishFunction({ global, prototype, start, section, attributes, groups, text }: Header): void {
+    const { context } = this;
+    let { returnsTwice, unsupported, align } = attributes;
+    for (const { number, position } of groups) {
+      const group = context.attributeGroups.get(number, position);
+      returnsTwice ||= group.returnsTwice;
+      unsupported ??= group.unsupported;
+      align ??= group.align;
+    }
+    global.returnsTwice = returnsTwice;
+    if (global.symbol === undefined) declareLibraryFunction(context, global, prototype, start);
+    else global.symbol.signature = context.prototypes.signatureOf(prototype, start);
+    if (text === undefined) return;
+    if (unsupported !== undefined) {
+      throw context.scanner.refuse(`the attribute ${unsupported.name}`, unsupported.position, unsupported.wayOut);
+    }
+    context.module.addFunction({
+      symbol: text.symbol,
+      align,
+      section,
+      load: (spare) => readBody(context, text, spare),
+    });
+  }
+}
+
+function checkLinkage(scanner: Scanner, properties: Properties, isDefinition: boolean, position: number): void {
+  const { keyword } = properties;
+  const valid = isDefinition
+    ? keyword !== Keyword.ExternWeak && keyword !== Keyword.Common && keyword !== Keyword.Appending
+    : keyword === Keyword.None || keyword === Keyword.External || keyword === Keyword.ExternWeak;
+  if (valid && !properties.threadLocal) return;
+  throw scanner.error(`a function ${isDefinition ? "definition" : "declaration"} cannot have this linkage`, position);
+}
+
+/**
+ * Skips to the brace that closes a body, and past it, and returns where it is. A brace that starts a line is that one.
+ * Any other may close a struct or be in a string or a comment, which only the rest of its line can tell.
+ */
+function skipBody(scanner: Scanner, start: number): number {
+  const { bytes } = scanner;
+  while (!scanner.at(Char.CloseBrace)) {
+    const brace = bytes.indexOf(Char.CloseBrace, scanner.position);
+    if (brace === -1) throw scanner.error("the file ends before this function does", start);
+    let lineStart = brace;
+    while (lineStart > scanner.position && bytes[lineStart - 1] !== Char.Newline) lineStart--;
+    scanner.moveTo(lineStart);
+    while (scanner.position <= brace && !scanner.at(Char.CloseBrace)) scanner.skipGroup();
+  }
+  const end = scanner.position;
+  scanner.expect(Char.CloseBrace);
+  return end;
+}

@@ -1,0 +1,156 @@
+/** The `@` names of a module, and the labels whose address is taken. */
+import type { Name } from "@rucc/base";
+import { formatGlobal } from "@rucc/base/internal";
+import type { GlobalSymbol, Module } from "@rucc/ir";
+import type { Intrinsic } from "./intrinsics/intrinsic.ts";
+import { Keyword } from "./keyword.ts";
+import type { LocalKey, Locals } from "./locals.ts";
+import type { Prototype } from "./prototype.ts";
+import { Char, isDigit, type Scanner } from "./scanner.ts";
+
+/** A name that starts with this byte is used as it is, without the platform's prefix. */
+const VERBATIM = 1;
+
+export interface AddressedLabel {
+  readonly symbol: GlobalSymbol;
+  /** Where its address was first taken. */
+  readonly position: number;
+}
+
+export class Global {
+  readonly name: Name;
+  /** The names that start with `llvm.` have none. */
+  readonly symbol: GlobalSymbol | undefined;
+  readonly firstUse: number;
+  declared = false;
+
+  // These are for functions.
+  prototype: Prototype | undefined = undefined;
+  returnsTwice = false;
+  hasBody = false;
+  loaded = false;
+  labels: Map<LocalKey, AddressedLabel> | undefined = undefined;
+  /** The intrinsic of this name, once `prototype` is known to suit it. */
+  intrinsic: Intrinsic | undefined = undefined;
+
+  constructor(name: Name, symbol: GlobalSymbol | undefined, firstUse: number) {
+    this.name = name;
+    this.symbol = symbol;
+    this.firstUse = firstUse;
+  }
+}
+
+export class Globals {
+  private readonly scanner: Scanner;
+  private readonly module: Module;
+  private readonly locals: Locals;
+  private readonly byName: (Global | undefined)[] = [];
+  /** Whether the first scan is over, so that a new name is an undefined one. */
+  private complete = false;
+  private labelCount = 0;
+
+  constructor(scanner: Scanner, module: Module, locals: Locals) {
+    this.scanner = scanner;
+    this.module = module;
+    this.locals = locals;
+  }
+
+  describe(global: Global): string {
+    return formatGlobal(this.module.names, global.name);
+  }
+
+  /** Consumes `@name`. */
+  read(): Global {
+    const { scanner, byName } = this;
+    const { names } = this.module;
+    const start = scanner.position;
+    if (scanner.next !== Char.At) throw scanner.expected("a name such as @main");
+    const first = scanner.bytes[start + 1];
+    let name = scanner.readName(names, start + 1);
+    if (isDigit(first)) name = names.intern(`__unnamed_${names.text(name)}`);
+    else if (first === Char.Quote) name = this.withoutMarker(name, start);
+    return (name < byName.length ? byName[name] : undefined) ?? this.create(name, start);
+  }
+
+  private withoutMarker(name: Name, position: number): Name {
+    const bytes = this.module.names.bytes(name);
+    if (bytes[0] !== VERBATIM) return name;
+    if (bytes.length === 1) throw this.scanner.error("a name cannot be empty or hold a zero byte", position + 1);
+    return this.module.names.internBytes(bytes, 1, bytes.length);
+  }
+
+  private create(name: Name, position: number): Global {
+    const { module, byName } = this;
+    const reserved = this.scanner.startsWith("@llvm.", position);
+    if (this.complete && !reserved) throw this.notDefined(name, position);
+    if (module.lookup(name) !== undefined) throw this.scanner.error("this name is reserved for labels", position);
+    const global = new Global(name, reserved ? undefined : module.declare(name, "data"), position);
+    while (byName.length < name) byName.push(undefined);
+    return (byName[name] = global);
+  }
+
+  private notDefined(name: Name, position: number): Error {
+    return this.scanner.error(`${formatGlobal(this.module.names, name)} is not defined`, position);
+  }
+
+  /** Consumes the `@name` that a declaration or a definition introduces. */
+  readNew(): Global {
+    const start = this.scanner.position;
+    const global = this.read();
+    if (global.declared) throw this.scanner.error(`${this.describe(global)} is defined twice`, start);
+    global.declared = true;
+    return global;
+  }
+
+  /** Consumes `@name` as an address. */
+  readSymbol(): GlobalSymbol {
+    const start = this.scanner.position;
+    const global = this.read();
+    if (global.symbol === undefined) throw this.scanner.error(`${this.describe(global)} has no address`, start);
+    return global.symbol;
+  }
+
+  /** Consumes `blockaddress(@f, %b)`. The label is bound to its block when @f is read. */
+  readBlockAddress(): GlobalSymbol {
+    const { scanner } = this;
+    const { position } = scanner;
+    scanner.expectKeyword(Keyword.BlockAddress);
+    scanner.expect(Char.OpenParen);
+    const owner = this.read();
+    scanner.expect(Char.Comma);
+    const key = this.locals.readReference("a label such as %next");
+    scanner.expect(Char.CloseParen);
+    const known = owner.labels?.get(key);
+    if (known !== undefined) return known.symbol;
+    if (this.complete) this.checkHasBody(owner, position);
+    if (owner.loaded) throw scanner.refuse("the address of a label in an earlier function", position);
+    const symbol = this.declareLabel();
+    (owner.labels ??= new Map()).set(key, { symbol, position });
+    return symbol;
+  }
+
+  private checkHasBody(owner: Global, position: number): void {
+    if (!owner.hasBody) throw this.scanner.error(`${this.describe(owner)} has no body in this module`, position);
+  }
+
+  private declareLabel(): GlobalSymbol {
+    const { module } = this;
+    let name: string;
+    do name = `.blockaddress.${this.labelCount++}`;
+    while (module.lookup(name) !== undefined);
+    const symbol = module.declare(name, "label");
+    symbol.defined = true;
+    return symbol;
+  }
+
+  /** Ends the first scan. */
+  checkAllDefined(): void {
+    this.complete = true;
+    for (const global of this.byName) {
+      if (global === undefined) continue;
+      if (!global.declared) throw this.notDefined(global.name, global.firstUse);
+      if (global.labels === undefined) continue;
+      for (const label of global.labels.values()) this.checkHasBody(global, label.position);
+    }
+  }
+}

@@ -1,0 +1,1 @@
+export { importLlvm } from "./module-reader.ts";

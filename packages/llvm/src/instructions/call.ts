@@ -1,0 +1,138 @@
+/** Calls of functions, intrinsics and empty inline assembly. */
+import { CallFlag, type Inst, NO_VALUE, type Value } from "@rucc/ir";
+import { Attributes } from "../attributes.ts";
+import type { Body } from "../context.ts";
+import type { Global } from "../globals.ts";
+import { callIntrinsic } from "../intrinsics/call.ts";
+import { Keyword } from "../keyword.ts";
+import type { Operand } from "../locals.ts";
+import { receive, send } from "../lower/passing.ts";
+import { Passing, type Prototype, type Step } from "../prototype.ts";
+import { Char, type Scanner } from "../scanner.ts";
+import { Kind } from "../type.ts";
+import { emitEmptyAsm, readEmptyAsm } from "./inline-asm.ts";
+import { readOperand, readScalar } from "./operand.ts";
+
+/** Consumes what follows `call`. */
+export function readCall(body: Body): void {
+  const { scanner, func } = body;
+  const { prototypes, globals } = body.context;
+  scanner.skipFlags();
+  scanner.acceptKeyword(Keyword.CConvention);
+  let result = prototypes.readResult();
+  const written = scanner.at(Char.OpenParen) ? prototypes.readParameters(result) : undefined;
+  const args: Operand[] = [];
+
+  if (scanner.next === Char.LowerA && scanner.acceptKeyword(Keyword.Asm)) {
+    const constraints = readEmptyAsm(body);
+    const prototype = readArguments(body, result, written, undefined, args);
+    readCallAttributes(body);
+    emitEmptyAsm(body, constraints, prototype, args);
+    return;
+  }
+
+  const global = scanner.at(Char.At) ? globals.read() : undefined;
+  const pointer = global === undefined ? readScalar(body, body.types.ptr) : NO_VALUE;
+  const declared = global?.prototype;
+  if (
+    declared?.result === result.type &&
+    result.passing === Passing.Plain &&
+    declared.resultPassing !== Passing.Plain
+  ) {
+    result = prototypes.begin(result.type, declared.resultPassing);
+  }
+  const prototype = readArguments(body, result, written, declared, args);
+  const returnsTwice = readCallAttributes(body) || global?.returnsTwice === true;
+  if (scanner.at(Char.OpenBracket)) skipOperandBundles(body, global);
+
+  const flags = returnsTwice ? CallFlag.ReturnsTwice : CallFlag.None;
+  if (global === undefined) emitCall(body, prototype, pointer, args, flags);
+  else if (global.symbol === undefined) callIntrinsic(body, global, prototype, args);
+  else emitCall(body, prototype, func.symbolAddress(global.symbol), args, flags);
+}
+
+/**
+ * Consumes the arguments into `args`, and returns the prototype that covers them all. `written` is the function type
+ * that the call spells out, if it does. An argument without attributes takes those of the `declared` parameter.
+ */
+function readArguments(
+  body: Body,
+  result: Step,
+  written: Prototype | undefined,
+  declared: Prototype | undefined,
+  args: Operand[],
+): Prototype {
+  const { scanner, types } = body;
+  const { prototypes } = body.context;
+  const namedCount = written === undefined ? -1 : written.namedCount;
+  let step = namedCount === 0 ? prototypes.withEllipsis(result) : result;
+  scanner.expect(Char.OpenParen);
+  for (let more = !scanner.at(Char.CloseParen); more; more = scanner.accept(Char.Comma)) {
+    const index = args.length;
+    const type = types.read();
+    let passing = prototypes.readPassing(type);
+    if (passing === Passing.Plain && declared !== undefined && index < declared.types.length) {
+      if (declared.types[index] === type) passing = declared.passings[index];
+    }
+    args.push(type.kind === Kind.Metadata ? skipMetadataArgument(scanner) : readOperand(body, type));
+    step = step.extend(type, passing);
+    if (index + 1 === namedCount) step = prototypes.withEllipsis(step);
+  }
+  scanner.expect(Char.CloseParen);
+  const prototype = prototypes.finish(step);
+  if (written !== undefined && !agrees(written, prototype))
+    throw body.error("the arguments do not match the function type");
+  return prototype;
+}
+
+function agrees(written: Prototype, actual: Prototype): boolean {
+  if (written.namedCount === -1 && written.types.length !== actual.types.length) return false;
+  return written.types.every((type, index) => type === actual.types[index]);
+}
+
+function skipMetadataArgument(scanner: Scanner): Value {
+  while (!scanner.at(Char.Comma) && !scanner.at(Char.CloseParen)) scanner.skipGroup();
+  return NO_VALUE;
+}
+
+/** Consumes the attributes after the arguments, and says whether the call returns twice. */
+function readCallAttributes(body: Body): boolean {
+  const { scanner } = body;
+  const groups = body.context.attributeGroups;
+  let returnsTwice = false;
+  for (;;) {
+    const start = scanner.position;
+    if (groups.atReference()) {
+      if (groups.get(groups.readNumber(), start).returnsTwice) returnsTwice = true;
+    } else if (groups.mayBeAtAttribute()) {
+      const attributes = new Attributes();
+      if (!groups.acceptAttribute(attributes)) return returnsTwice;
+      if (attributes.returnsTwice) returnsTwice = true;
+    } else return returnsTwice;
+  }
+}
+
+function skipOperandBundles(body: Body, callee: Global | undefined): void {
+  const isAssume = callee !== undefined && body.context.globals.describe(callee) === "@llvm.assume";
+  if (!isAssume) throw body.scanner.refuse("an operand bundle");
+  body.scanner.skipGroup();
+}
+
+function emitCall(body: Body, prototype: Prototype, callee: Value, args: readonly Operand[], flags: CallFlag): void {
+  const { builder } = body;
+  const { result } = prototype;
+  const signature = body.context.prototypes.signatureOf(prototype, builder.position);
+  const values = prototype.plain ? (args as readonly Value[]) : sendArguments(body, prototype, args);
+  const call = builder.callAddress(signature, callee, values, flags);
+  if (result.kind !== Kind.Void)
+    body.define(result, result.legal ? body.func.result(call) : receiveResult(body, prototype, call));
+}
+
+function sendArguments(body: Body, prototype: Prototype, args: readonly Operand[]): Value[] {
+  return args.flatMap((arg, index) => send(body, prototype.types[index], prototype.passings[index], arg));
+}
+
+function receiveResult(body: Body, prototype: Prototype, call: Inst): Operand {
+  let taken = 0;
+  return receive(body, prototype.result, () => body.func.result(call, taken++));
+}

@@ -1,0 +1,60 @@
+/** Inline assembly without instructions, which C uses to hide values and memory from the optimiser. */
+import { Opcode, Type, type Value } from "@rucc/ir";
+import type { Body } from "../context.ts";
+import { Keyword } from "../keyword.ts";
+import { type Operand, operandOf, partsOf } from "../locals.ts";
+import { store } from "../lower/memory.ts";
+import type { Prototype } from "../prototype.ts";
+import { Char } from "../scanner.ts";
+import { Kind } from "../type.ts";
+
+/** Consumes what follows `asm`, up to the arguments, and returns the constraints that are not clobbers. */
+export function readEmptyAsm(body: Body): string[] {
+  const { scanner } = body;
+  while (scanner.keyword() === Keyword.AsmOption || scanner.keyword() === Keyword.UnsupportedFunctionAttribute) {
+    scanner.takeWord();
+  }
+  if (scanner.readText().trim() !== "") throw body.refuse("inline assembly", "move it to a file of its own");
+  scanner.expect(Char.Comma);
+  const constraints = scanner.readText().split(",");
+  return constraints.filter((constraint) => constraint !== "" && !constraint.startsWith("~"));
+}
+
+/** Emits a barrier, and gives each output the input that is tied to it. */
+export function emitEmptyAsm(
+  body: Body,
+  constraints: readonly string[],
+  prototype: Prototype,
+  args: readonly Operand[],
+): void {
+  const { result, types } = prototype;
+  // An output is part of the result, unless a star makes it a pointer argument.
+  const isResult = (constraint: string): boolean => constraint.startsWith("=") && !constraint.includes("*");
+  const resultCount = constraints.filter(isResult).length;
+  const resultTypes = resultCount > 1 ? result.fields : result.kind === Kind.Void ? [] : [result];
+  if (resultTypes.length !== resultCount || constraints.length !== resultCount + args.length) {
+    throw body.error("the constraints do not match the operands");
+  }
+  const tiedArgs = new Map<number, number>();
+  for (const [arg, constraint] of constraints.filter((constraint) => !isResult(constraint)).entries()) {
+    if (/^\d/.test(constraint)) tiedArgs.set(parseInt(constraint), arg);
+  }
+
+  const parts: Value[] = [];
+  let resultsSeen = 0;
+  for (const [index, constraint] of constraints.entries()) {
+    const tied = tiedArgs.get(index);
+    if (isResult(constraint)) {
+      if (tied === undefined || types[tied] !== resultTypes[resultsSeen++]) {
+        throw body.refuse("an inline assembly output that is not tied to an input of its type");
+      }
+      parts.push(...partsOf(args[tied]));
+    } else if (tied !== undefined) {
+      const pointer = index - resultsSeen;
+      if (types[pointer].kind !== Kind.Pointer) throw body.error("the constraints do not match the operands");
+      store(body, types[tied], args[tied], args[pointer] as Value, false);
+    }
+  }
+  body.builder.inst(Opcode.Barrier, Type.Void);
+  if (resultCount > 0) body.define(result, operandOf(result, parts));
+}

@@ -1,0 +1,94 @@
+/** `alloca`, `load`, `store` and `va_arg`. */
+import { Opcode, Type, type Value } from "@rucc/ir";
+import type { Body } from "../context.ts";
+import { Keyword } from "../keyword.ts";
+import { resize, withConstant } from "../lower/integer.ts";
+import { load, store } from "../lower/memory.ts";
+import { Char, type Scanner } from "../scanner.ts";
+import { readAtomicLoad, readAtomicStore } from "./atomic.ts";
+import { readIntegerType, readOperand, readScalar, readTyped } from "./operand.ts";
+
+const MAX_SLOT_SIZE = 2 ** 31 - 1;
+
+/** Consumes `, align N` and returns N, or 0 if it is not there. */
+export function readTrailingAlignment(scanner: Scanner): number {
+  if (!scanner.continues()) return 0;
+  scanner.expectKeyword(Keyword.Align);
+  return scanner.readAlignment();
+}
+
+export function readAlloca(body: Body): void {
+  const { scanner, types, builder, func } = body;
+  const type = types.read();
+  const elementSize = types.sizeOf(type, builder.position);
+  let { align } = type;
+  let count: Value | undefined;
+  for (let first = true; scanner.continues(); first = false) {
+    if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
+    else if (first) count = readScalar(body, readIntegerType(body));
+    else
+      throw scanner.keyword() === Keyword.AddrSpace ? scanner.refuse("an address space") : scanner.expected("'align'");
+  }
+  if (body.labelled === func.entry && (count === undefined || func.opcode(count) === Opcode.Const)) {
+    const size = count === undefined ? elementSize : elementSize * Number(func.constantBits(count));
+    if (size > MAX_SLOT_SIZE) throw body.refuse("a local variable of 2 GiB or more");
+    body.define(types.ptr, builder.slot(size, align));
+    return;
+  }
+  let size = count === undefined ? builder.int(Type.I64, elementSize) : resize(builder, count, Type.I64);
+  if (count !== undefined && elementSize !== 1) size = withConstant(builder, Opcode.Mul, size, elementSize);
+  body.define(types.ptr, builder.alloca(size, align));
+}
+
+/** Whether a word other than the commonest types comes next, so that it is worth looking for a keyword. */
+function mayBeQualified(scanner: Scanner): boolean {
+  return scanner.next !== Char.LowerI && scanner.next !== Char.LowerP;
+}
+
+export function readLoad(body: Body): void {
+  const { scanner, types } = body;
+  let volatile = false;
+  if (mayBeQualified(scanner)) {
+    if (scanner.acceptKeyword(Keyword.Atomic)) {
+      readAtomicLoad(body);
+      return;
+    }
+    volatile = scanner.acceptKeyword(Keyword.Volatile);
+  }
+  const type = types.read();
+  scanner.expect(Char.Comma);
+  const address = readTyped(body, types.ptr);
+  readTrailingAlignment(scanner);
+  body.define(
+    type,
+    type.legal ? body.builder.load(type.scalar, address, volatile) : load(body, type, address, volatile),
+  );
+}
+
+export function readStore(body: Body): void {
+  const { scanner, types } = body;
+  let volatile = false;
+  if (mayBeQualified(scanner)) {
+    if (scanner.acceptKeyword(Keyword.Atomic)) {
+      readAtomicStore(body);
+      return;
+    }
+    volatile = scanner.acceptKeyword(Keyword.Volatile);
+  }
+  const type = types.read();
+  const operand = readOperand(body, type);
+  scanner.expect(Char.Comma);
+  const address = readTyped(body, types.ptr);
+  readTrailingAlignment(scanner);
+  if (type.legal) body.builder.store(operand as Value, address, volatile);
+  else store(body, type, operand, address, volatile);
+}
+
+export function readVaArg(body: Body): void {
+  const { scanner, types } = body;
+  const list = readTyped(body, types.ptr);
+  scanner.expect(Char.Comma);
+  const type = types.read();
+  if (![types.i32, types.i64, types.ptr, types.double].includes(type)) throw body.refuse(`va_arg of ${type.text()}`);
+  body.define(type, body.builder.convert(Opcode.VaArg, type.scalar, list));
+}

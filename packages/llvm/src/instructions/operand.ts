@@ -1,0 +1,115 @@
+/** Reads the operands of instructions. A constant expression becomes the instructions that it spells. */
+import { Opcode, Type, type Value } from "@rucc/ir";
+import type { Body } from "../context.ts";
+import { Keyword } from "../keyword.ts";
+import {
+  acceptByteString,
+  readFloatBits,
+  readIntegerBits,
+  readMembers,
+  readSmallLiteral,
+  unknownConstant,
+} from "../literal.ts";
+import { type Operand, partsOf, type Tuple } from "../locals.ts";
+import { cast } from "../lower/cast.ts";
+import { integerBinary } from "../lower/integer.ts";
+import { Char, isSmall } from "../scanner.ts";
+import { Kind, type LlvmType } from "../type.ts";
+import { readAddress } from "./address.ts";
+
+export function readOperand(body: Body, type: LlvmType): Operand {
+  return type.scalar === Type.Void ? readTuple(body, type) : readScalar(body, type);
+}
+
+/** Consumes a value of a type that has a `scalar`. */
+export function readScalar(body: Body, type: LlvmType): Value {
+  return body.scanner.next === Char.Percent ? body.locals.readScalar(body.func, type) : readConstant(body, type);
+}
+
+/** Consumes the given scalar type and a value of it. */
+export function readTyped(body: Body, type: LlvmType): Value {
+  body.types.expect(type);
+  return readScalar(body, type);
+}
+
+/** Consumes an integer type that has a `scalar`. */
+export function readIntegerType(body: Body): LlvmType {
+  const start = body.scanner.position;
+  const type = body.types.read();
+  if (type.kind !== Kind.Integer) throw body.types.mismatch("an integer type", type, start);
+  if (type.scalar === Type.Void) body.types.leavesOf(type, start);
+  return type;
+}
+
+function readConstant(body: Body, type: LlvmType): Value {
+  const { scanner, func } = body;
+  if (type.kind === Kind.Pointer) {
+    if (scanner.next === Char.At) return func.symbolAddress(body.context.globals.readSymbol());
+    if (scanner.acceptKeyword(Keyword.Null)) return func.constant(Type.Ptr, 0, 0);
+  } else if (type.kind === Kind.Integer && !type.odd && type.bits <= 64) {
+    const value = readSmallLiteral(scanner, type);
+    if (isSmall(value)) return func.constant(type.scalar, value, value >> 31);
+    if (type.bits === 1 && scanner.acceptKeyword(Keyword.True)) return func.constant(Type.I1, 1, 0);
+    if (type.bits === 1 && scanner.acceptKeyword(Keyword.False)) return func.constant(Type.I1, 0, 0);
+  }
+  return readRareConstant(body, type);
+}
+
+function readRareConstant(body: Body, type: LlvmType): Value {
+  const { scanner, func } = body;
+  if (scanner.next < Char.LowerA && type.kind !== Kind.Pointer) {
+    const bits = type.kind === Kind.Integer ? readIntegerBits(scanner, type) : readFloatBits(scanner, type);
+    return func.constantFromBits(type.scalar, bits);
+  }
+  if (scanner.acceptKeyword(Keyword.Zero)) return body.builder.int(type.scalar, 0);
+  const keyword = scanner.keyword();
+  if (keyword === Keyword.BlockAddress && type.kind === Kind.Pointer) {
+    return func.symbolAddress(body.context.globals.readBlockAddress());
+  }
+  if (!isExpression(keyword, type)) throw unknownConstant(scanner, type);
+  scanner.takeWord();
+  scanner.skipFlags();
+  if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
+  scanner.expect(Char.OpenParen);
+  scanner.enter();
+  const value = readExpression(body, keyword, type);
+  scanner.leave();
+  scanner.expect(Char.CloseParen);
+  return value;
+}
+
+/** Whether a constant expression of this type can start with the keyword. */
+export function isExpression(keyword: Keyword, type: LlvmType): boolean {
+  if (keyword === Keyword.GetElementPtr) return type.kind === Kind.Pointer;
+  if (keyword >= Keyword.Add && keyword <= Keyword.AShr) return type.kind === Kind.Integer;
+  return keyword >= Keyword.Trunc && keyword <= Keyword.Bitcast;
+}
+
+function readExpression(body: Body, keyword: Keyword, type: LlvmType): Value {
+  const { scanner, types } = body;
+  if (keyword === Keyword.GetElementPtr) return readAddress(body);
+  if (keyword <= Keyword.AShr) {
+    const left = readTyped(body, type);
+    scanner.expect(Char.Comma);
+    return integerBinary(body.builder, Opcode.Add + keyword - Keyword.Add, type, left, readTyped(body, type));
+  }
+  const from = types.read();
+  const operand = readOperand(body, from);
+  scanner.expectKeyword(Keyword.To);
+  types.expect(type);
+  return cast(body, keyword, from, operand, type) as Value;
+}
+
+/** Consumes a value of an aggregate or vector type. */
+export function readTuple(body: Body, type: LlvmType): Tuple {
+  const { scanner, types, builder } = body;
+  const leaves = types.leavesOf(type, builder.position);
+  if (scanner.at(Char.Percent)) return body.locals.readTuple(body.func, type);
+  if (scanner.acceptKeyword(Keyword.Zero)) return leaves.map((leaf) => builder.int(leaf.type.scalar, 0));
+  if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
+  const bytes = acceptByteString(scanner, type);
+  if (bytes !== undefined) return Array.from(bytes, (byte) => builder.int(Type.I8, byte));
+  const parts: Value[] = [];
+  readMembers(scanner, types, type, (member) => parts.push(...partsOf(readOperand(body, member))));
+  return parts;
+}

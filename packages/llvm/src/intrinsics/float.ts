@@ -1,0 +1,85 @@
+/** The float intrinsics that need no library. */
+import { FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import { integerType } from "@rucc/ir/internal";
+import { reinterpret } from "../lower/cast.ts";
+import { constant, withConstant, wrap } from "../lower/integer.ts";
+import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
+import { immediate } from "./system.ts";
+
+function unary(opcode: Opcode): Intrinsic {
+  return { shape: "f:f", lower: ({ builder, args }) => builder.unary(opcode, args[0]) };
+}
+
+/** For zero, subnormal, normal, infinity, signalling NaN and quiet NaN: their bits in the mask of `is.fpclass`. */
+const POSITIVE_CLASSES = [6, 7, 8, 9, 0, 1];
+const NEGATIVE_CLASSES = [5, 4, 3, 2, 0, 1];
+
+/** In the order above, the classes are adjacent ranges of a float's bits, so a run of them is one comparison. */
+function isInClass(use: Use): Value {
+  const { body, builder, type, args } = use;
+  if (type.scalar === Type.F80) throw body.refuse("a test of the class of a long double");
+  const mask = immediate(use, 1);
+  const sign = 1n << BigInt(type.bits - 1);
+  const leastNormal = 1n << (type.bits === 32 ? 23n : type.bits === 64 ? 52n : 112n);
+  const infinity = sign - leastNormal;
+  const starts = [0n, 1n, leastNormal, infinity, infinity + 1n, infinity + leastNormal / 2n, sign];
+
+  const integer = integerType(type.bits);
+  const tests: Value[] = [];
+  const testRuns = (value: Value, base: bigint, wanted: readonly boolean[]): void => {
+    for (let first = wanted.indexOf(true); first !== -1;) {
+      let end = first;
+      while (wanted[end]) end++;
+      const distance = withConstant(builder, Opcode.Sub, value, base + starts[first]);
+      tests.push(builder.icmp(IntCond.Ult, distance, builder.int(integer, starts[end] - starts[first])));
+      first = wanted.indexOf(true, end);
+    }
+  };
+  const [positive, negative] = [POSITIVE_CLASSES, NEGATIVE_CLASSES].map((bits) =>
+    bits.map((bit) => ((mask >> bit) & 1) === 1),
+  );
+  const bits = reinterpret(builder, args[0], integer);
+  if (positive.every((wanted, index) => wanted === negative[index])) {
+    testRuns(withConstant(builder, Opcode.And, bits, sign - 1n), 0n, positive);
+  } else {
+    testRuns(bits, 0n, positive);
+    testRuns(bits, sign, negative);
+  }
+  return tests.length === 0
+    ? builder.int(Type.I1, 0)
+    : tests.reduce((any, test) => builder.binary(Opcode.Or, any, test));
+}
+
+/** Converts to an integer, giving the nearest limit for a value out of range and zero for a NaN. */
+function convertSaturating({ body, builder, type, result, args: [value] }: Use, signed: boolean): Value {
+  const float = type.scalar;
+  if (float !== Type.F32 && float !== Type.F64) throw body.refuse(`a saturating conversion from ${type.text()}`);
+  // Both bounds are zero or powers of two, and so exact as floats.
+  const above = 1n << BigInt(signed ? result.bits - 1 : result.bits);
+  const least = signed ? -above : 0n;
+  const unless = (cond: FloatCond, bound: Value, limit: bigint, otherwise: Value): Value =>
+    builder.select(builder.fcmp(cond, value, bound), constant(builder, result, limit), otherwise);
+  let integer = wrap(builder, result, builder.convert(signed ? Opcode.FToSI : Opcode.FToUI, result.scalar, value));
+  integer = unless(FloatCond.Ole, builder.float(float, Number(least)), least, integer);
+  integer = unless(FloatCond.Oge, builder.float(float, Number(above)), above - 1n, integer);
+  return unless(FloatCond.Uno, value, 0n, integer);
+}
+
+export const FLOAT_INTRINSICS: IntrinsicTable = {
+  fabs: unary(Opcode.FAbs),
+  sqrt: unary(Opcode.Sqrt),
+  floor: unary(Opcode.Floor),
+  ceil: unary(Opcode.Ceil),
+  trunc: unary(Opcode.FTrunc),
+  rint: unary(Opcode.Nearest),
+  nearbyint: unary(Opcode.Nearest),
+  roundeven: unary(Opcode.Nearest),
+  copysign: { shape: "f:ff", lower: ({ builder, args }) => builder.binary(Opcode.CopySign, args[0], args[1]) },
+  fmuladd: {
+    shape: "f:fff",
+    lower: ({ builder, args }) => builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]),
+  },
+  "is.fpclass": { shape: "b:fw", lower: isInClass },
+  "fptosi.sat": { shape: "n:f", lower: (use) => convertSaturating(use, true) },
+  "fptoui.sat": { shape: "n:f", lower: (use) => convertSaturating(use, false) },
+};

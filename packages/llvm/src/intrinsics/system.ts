@@ -1,0 +1,118 @@
+/** The intrinsics for memory, the stack and variadic arguments, and those that only talk to the optimiser. */
+import { Opcode, Type, type Value } from "@rucc/ir";
+import { reinterpret } from "../lower/cast.ts";
+import { constant, resize } from "../lower/integer.ts";
+import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
+
+/** The value of an argument that LLVM requires to be a constant. */
+export function immediate({ body, args }: Use, index: number): number {
+  if (!body.func.isInt32(args[index])) throw body.error(`argument ${index + 1} of this intrinsic must be a constant`);
+  return body.func.constantLow(args[index]);
+}
+
+function dropped(shape: string): Intrinsic {
+  return { shape, lower: () => undefined };
+}
+
+function identity(shape: string): Intrinsic {
+  return { shape, lower: ({ args }) => args[0] };
+}
+
+/** An instruction that takes the first `argCount` arguments. */
+function instruction(shape: string, opcode: Opcode, argCount: number): Intrinsic {
+  return {
+    shape,
+    lower({ builder, result, args }) {
+      const inst = builder.inst(opcode, result.scalar, args.slice(0, argCount));
+      return result.scalar === Type.Void ? undefined : builder.func.result(inst);
+    },
+  };
+}
+
+function bulk(shape: string, opcode: Opcode.MemCopy | Opcode.MemMove | Opcode.MemSet): Intrinsic {
+  return {
+    shape,
+    lower({ builder, args }) {
+      builder.bulk(opcode, args[0], args[1], resize(builder, args[2], Type.I64));
+      return undefined;
+    },
+  };
+}
+
+function ofThisFrame(opcode: Opcode): Intrinsic {
+  return {
+    shape: "p:w",
+    lower(use) {
+      if (immediate(use, 0) !== 0) throw use.body.refuse("the frame or return address of a caller");
+      return use.builder.func.result(use.builder.inst(opcode, Type.Ptr));
+    },
+  };
+}
+
+/** In the IR a trap ends its block, so what follows the call goes in a block that nothing reaches. */
+function trap({ builder }: Use): undefined {
+  builder.inst(Opcode.Trap, Type.Void);
+  builder.moveTo(builder.createBlock());
+}
+
+function vaStart({ body, builder, args }: Use): undefined {
+  if (body.prototype.namedCount === -1) throw body.error("va_start needs a variadic function");
+  builder.inst(Opcode.VaStart, Type.Void, args);
+}
+
+function loadRelative({ builder, args: [table, offset] }: Use): Value {
+  const add = (distance: Value): Value =>
+    builder.binary(Opcode.PtrAdd, table, resize(builder, distance, Type.I64, Opcode.SExt));
+  return add(builder.load(Type.I32, add(offset)));
+}
+
+function maskPointer({ builder, args: [pointer, mask] }: Use): Value {
+  const bits = builder.binary(Opcode.And, reinterpret(builder, pointer, Type.I64), resize(builder, mask, Type.I64));
+  return reinterpret(builder, bits, Type.Ptr);
+}
+
+export const SYSTEM_INTRINSICS: IntrinsicTable = {
+  memcpy: bulk("v:ppnb", Opcode.MemCopy),
+  "memcpy.inline": bulk("v:ppnb", Opcode.MemCopy),
+  memmove: bulk("v:ppnb", Opcode.MemMove),
+  memset: bulk("v:pcnb", Opcode.MemSet),
+  "memset.inline": bulk("v:pcnb", Opcode.MemSet),
+  prefetch: instruction("v:pwww", Opcode.Prefetch, 1),
+  "load.relative": { shape: "p:pn", lower: loadRelative },
+  ptrmask: { shape: "p:pn", lower: maskPointer },
+  "threadlocal.address": identity("p:p"),
+
+  stacksave: instruction("p:", Opcode.StackSave, 0),
+  stackrestore: instruction("v:p", Opcode.StackRestore, 1),
+  frameaddress: ofThisFrame(Opcode.FrameAddress),
+  returnaddress: ofThisFrame(Opcode.ReturnAddress),
+  va_start: { shape: "v:p", lower: vaStart },
+  va_copy: instruction("v:pp", Opcode.VaCopy, 2),
+  va_end: dropped("v:p"),
+
+  trap: { shape: "v:", lower: trap },
+  debugtrap: { shape: "v:", lower: trap },
+  ubsantrap: { shape: "v:c", lower: trap },
+
+  "lifetime.start": dropped("v:np"),
+  "lifetime.end": dropped("v:np"),
+  assume: dropped("v:b"),
+  donothing: dropped("v:"),
+  sideeffect: dropped("v:"),
+  "experimental.noalias.scope.decl": dropped("v:m"),
+  "dbg.declare": dropped("v:mmm"),
+  "dbg.value": dropped("v:mmm"),
+  "dbg.assign": dropped("v:mmmmmm"),
+  "dbg.label": dropped("v:m"),
+  "var.annotation": dropped("v:pppwp"),
+  "ptr.annotation": identity("p:pppwp"),
+  annotation: identity("i:ippw"),
+  expect: identity("i:ii"),
+  "expect.with.probability": identity("i:iid"),
+  // The answers for an object and a value about which nothing is known.
+  objectsize: {
+    shape: "n:pbbb",
+    lower: (use) => constant(use.builder, use.result, immediate(use, 1) === 0 ? -1n : 0n),
+  },
+  "is.constant": { shape: "b:s", lower: ({ builder }) => builder.int(Type.I1, 0) },
+};

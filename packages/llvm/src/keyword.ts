@@ -1,0 +1,270 @@
+/** LLVM's keywords, and the trie that recognises one in a single pass over its bytes. */
+
+/** A member from `Add` on is spelled as its name in lower case. The ones before it stand for `GROUPS` of words. */
+export enum Keyword {
+  /** Not a keyword, or not a word at all. */
+  None,
+  /** Any word that a colon follows. */
+  BlockLabel,
+  /** A promise about an instruction, which allows optimisations and demands nothing. */
+  Flag,
+  /** The same for a parameter or a function. */
+  Hint,
+  ReturnsTwice,
+  UnsupportedParamAttribute,
+  UnsupportedFunctionAttribute,
+  StackProtector,
+  CConvention,
+  Exception,
+  UnsupportedType,
+  UnsupportedProperty,
+  UnsupportedConstant,
+  AsmOption,
+  Tail,
+  Zero,
+  Relaxed,
+  AcqRel,
+  Half,
+  Fp80,
+  VaArg,
+  IncrementWrap,
+  DecrementWrap,
+  Mergeable,
+  ExternWeak,
+  AvailableExternally,
+  DsoLocal,
+  ThreadLocal,
+  /** A property of a symbol that has no effect on ELF code. */
+  SymbolHint,
+  SourceFilename,
+  SeqCst,
+
+  // The integer and float operators are in the order of `Opcode`, and the integer conditions in that of `IntCond`.
+  Add,
+  Sub,
+  Mul,
+  SDiv,
+  UDiv,
+  SRem,
+  URem,
+  And,
+  Or,
+  Xor,
+  Shl,
+  LShr,
+  AShr,
+
+  FAdd,
+  FSub,
+  FMul,
+  FDiv,
+  FRem,
+
+  Eq,
+  Ne,
+  Slt,
+  Sge,
+  Sgt,
+  Sle,
+  Ult,
+  Uge,
+  Ugt,
+  Ule,
+
+  Oeq,
+  Une,
+  Olt,
+  Ogt,
+  Ole,
+  Oge,
+  One,
+  Ueq,
+  Ord,
+  Uno,
+
+  Trunc,
+  ZExt,
+  SExt,
+  FpTrunc,
+  FpExt,
+  FpToUI,
+  FpToSI,
+  UIToFp,
+  SIToFp,
+  PtrToInt,
+  IntToPtr,
+  Bitcast,
+
+  FNeg,
+  Icmp,
+  Fcmp,
+  Select,
+  Freeze,
+  Phi,
+  Call,
+  MustTail,
+  Alloca,
+  Load,
+  Store,
+  GetElementPtr,
+  Fence,
+  CmpXchg,
+  AtomicRmw,
+  ExtractValue,
+  InsertValue,
+  ExtractElement,
+  InsertElement,
+  ShuffleVector,
+  Br,
+  Switch,
+  IndirectBr,
+  CallBr,
+  Ret,
+  Unreachable,
+
+  Void,
+  Ptr,
+  Float,
+  Double,
+  Fp128,
+  Label,
+  Metadata,
+  Opaque,
+  X,
+
+  True,
+  False,
+  Null,
+  C,
+  BlockAddress,
+
+  To,
+  Align,
+  AddrSpace,
+  AddrSpaceCast,
+  Volatile,
+  Atomic,
+  SyncScope,
+  Acquire,
+  Release,
+  Xchg,
+  Nand,
+  Max,
+  Min,
+  UMax,
+  UMin,
+  FMax,
+  FMin,
+  Asm,
+  SignExt,
+  ZeroExt,
+  ByVal,
+  SRet,
+
+  Define,
+  Declare,
+  Attributes,
+  Target,
+  Triple,
+  DataLayout,
+  Module,
+  Type,
+  Comdat,
+  Global,
+  Constant,
+  Alias,
+  IFunc,
+  Section,
+  Private,
+  Internal,
+  External,
+  Weak,
+  Common,
+  Appending,
+  Hidden,
+  Protected,
+}
+
+const GROUPS: readonly (readonly [Keyword, string])[] = [
+  [Keyword.Flag, "nuw nsw nusw exact disjoint nneg samesign inbounds fast nnan ninf nsz arcp contract afn reassoc"],
+  [
+    Keyword.Hint,
+    "noundef nonnull noalias nocapture captures readonly readnone writeonly writable returned immarg nofree range " +
+      "dereferenceable dereferenceable_or_null nofpclass dead_on_unwind initializes allocalign allocptr elementtype " +
+      "nounwind uwtable noinline optnone alwaysinline inlinehint optsize minsize optdebug cold hot noreturn " +
+      "norecurse nosync nocallback willreturn mustprogress speculatable memory argmemonly inaccessiblememonly " +
+      "inaccessiblemem_or_argmemonly allockind allocsize builtin nobuiltin nomerge noduplicate convergent " +
+      "nonlazybind noprofile skipprofile null_pointer_is_valid vscale_range nocf_check strictfp nosanitize_bounds " +
+      "nosanitize_coverage disable_sanitizer_instrumentation",
+  ],
+  [Keyword.UnsupportedParamAttribute, "inreg nest inalloca preallocated byref swiftself swiftasync swifterror"],
+  [
+    Keyword.UnsupportedFunctionAttribute,
+    "naked alignstack noredzone noimplicitfloat safestack shadowcallstack speculative_load_hardening " +
+      "fn_ret_thunk_extern presplitcoroutine sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag " +
+      "sanitize_thread",
+  ],
+  [Keyword.StackProtector, "ssp sspstrong sspreq"],
+  [Keyword.CConvention, "ccc fastcc coldcc"],
+  [Keyword.Exception, "invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret personality"],
+  [Keyword.UnsupportedType, "ppc_fp128 x86_mmx x86_amx token vscale"],
+  [Keyword.UnsupportedProperty, "dllimport dllexport gc prefix prologue partition code_model"],
+  [Keyword.UnsupportedConstant, "dso_local_equivalent no_cfi ptrauth splat inrange"],
+  [Keyword.AsmOption, "sideeffect inteldialect"],
+  [Keyword.Tail, "tail notail"],
+  [Keyword.Zero, "zeroinitializer undef poison"],
+  [Keyword.Relaxed, "unordered monotonic"],
+  [Keyword.AcqRel, "acq_rel"],
+  [Keyword.SeqCst, "seq_cst"],
+  [Keyword.Half, "half bfloat"],
+  [Keyword.Fp80, "x86_fp80"],
+  [Keyword.VaArg, "va_arg"],
+  [Keyword.IncrementWrap, "uinc_wrap"],
+  [Keyword.DecrementWrap, "udec_wrap"],
+  [Keyword.ReturnsTwice, "returns_twice"],
+  [Keyword.Mergeable, "weak_odr linkonce linkonce_odr"],
+  [Keyword.ExternWeak, "extern_weak"],
+  [Keyword.AvailableExternally, "available_externally"],
+  [Keyword.DsoLocal, "dso_local"],
+  [Keyword.ThreadLocal, "thread_local"],
+  [Keyword.SymbolHint, "default dso_preemptable unnamed_addr local_unnamed_addr externally_initialized"],
+  [Keyword.SourceFilename, "source_filename"],
+];
+
+/**
+ * A state of the trie is the index of its row. Column 0 holds the keyword that ends there, and each other column the
+ * next state. Row 0 is the dead state.
+ */
+export enum Trie {
+  Columns = 40,
+  /** Row 1. */
+  Root = 40,
+  Rows = 1600,
+}
+
+/** The trie's column for each byte of a word or a name, and 0 for every other byte. */
+export const WORD_COLUMN = new Uint8Array(256);
+export const KEYWORD_TRIE = new Uint16Array(Trie.Rows * Trie.Columns);
+
+function buildTrie(): void {
+  const inKeywords = "abcdefghijklmnopqrstuvwxyz0123456789_";
+  for (let index = 0; index < inKeywords.length; index++) WORD_COLUMN[inKeywords.charCodeAt(index)] = index + 1;
+  for (const other of "ABCDEFGHIJKLMNOPQRSTUVWXYZ$.-") WORD_COLUMN[other.charCodeAt(0)] = inKeywords.length + 1;
+
+  let newest: number = Trie.Root;
+  const insert = (word: string, keyword: Keyword): void => {
+    let state: number = Trie.Root;
+    for (let index = 0; index < word.length; index++) {
+      state = KEYWORD_TRIE[state + WORD_COLUMN[word.charCodeAt(index)]] ||= newest += Trie.Columns;
+    }
+    KEYWORD_TRIE[state] = keyword;
+  };
+  for (let keyword = Keyword.Add; keyword in Keyword; keyword++) insert(spelling(keyword), keyword);
+  for (const [keyword, words] of GROUPS) for (const word of words.split(" ")) insert(word, keyword);
+  if (newest >= KEYWORD_TRIE.length) throw new Error("the keyword trie needs more rows");
+}
+buildTrie();
+
+export function spelling(keyword: Keyword): string {
+  return Keyword[keyword].toLowerCase();
+}

@@ -1,0 +1,74 @@
+/**
+ * The first scan of a module. It reads types, variables, function headers and attribute groups, and skips function
+ * bodies and metadata. A body can use what is written after it, so none is read before this scan is over.
+ */
+import type { Source } from "@rucc/base";
+import type { Module } from "@rucc/ir";
+import { Context } from "./context.ts";
+import { FunctionReader } from "./function-reader.ts";
+import { Keyword } from "./keyword.ts";
+import { Char } from "./scanner.ts";
+import { VariableReader } from "./variable-reader.ts";
+
+/**
+ * Reads LLVM IR text. A fault or an unsupported construct throws a located `CompileError`: from here, or from
+ * `FunctionDefinition.load` if it is in a function's body.
+ */
+export function importLlvm(source: Source): Module {
+  const context = new Context(source);
+  const { scanner, types } = context;
+  if (scanner.startsWith("BC\xc0\xde") || scanner.startsWith("\xde\xc0\x17\x0b")) {
+    throw source.error(0, "this is LLVM bitcode, and rucc reads text; use llvm-dis, or clang -S -emit-llvm");
+  }
+  source.requireText();
+
+  const variables = new VariableReader(context);
+  const functions = new FunctionReader(context);
+  scanner.restart(0);
+  while (!scanner.at(Char.End)) {
+    context.subject = undefined;
+    if (scanner.at(Char.Bang) || scanner.at(Char.Caret)) scanner.skipLine();
+    else if (scanner.at(Char.At)) variables.read();
+    else if (scanner.at(Char.Percent)) types.readDefinition();
+    else if (scanner.at(Char.Dollar)) skipComdat(context);
+    else if (scanner.keyword() === Keyword.Define || scanner.keyword() === Keyword.Declare) functions.read();
+    else readDirective(context);
+  }
+  types.checkAllDefined();
+  context.globals.checkAllDefined();
+  functions.finish();
+  variables.finish();
+  return context.module;
+}
+
+function skipComdat({ scanner, module }: Context): void {
+  scanner.readName(module.names, scanner.position + 1);
+  scanner.expect(Char.Equals);
+  scanner.expectKeyword(Keyword.Comdat);
+  if (!["any", "exactmatch", "samesize"].includes(scanner.text())) throw scanner.refuse("this kind of comdat");
+  scanner.keyword();
+  scanner.takeWord();
+}
+
+function readDirective({ scanner, types, module, attributeGroups }: Context): void {
+  const start = scanner.position;
+  if (scanner.acceptKeyword(Keyword.Attributes)) attributeGroups.readDefinition();
+  else if (scanner.acceptKeyword(Keyword.SourceFilename)) {
+    scanner.expect(Char.Equals);
+    scanner.readString();
+  } else if (scanner.acceptKeyword(Keyword.Module)) {
+    scanner.expectKeyword(Keyword.Asm);
+    if (scanner.readText().trim() !== "")
+      throw scanner.refuse("module-level assembly", start, "move it to a file of its own");
+  } else if (!scanner.acceptKeyword(Keyword.Target)) throw scanner.expected("a function, a variable or a type");
+  else if (scanner.acceptKeyword(Keyword.Triple)) {
+    scanner.expect(Char.Equals);
+    module.triple = scanner.readText() || undefined;
+  } else {
+    scanner.expectKeyword(Keyword.DataLayout);
+    scanner.expect(Char.Equals);
+    if (module.symbols.length > 0)
+      throw scanner.error("the data layout must come before variables and functions", start);
+    types.readDataLayout();
+  }
+}

@@ -1,0 +1,73 @@
+/** The linkage, visibility and placement that variables, aliases and functions share. */
+import type { GlobalSymbol, Linkage, Visibility } from "@rucc/ir";
+import { Keyword } from "./keyword.ts";
+import { Char, type Scanner } from "./scanner.ts";
+
+const LINKAGES = new Map<Keyword, Linkage>([
+  [Keyword.Private, "private"],
+  [Keyword.Internal, "internal"],
+  [Keyword.External, "external"],
+  [Keyword.AvailableExternally, "external"],
+  [Keyword.Appending, "external"],
+  [Keyword.Weak, "weak"],
+  [Keyword.Mergeable, "weak"],
+  [Keyword.ExternWeak, "weak"],
+  [Keyword.Common, "common"],
+]);
+
+export class Properties {
+  /** The linkage as it was written. */
+  keyword = Keyword.None;
+  linkage: Linkage = "external";
+  visibility: Visibility = "default";
+  dsoLocal = false;
+  threadLocal = false;
+  section: string | undefined = undefined;
+
+  /** Consumes the words that come before a symbol's type. */
+  constructor(scanner: Scanner) {
+    const linkage = LINKAGES.get(scanner.keyword());
+    if (linkage !== undefined) {
+      this.keyword = scanner.keyword();
+      this.linkage = linkage;
+      scanner.takeWord();
+    }
+    for (;;) {
+      const keyword = scanner.keyword();
+      if (keyword === Keyword.DsoLocal) this.dsoLocal = true;
+      else if (keyword === Keyword.ThreadLocal) this.threadLocal = true;
+      else if (keyword === Keyword.Hidden) this.visibility = "hidden";
+      else if (keyword === Keyword.Protected) this.visibility = "protected";
+      else if (keyword !== Keyword.SymbolHint) break;
+      // The argument of `thread_local` is a model, which only permits a faster access.
+      scanner.takeWordAndArguments();
+    }
+    refuseProperty(scanner);
+  }
+
+  /** Consumes a section or a comdat, if one comes next. */
+  acceptPlacement(scanner: Scanner): boolean {
+    refuseProperty(scanner);
+    if (scanner.acceptKeyword(Keyword.Section)) this.section = scanner.readText();
+    else if (scanner.keyword() === Keyword.Comdat) {
+      // Weak linkage is enough to make the copies one.
+      if (this.linkage === "external") throw scanner.refuse("a comdat on a symbol that is not weak");
+      scanner.takeWord();
+      if (scanner.at(Char.OpenParen)) scanner.skipGroup();
+    } else return false;
+    return true;
+  }
+
+  applyTo(symbol: GlobalSymbol): void {
+    symbol.linkage = this.linkage;
+    symbol.visibility = this.visibility;
+    symbol.dsoLocal = this.dsoLocal;
+    symbol.threadLocal = this.threadLocal;
+  }
+}
+
+function refuseProperty(scanner: Scanner): void {
+  const keyword = scanner.keyword();
+  if (keyword === Keyword.UnsupportedProperty) throw scanner.refuse(`'${scanner.text()}'`);
+  if (keyword === Keyword.AddrSpace) throw scanner.refuse("an address space");
+}

@@ -1,0 +1,147 @@
+/** Reads what starts with `@name =`: variables, aliases and LLVM's own lists. */
+import type { DataRelocation, GlobalSymbol } from "@rucc/ir";
+import type { Context } from "./context.ts";
+import type { Global } from "./globals.ts";
+import { InitializerReader } from "./initializer.ts";
+import { Keyword } from "./keyword.ts";
+import { Properties } from "./properties.ts";
+import { Passing } from "./prototype.ts";
+import { Char } from "./scanner.ts";
+import { Kind, type LlvmType } from "./type.ts";
+
+/** The section of data that is for LLVM's tools and not for the program. */
+const METADATA_SECTION = "llvm.metadata";
+
+interface Alias {
+  target: GlobalSymbol;
+  offset: number;
+  readonly position: number;
+}
+
+export class VariableReader {
+  private readonly context: Context;
+  private readonly initializers: InitializerReader;
+  private readonly aliases = new Map<GlobalSymbol, Alias>();
+  /** The definitions that have relocations, and where each starts. */
+  private readonly relocated: { relocations: readonly DataRelocation[]; position: number }[] = [];
+
+  constructor(context: Context) {
+    this.context = context;
+    this.initializers = new InitializerReader(context);
+  }
+
+  read(): void {
+    const { context } = this;
+    const { scanner } = context;
+    const start = scanner.position;
+    const global = (context.subject = context.globals.readNew());
+    scanner.expect(Char.Equals);
+    const properties = new Properties(scanner);
+    if (global.symbol !== undefined) properties.applyTo(global.symbol);
+    const keyword = scanner.keyword();
+    if (keyword === Keyword.IFunc) throw scanner.refuse("an ifunc");
+    if (global.symbol !== undefined && scanner.acceptKeyword(Keyword.Alias)) this.readAlias(global.symbol, start);
+    else if (keyword === Keyword.Global || keyword === Keyword.Constant) this.readVariable(global, properties, start);
+    else throw scanner.expected("'global' or 'constant'");
+  }
+
+  private readVariable(global: Global, properties: Properties, start: number): void {
+    const { scanner, types, module } = this.context;
+    const constant = scanner.keyword() === Keyword.Constant;
+    scanner.takeWord();
+    const typeStart = scanner.position;
+    const type = types.read();
+    const imported = properties.keyword === Keyword.External || properties.keyword === Keyword.ExternWeak;
+    const size = imported ? 0 : types.sizeOf(type, typeStart);
+    const contents = imported ? undefined : this.initializers.read(type);
+    let { align } = type;
+    while (scanner.continues()) {
+      if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
+      else if (!properties.acceptPlacement(scanner)) throw scanner.expected("'align' or 'section'");
+    }
+    if (scanner.at(Char.Hash)) throw scanner.refuse("attributes on a variable");
+    if (contents === undefined || properties.keyword === Keyword.AvailableExternally) return;
+
+    const { symbol } = global;
+    const { bytes, relocations } = contents;
+    const section = properties.section === METADATA_SECTION ? undefined : properties.section;
+    if (symbol === undefined) {
+      if (properties.section !== METADATA_SECTION) this.addSpecialList(global, type, bytes, relocations, start);
+      return;
+    }
+    if (properties.keyword === Keyword.Appending) throw scanner.refuse("appending linkage", start);
+    if (symbol.linkage === "common" && (bytes.length > 0 || relocations.length > 0)) {
+      throw scanner.error("a common variable must be zero", start);
+    }
+    if (relocations.length > 0) this.relocated.push({ relocations, position: start });
+    module.addData({ symbol, size, align, constant, bytes, relocations, section });
+  }
+
+  /** The lists of constructors and destructors are arrays of a priority, a function and a pointer that C leaves null. */
+  private addSpecialList(
+    global: Global,
+    type: LlvmType,
+    bytes: Uint8Array,
+    relocations: readonly DataRelocation[],
+    position: number,
+  ): void {
+    const { scanner, types, module } = this.context;
+    const name = module.names.text(global.name);
+    if (name === "llvm.used" || name === "llvm.compiler.used") return;
+    const kind = name === "llvm.global_ctors" ? "constructor" : name === "llvm.global_dtors" ? "destructor" : undefined;
+    if (kind === undefined) throw scanner.refuse("a name that LLVM reserves", position);
+    const entry = types.struct([types.i32, types.ptr, types.ptr]);
+    if (type.kind !== Kind.Array || type.element !== entry)
+      throw types.mismatch(`an array of ${entry.text()}`, type, position);
+    for (const { offset, symbol } of relocations) {
+      if (offset % entry.size !== entry.offsets[1]) continue;
+      const at = offset - entry.offsets[1];
+      const priority = bytes.subarray(at, at + 4).reduceRight((high, byte) => high * 256 + byte, 0);
+      if (priority > 0xffff) throw scanner.refuse("a priority over 65535", position);
+      module.initializers.push({ kind, symbol, priority });
+    }
+  }
+
+  private readAlias(symbol: GlobalSymbol, position: number): void {
+    const { scanner, types, prototypes } = this.context;
+    const type = types.read();
+    if (scanner.at(Char.OpenParen)) prototypes.readParameters(prototypes.begin(type, Passing.Plain));
+    scanner.expect(Char.Comma);
+    // An expression is written without its type.
+    if (scanner.keyword() === Keyword.Ptr) types.read();
+    const { symbol: target, base, addend } = this.initializers.evaluate(types.ptr);
+    if (target === undefined || base !== undefined) throw scanner.error("an alias must name an address", position);
+    this.aliases.set(symbol, { target, offset: Number(BigInt.asIntN(64, addend)), position });
+  }
+
+  /** Does what must wait until every symbol is known. */
+  finish(): void {
+    const { scanner, module } = this.context;
+    for (const [symbol, alias] of this.aliases) {
+      this.shorten(alias);
+      const { target, offset, position } = alias;
+      if (!target.defined) throw scanner.error("an alias must lead to something that this module defines", position);
+      symbol.kind = target.kind;
+      symbol.signature = target.signature;
+      module.addAlias({ symbol, target, offset });
+    }
+    for (const { relocations, position } of this.relocated) {
+      if (relocations.some(({ symbol, base }) => symbol.threadLocal || base?.threadLocal)) {
+        throw scanner.error("the address of a thread-local variable is not a constant", position);
+      }
+    }
+  }
+
+  /** Makes an alias, and those that it goes through, name their final target. */
+  private shorten(first: Alias): void {
+    const chain = [first];
+    for (let next = this.aliases.get(first.target); next !== undefined; next = this.aliases.get(next.target)) {
+      if (chain.push(next) > this.aliases.size)
+        throw this.context.scanner.error("these aliases form a cycle", first.position);
+    }
+    for (let index = chain.length - 2; index >= 0; index--) {
+      chain[index].target = chain[index + 1].target;
+      chain[index].offset += chain[index + 1].offset;
+    }
+  }
+}
