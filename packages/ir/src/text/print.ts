@@ -86,7 +86,7 @@ export class FuncPrinter {
   value(value: Value, implied = Type.Void): string {
     const { func } = this;
     const name = this.valueNames[value];
-    if (name !== undefined || value === NO_VALUE) return name ?? "%?";
+    if (name !== undefined || value === NO_VALUE || value >= func.nodeCount) return name ?? "%?";
     const opcode = func.opcode(value);
     if (opcode === Opcode.SymbolAddr) {
       return formatGlobal(this.names, func.symbolOf(value).name) + formatOffset(func.symbolOffset(value));
@@ -134,7 +134,7 @@ export class FuncPrinter {
     const opcode = func.opcode(inst);
     switch (opcode) {
       case Opcode.Call:
-        return this.call(inst);
+        return func.hasCallSignature(inst) ? this.call(inst) : this.arguments(inst, 0, []);
       case Opcode.Return:
         return this.arguments(inst, 0, func.signature.results);
       case Opcode.Switch:

@@ -6,6 +6,7 @@ import { CallFlag, Opcode } from "../opcode.ts";
 import type { Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { Type } from "../type.ts";
+import { counted } from "../wording.ts";
 import { readSymbol } from "./data.ts";
 import { acceptType, atLiteral, readType } from "./literal.ts";
 import { MAX_INT32, readAlignment, readSignature } from "./signature.ts";
@@ -147,6 +148,10 @@ export class SyntaxReader {
       inst.immediates[index] = this.readKeyword(keywords[index]);
     if (R !== undefined && !isConversion(opcode)) inst.stated = readType(lexer);
     for (let index = 0; index < patterns.length; index++) {
+      if (this.atEndOfLine()) {
+        const takes = `${mnemonic(opcode)} takes ${counted(patterns.length, "operand")}`;
+        throw lexer.error(`${takes}, but has ${index}`, inst.position);
+      }
       if (index > 0) lexer.expect(",");
       operands.push(this.readOperand());
     }

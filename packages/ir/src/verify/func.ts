@@ -66,7 +66,8 @@ function verifyBlock(func: Func, block: Block, report: Reporter): void {
     }
   }
   if (last === NO_INST || !isTerminator(func.opcode(last))) {
-    throw report.error(last, `${report.block(block)} has no terminator; end it with one such as jump or return`);
+    const subject = last === NO_INST ? report.block(block) : "this block";
+    throw report.error(last, `${subject} has no terminator; end it with one such as jump or return`);
   }
   verifyEdges(func, last, report);
 }

@@ -1,0 +1,120 @@
+/** Runs the instructions that go on to the next: all but calls and terminators. */
+import { isConversion, mnemonic } from "../form.ts";
+import { Opcode } from "../opcode.ts";
+import { bitsOf, sizeOf, Type } from "../type.ts";
+import {
+  compareFloats,
+  compareIntegers,
+  convert,
+  floatOperation,
+  integerOperation,
+  modify,
+  overflowOperation,
+} from "./arithmetic.ts";
+import { undefinedBehaviour } from "./error.ts";
+import type { AddressSpace } from "./memory.ts";
+import type { Stack } from "./stack.ts";
+import type { VaListLayout } from "./va-list.ts";
+
+export interface Environment {
+  readonly memory: AddressSpace;
+  readonly stack: Stack;
+  readonly vaList: VaListLayout;
+  /** The bits of every unspecified value. */
+  readonly junk: bigint;
+}
+
+/** Runs the top frame's instruction on these operands. The results are not yet wrapped to their types. */
+export function execute(environment: Environment, args: readonly bigint[]): bigint[] {
+  const { stack, junk } = environment;
+  const { func, inst, objects } = stack.top;
+  const opcode = func.opcode(inst);
+  const type = args.length === 0 ? Type.Void : func.type(func.arg(inst, 0));
+  const width = bitsOf(type);
+  const [a, b, c] = args;
+  if (opcode <= Opcode.BitReverse) return [integerOperation(opcode, width, junk, a, b)];
+  if (opcode <= Opcode.UMulOverflow) return overflowOperation(opcode, width, a, b);
+  if (opcode <= Opcode.Nearest) return [floatOperation(opcode, type, junk, a, b)];
+  if (isConversion(opcode)) return [convert(opcode, type, func.type(inst), junk, a)];
+  // prettier-ignore
+  switch (opcode) {
+    case Opcode.Icmp: return [BigInt(compareIntegers(func.intCond(inst), width, a, b))];
+    case Opcode.Fcmp: return [BigInt(compareFloats(func.floatCond(inst), type, a, b))];
+    case Opcode.Select: return [a === 1n ? b : c];
+    case Opcode.PtrAdd: return [a + b];
+    case Opcode.Concat: return [a | (b << 64n)];
+    case Opcode.Split: return [a, a >> 64n];
+    case Opcode.FrameAddress: return [objects[0].address];
+    // Instructions have no addresses here, so this is one that is not null and cannot be read.
+    case Opcode.ReturnAddress: return [objects[0].address - 1n];
+    case Opcode.Alloca: return [stack.allocate(Number(a), func.allocaAlign(inst), "an alloca")];
+    case Opcode.StackSave: return [stack.save()];
+    case Opcode.Fence:
+    case Opcode.Barrier:
+    case Opcode.Prefetch: return [];
+    case Opcode.AtomicLoad:
+    case Opcode.AtomicStore:
+    case Opcode.AtomicRmw:
+    case Opcode.CmpXchg: return accessAtomically(environment, args);
+    default: return access(environment, args);
+  }
+}
+
+function access({ memory, stack, vaList }: Environment, [a, b, c]: readonly bigint[]): bigint[] {
+  const frame = stack.top;
+  const { func, inst } = frame;
+  const opcode = func.opcode(inst);
+  switch (opcode) {
+    case Opcode.Load:
+    case Opcode.VolatileLoad:
+      return [memory.loadBits(func.type(inst), a)];
+    case Opcode.Store:
+    case Opcode.VolatileStore:
+      memory.storeBits(func.type(func.arg(inst, 0)), b, a);
+      return [];
+    case Opcode.MemCopy:
+    case Opcode.MemMove:
+      memory.write(a, memory.read(b, Number(c)));
+      if (opcode === Opcode.MemCopy && a !== b && a < b + c && b < a + c) {
+        throw undefinedBehaviour("the ranges of this memcpy overlap; use memmove");
+      }
+      return [];
+    case Opcode.MemSet:
+      memory.access(a, Number(c), "write").fill(Number(b));
+      return [];
+    case Opcode.StackRestore:
+      stack.restore(a);
+      return [];
+    case Opcode.VaStart:
+      for (const [index, word] of frame.vaList.entries()) memory.storeBits(Type.I64, a + BigInt(8 * index), word);
+      return [];
+    case Opcode.VaCopy:
+      memory.write(a, memory.read(b, vaList.size));
+      return [];
+    case Opcode.VaArg:
+      return [memory.loadBits(func.type(inst), vaList.next(memory, a, func.type(inst)))];
+    default:
+      throw new Error(`the interpreter has no case for ${mnemonic(opcode)}`);
+  }
+}
+
+/** There is one thread, so the orderings change nothing. */
+function accessAtomically({ memory, stack }: Environment, [a, b, c]: readonly bigint[]): bigint[] {
+  const { func, inst } = stack.top;
+  const opcode = func.opcode(inst);
+  const [type, address] = opcode === Opcode.AtomicStore ? [func.type(func.arg(inst, 0)), b] : [func.type(inst), a];
+  if (address % BigInt(sizeOf(type)) !== 0n) {
+    throw undefinedBehaviour(`the address of this ${mnemonic(opcode)} is not a multiple of ${sizeOf(type)}`);
+  }
+  if (opcode === Opcode.AtomicStore) {
+    memory.storeBits(type, address, a);
+    return [];
+  }
+  const old = memory.loadBits(type, address);
+  if (opcode === Opcode.CmpXchg) {
+    memory.storeBits(type, address, old === b ? c : old);
+    return [old, BigInt(old === b)];
+  }
+  if (opcode === Opcode.AtomicRmw) memory.storeBits(type, address, modify(func.rmwOp(inst), bitsOf(type), old, b));
+  return [old];
+}
