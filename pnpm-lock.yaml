@@ -91,9 +91,6 @@ importers:
       '@rucc/module':
         specifier: workspace:*
         version: link:../module
-      '@rucc/target':
-        specifier: workspace:*
-        version: link:../target
       commander:
         specifier: 14.0.3
         version: 14.0.3

@@ -1,0 +1,146 @@
+/**
+ * Turns a machine function into bytes, with each jump as short as it can be.
+ *
+ * Everything but the jumps is encoded once. A place in that code is a mark: its offset, and how many jumps come before
+ * it. Jumps start short and grow until all reach their targets, which fixes the final offset of every mark.
+ */
+import { type ByteBuffer, EMPTY_TABLE, fitsInt8, IntList, sized } from "@rucc/base/internal";
+import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
+import { Flow, x86_64 } from "@rucc/target";
+import { NONE } from "@rucc/target/internal";
+import { Encoder } from "./encoder.ts";
+import { ALWAYS, emitJumps, type JumpSink } from "./jumps.ts";
+
+const { forms } = x86_64.INSTRUCTIONS;
+
+const SHORT = 2;
+/** Each round can push only a few more jumps out of range, so a contrived function would take a round per jump. */
+const MAX_ROUNDS = 32;
+
+enum NoteField {
+  Inst,
+  Block,
+  /** The mark at the instruction's end. */
+  Offset,
+  Jumps,
+  /** How far before the end its rip-relative field is, or NONE. */
+  FieldDistance,
+  Stride,
+}
+
+export class Assembler implements JumpSink {
+  private readonly encoder = new Encoder();
+  private readonly jumpOffsets = new IntList();
+  private readonly jumpConds = new IntList();
+  private readonly jumpTargets = new IntList<Block>();
+  private readonly jumpSizes = new IntList();
+  /** By count, the total size of that many jumps from the first. */
+  private growth = EMPTY_TABLE;
+  /** By block, the mark at its start. */
+  private blockOffsets = EMPTY_TABLE;
+  private blockJumps = EMPTY_TABLE;
+  private readonly notes = new IntList();
+
+  /** Appends the function's code, with rip-relative fields left zero. */
+  assemble(func: MachineFunc, out: ByteBuffer): void {
+    this.encoder.out.clear();
+    this.jumpOffsets.length = this.jumpConds.length = this.jumpTargets.length = this.jumpSizes.length = 0;
+    this.notes.clear();
+    this.blockOffsets = sized(this.blockOffsets, func.blockCount);
+    this.blockJumps = sized(this.blockJumps, func.blockCount);
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) this.encodeBlock(func, block);
+    this.relax();
+    this.copy(out);
+  }
+
+  blockOffset(block: Block): number {
+    return this.blockOffsets[block] + this.growth[this.blockJumps[block]];
+  }
+
+  /** The instructions that need more than their bytes: a relocation, or an entry in the unwind table. */
+  get noteCount(): number {
+    return this.notes.length / NoteField.Stride;
+  }
+
+  notedInst(note: number): Inst {
+    return this.notes.get(note * NoteField.Stride + NoteField.Inst) as Inst;
+  }
+
+  notedBlock(note: number): Block {
+    return this.notes.get(note * NoteField.Stride + NoteField.Block) as Block;
+  }
+
+  notedEnd(note: number): number {
+    const at = note * NoteField.Stride;
+    return this.notes.get(at + NoteField.Offset) + this.growth[this.notes.get(at + NoteField.Jumps)];
+  }
+
+  notedFieldDistance(note: number): number {
+    return this.notes.get(note * NoteField.Stride + NoteField.FieldDistance);
+  }
+
+  jump(cond: number, target: Block): void {
+    this.jumpOffsets.push(this.encoder.out.length);
+    this.jumpConds.push(cond);
+    this.jumpTargets.push(target);
+    this.jumpSizes.push(SHORT);
+  }
+
+  private encodeBlock(func: MachineFunc, block: Block): void {
+    const { encoder, notes } = this;
+    this.blockOffsets[block] = encoder.out.length;
+    this.blockJumps[block] = this.jumpSizes.length;
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      const form = forms[func.form(inst).id];
+      if (form.opcode === NONE) {
+        if (form.flow !== Flow.Next) emitJumps(func, block, form, this);
+        continue;
+      }
+      encoder.encode(func, inst, form);
+      if (encoder.relativeField === NONE && func.role(inst) === Role.Body && form.flow !== Flow.Return) continue;
+      notes.push(inst);
+      notes.push(block);
+      notes.push(encoder.out.length);
+      notes.push(this.jumpSizes.length);
+      notes.push(encoder.relativeField === NONE ? NONE : encoder.out.length - encoder.relativeField);
+    }
+  }
+
+  private relax(): void {
+    const { jumpSizes } = this;
+    const count = jumpSizes.length;
+    const growth = (this.growth = sized(this.growth, count + 1));
+    growth[0] = 0;
+    for (let round = 0, grew = true; grew; round++) {
+      for (let jump = 0; jump < count; jump++) growth[jump + 1] = growth[jump] + jumpSizes.get(jump);
+      grew = false;
+      for (let jump = 0; jump < count; jump++) {
+        if (jumpSizes.get(jump) !== SHORT || (fitsInt8(this.distance(jump)) && round < MAX_ROUNDS)) continue;
+        jumpSizes.set(jump, this.jumpConds.get(jump) === ALWAYS ? 5 : 6);
+        grew = true;
+      }
+    }
+  }
+
+  private distance(jump: number): number {
+    return this.blockOffset(this.jumpTargets.get(jump)) - (this.jumpOffsets.get(jump) + this.growth[jump + 1]);
+  }
+
+  private copy(out: ByteBuffer): void {
+    const code = this.encoder.out;
+    let copied = 0;
+    for (let jump = 0; jump < this.jumpSizes.length; jump++) {
+      out.appendRange(code.bytes, copied, (copied = this.jumpOffsets.get(jump)));
+      const cond = this.jumpConds.get(jump);
+      if (this.jumpSizes.get(jump) === SHORT) {
+        out.u8(cond === ALWAYS ? 0xeb : 0x70 + cond);
+        out.u8(this.distance(jump));
+      } else {
+        if (cond !== ALWAYS) out.u8(0x0f);
+        out.u8(cond === ALWAYS ? 0xe9 : 0x80 + cond);
+        out.u32(this.distance(jump));
+      }
+    }
+    out.appendRange(code.bytes, copied, code.length);
+  }
+}

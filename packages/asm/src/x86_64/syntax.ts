@@ -1,0 +1,51 @@
+/** Writes one instruction in AT&T syntax, from the same row of the table that the encoder reads. */
+import type { Name } from "@rucc/base";
+import { formatOffset, joinHalves } from "@rucc/base/internal";
+import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
+import { Flow, x86_64 } from "@rucc/target";
+import { Field, gprName, type X64Form, XMM } from "@rucc/target/internal";
+
+/** How the things that an instruction refers to are spelled. */
+export interface Labels {
+  symbol(name: Name): string;
+  literal(bits: bigint): string;
+  /** The jump table of the current block. */
+  table(): string;
+}
+
+export function formatInst(func: MachineFunc, inst: Inst, form: X64Form, labels: Labels): string {
+  const first = func.firstListedOperand(inst);
+  const operands = form.specs.flatMap((spec, index) => {
+    if (spec.kind === "memory") return formatAddress(func, inst, labels);
+    if (spec.kind === "immediate") return `$${joinHalves(func.immediateLow(inst), func.immediateHigh(inst))}`;
+    const reg = func.reg(first + form.specOperands[index]);
+    const name = `%${spec.bits === XMM ? x86_64.REGS.name(reg) : gprName(reg, spec.bits)}`;
+    if (form.flow !== Flow.Next) return `*${name}`;
+    return spec.field === Field.Implied ? [] : spec.field === Field.RegAndRm ? [name, name] : name;
+  });
+  if (form.hasSymbol) operands.push(`${labels.symbol(func.symbol(inst))}@PLT`);
+  return operands.length === 0 ? form.mnemonic : `${form.mnemonic}\t${operands.reverse().join(", ")}`;
+}
+
+function formatAddress(func: MachineFunc, inst: Inst, labels: Labels): string {
+  const displacement = func.displacement(inst);
+  const reference = func.reference(inst);
+  switch (func.addressKind(inst)) {
+    case AddressKind.Symbol:
+      return `${labels.symbol(func.symbol(inst))}${formatOffset(displacement)}(%rip)`;
+    case AddressKind.Got:
+      return `${labels.symbol(func.symbol(inst))}@GOTPCREL(%rip)`;
+    case AddressKind.Tls:
+      return `${labels.symbol(func.symbol(inst))}@GOTTPOFF(%rip)`;
+    case AddressKind.Literal:
+      return `${labels.literal(joinHalves(func.literalLow(reference), func.literalHigh(reference)))}(%rip)`;
+    case AddressKind.Table:
+      return `${labels.table()}(%rip)`;
+    case AddressKind.Thread:
+      return "%fs:0";
+    default: {
+      const index = func.scale(inst) === 0 ? "" : `,%${gprName(func.indexReg(inst), 64)},${func.scale(inst)}`;
+      return `${displacement === 0 ? "" : displacement}(%${gprName(func.baseReg(inst), 64)}${index})`;
+    }
+  }
+}

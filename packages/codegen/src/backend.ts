@@ -1,0 +1,18 @@
+import type { Convention, InstForm, InstructionSet, PhysReg } from "@rucc/target";
+import type { Expansion } from "./expand/expander.ts";
+import type { TargetFrame } from "./frame/finish.ts";
+import type { Rules } from "./lower/rule.ts";
+import type { Selection, TargetSelection } from "./lower/selection.ts";
+
+/** All that the shared passes need from an architecture. */
+export interface Backend {
+  readonly instructions: InstructionSet;
+  /** The registers that may be allocated when there is no frame pointer. */
+  readonly allocatable: readonly PhysReg[];
+  readonly jump: InstForm;
+  readonly frame: TargetFrame;
+  readonly expansions: (convention: Convention) => readonly Expansion[];
+  readonly rules: () => Rules;
+  readonly createSelection: (selection: Selection) => TargetSelection;
+  readonly negateBranch: (branch: InstForm) => InstForm;
+}

@@ -1,0 +1,141 @@
+/**
+ * The `expand` pass: rewrites, in the IR, whatever selection has no rule for.
+ *
+ * A rule replaces a term with a term. Anything that needs new blocks, a library call or several operations that are
+ * themselves worth selecting is an expansion instead. What an expansion emits is expanded in its turn.
+ */
+import type { Interner } from "@rucc/base";
+import { type Block, Builder, type Func, GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
+import { signature, Type, type Value } from "@rucc/ir";
+import { OPCODE_COUNT } from "@rucc/ir/internal";
+import { Unsupported } from "../errors.ts";
+import { expandIndirectBranches } from "./indirect-branches.ts";
+import { expandSwitches } from "./switches.ts";
+
+/** The instruction being expanded. */
+export interface Site {
+  readonly inst: Inst;
+  readonly opcode: Opcode;
+  /** The type of its first result. */
+  readonly type: Type;
+  readonly args: readonly Value[];
+}
+
+/** Emits the replacement in front of the instruction and returns its results, or undefined to keep it. */
+export type Expand = (b: Expander, site: Site) => Value | readonly Value[] | undefined;
+
+export interface Expansion {
+  readonly opcodes: readonly Opcode[];
+  /** It applies if the first operand, or a result other than `icmp`'s, has one of these types. By default, always. */
+  readonly types?: readonly Type[];
+  readonly expand: Expand;
+}
+
+function typeMask(types: readonly Type[] | undefined): number {
+  return types?.reduce((mask: number, type) => mask | (1 << type), 0) ?? -1;
+}
+
+/** A target's expansions. The first that applies to an instruction and does not decline is taken. */
+export class ExpansionTable {
+  /** By opcode, the types that have any expansion: all that most instructions ever look at. */
+  readonly types = new Int32Array(OPCODE_COUNT);
+  readonly entries = Array.from({ length: OPCODE_COUNT }, (): { types: number; expand: Expand }[] => []);
+
+  constructor(expansions: readonly Expansion[]) {
+    for (const { opcodes, types, expand } of expansions) {
+      for (const opcode of opcodes) {
+        this.types[opcode] |= typeMask(types);
+        this.entries[opcode].push({ types: typeMask(types), expand });
+      }
+    }
+  }
+}
+
+export class Expander extends Builder {
+  private readonly names: Interner;
+
+  constructor(func: Func, names: Interner) {
+    super(func);
+    this.names = names;
+  }
+
+  run(table: ExpansionTable): void {
+    const { func } = this;
+    expandIndirectBranches(this);
+    expandSwitches(this);
+    // Backward, so that splitting a block moves only what follows up to the split before.
+    for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {
+      for (let inst = func.lastInst(block); inst !== NO_INST;) {
+        const expanded = table.types[func.opcode(inst)];
+        const replaced = expanded !== 0 && (expanded & this.typesOf(inst)) !== 0 && this.expandInst(table, inst);
+        const previous = func.prevInst(inst);
+        if (replaced) {
+          block = func.blockOf(inst);
+          func.removeInst(inst);
+        }
+        inst = previous;
+      }
+    }
+    func.resolveAliases();
+  }
+
+  private typesOf(inst: Inst): number {
+    const { func } = this;
+    const operand = func.argCount(inst) === 0 ? 0 : 1 << func.type(func.arg(inst, 0));
+    return func.opcode(inst) === Opcode.Icmp ? operand : operand | (1 << func.type(inst));
+  }
+
+  private expandInst(table: ExpansionTable, inst: Inst): boolean {
+    const { func } = this;
+    const types = this.typesOf(inst);
+    const args: Value[] = [];
+    for (let index = 0; index < func.argCount(inst); index++) args.push(func.resolve(func.arg(inst, index)));
+    const site = { inst, opcode: func.opcode(inst), type: func.type(inst), args };
+    this.moveBefore(inst);
+    for (const entry of table.entries[site.opcode]) {
+      const results = (entry.types & types) === 0 ? undefined : entry.expand(this, site);
+      if (results === undefined) continue;
+      (typeof results === "number" ? [results] : results).forEach((result, index) => {
+        func.replace(func.result(inst, index), result);
+      });
+      return true;
+    }
+    return false;
+  }
+
+  typeOf(value: Value): Type {
+    return this.func.type(value);
+  }
+
+  /** An operation with a constant right operand. */
+  withConstant(opcode: Opcode, left: Value, right: number | bigint): Value {
+    return this.binary(opcode, left, this.int(this.typeOf(left), right));
+  }
+
+  /** Calls a function of the C library or of the compiler's runtime. */
+  callLibrary(name: string, result: Type, args: readonly Value[]): Value[] {
+    const callee = new GlobalSymbol(this.names.intern(name), "function");
+    const params = args.map((arg) => this.typeOf(arg));
+    callee.signature = signature(params, result === Type.Void ? [] : [result]);
+    return this.call(callee, args);
+  }
+
+  /** Makes a block and places it after the current one. */
+  blockAfter(paramTypes: readonly Type[] = []): Block {
+    const block = this.createBlock(paramTypes);
+    this.func.placeBlock(block, this.block);
+    return block;
+  }
+
+  /** Cuts the block in front of the instruction, moves to the open end of the first part, and returns the second. */
+  cut(inst: Inst): Block {
+    const head = this.func.blockOf(inst);
+    const tail = this.func.splitBlock(inst);
+    this.moveTo(head);
+    return tail;
+  }
+
+  unsupported(inst: Inst, construct: string): Unsupported {
+    return new Unsupported(this.names, this.func.symbol.name, construct, this.func.locate(inst));
+  }
+}

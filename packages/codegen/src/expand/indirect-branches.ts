@@ -1,0 +1,74 @@
+/**
+ * Gives the edges of computed gotos a place for their moves.
+ *
+ * Such an edge cannot be split after the fact, because the jump goes to an address held in data. So each label moves to
+ * a landing block that exactly one `br_indirect` reaches. Branches with the same targets share one dispatch block,
+ * which changes no dominator; a branch to a label that another group has claimed compares the address instead.
+ */
+import { type Block, type Edge, type Inst, IntCond, NO_BLOCK, Opcode, Type, type Value } from "@rucc/ir";
+import type { Expander } from "./expander.ts";
+
+export function expandIndirectBranches(b: Expander): void {
+  const { func } = b;
+  if (func.labels.size === 0) return;
+  const labels = new Map(func.labels);
+  const groups = new Map<string, Inst[]>();
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    const inst = func.lastInst(block);
+    if (func.opcode(inst) !== Opcode.BrIndirect) continue;
+    const key = [...edgesByTarget(b, inst).keys()].sort((left, right) => left - right).join();
+    groups.set(key, [...(groups.get(key) ?? []), inst]);
+  }
+
+  for (const branches of groups.values()) {
+    const { address, targets } = merge(b, branches);
+    const landings: Block[] = [];
+    for (const [block, args] of targets) {
+      const label = labels.get(block);
+      if (label === undefined) throw new Error("the target of a computed goto has no label");
+      const dispatch = b.block;
+      if (func.labels.delete(block)) {
+        b.moveTo(func.prevBlock(block));
+        b.moveTo(b.blockAfter());
+        b.jump({ block, args });
+        func.labels.set(b.block, label);
+        landings.push(b.block);
+        b.moveTo(dispatch);
+      } else {
+        const next = b.blockAfter();
+        b.brIf(b.icmp(IntCond.Eq, address, b.address(label)), { block, args }, next);
+        b.moveTo(next);
+      }
+    }
+    b.brIndirect(address, landings);
+  }
+}
+
+function edgesByTarget({ func }: Expander, branch: Inst): Map<Block, Edge> {
+  const edges = Array.from({ length: func.edgeCount(branch) }, (_, index) => func.edge(branch, index));
+  return new Map(edges.map((edge) => [func.edgeTarget(edge), edge]));
+}
+
+/** Removes the branches, and leaves the builder in the open block that they now all reach. */
+function merge(b: Expander, branches: readonly Inst[]): { address: Value; targets: Map<Block, Value[]> } {
+  const { func } = b;
+  const order = [...edgesByTarget(b, branches[0]).keys()];
+  const dispatch = branches.length === 1 ? NO_BLOCK : b.createBlock([Type.Ptr]);
+  let values: Value[] = [];
+  for (const branch of branches) {
+    const edges = edgesByTarget(b, branch);
+    values = [func.arg(branch, 0), ...order.flatMap((target) => func.edgeArgs(edges.get(target) as Edge))];
+    b.moveBefore(branch);
+    b.moveTo(func.blockOf(branch));
+    func.removeInst(branch);
+    if (dispatch !== NO_BLOCK) b.jump({ block: dispatch, args: values });
+  }
+  if (dispatch !== NO_BLOCK) {
+    for (const value of values.slice(1)) func.appendParam(dispatch, func.type(value));
+    values = func.params(dispatch);
+    b.moveTo(dispatch);
+  }
+  let taken = 1;
+  const targets = new Map(order.map((target) => [target, values.slice(taken, (taken += func.paramCount(target)))]));
+  return { address: values[0], targets };
+}

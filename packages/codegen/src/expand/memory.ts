@@ -1,0 +1,116 @@
+/** Bulk memory operations, atomics without an instruction of their own, and `alloca`. */
+import { IntCond, Opcode, RmwOp, sizeOf, Type, type Value } from "@rucc/ir";
+import type { Expand, Expander } from "./expander.ts";
+
+/** The largest size that is worth doing without a call. */
+export const MAX_INLINE_BYTES = 128;
+/** A guard page is at least this large, so the stack must be touched at least this often as it grows. */
+export const PAGE_SIZE = 4096;
+
+export interface Chunk {
+  readonly type: Type;
+  readonly offset: number;
+}
+
+const CHUNK_TYPES = [Type.I8, Type.I16, Type.I32, Type.I64, Type.V128];
+
+/** Covers `size` bytes with few accesses, none wider than `widest`. The last may overlap the one before it. */
+export function chunks(size: number, widest: Type = Type.V128): Chunk[] {
+  const type = CHUNK_TYPES.findLast((candidate) => candidate <= widest && sizeOf(candidate) <= size);
+  if (type === undefined) return [];
+  const result: Chunk[] = [];
+  for (let offset = 0; offset + sizeOf(type) <= size; offset += sizeOf(type)) result.push({ type, offset });
+  const rest = size % sizeOf(type);
+  const last = CHUNK_TYPES.find((candidate) => sizeOf(candidate) >= rest) ?? type;
+  if (rest > 0) result.push({ type: last, offset: size - sizeOf(last) });
+  return result;
+}
+
+function inlineSize({ func }: Expander, size: Value): number | undefined {
+  const bytes = func.constantLow(size);
+  return func.isInt32(size) && bytes >= 0 && bytes <= MAX_INLINE_BYTES ? bytes : undefined;
+}
+
+export const copyMemory: Expand = (b, { opcode, args }) => {
+  const [destination, source, size] = args;
+  const bytes = inlineSize(b, size);
+  if (bytes === undefined) return b.callLibrary(opcode === Opcode.MemCopy ? "memcpy" : "memmove", Type.Void, args);
+  // Every load comes before any store, so the ranges may overlap.
+  const parts = chunks(bytes);
+  const values = parts.map(({ type, offset }) => b.load(type, b.offset(source, offset)));
+  parts.forEach(({ offset }, index) => {
+    b.store(values[index], b.offset(destination, offset));
+  });
+  return [];
+};
+
+const EACH_BYTE = 0x0101_0101_0101_0101n;
+
+export const fillMemory: Expand = (b, { args: [destination, byte, size] }) => {
+  const { func } = b;
+  const bytes = inlineSize(b, size);
+  if (bytes === undefined) {
+    return b.callLibrary("memset", Type.Void, [destination, b.convert(Opcode.ZExt, Type.I32, byte), size]);
+  }
+  const known = func.opcode(byte) === Opcode.Const ? func.constantBits(byte) * EACH_BYTE : undefined;
+  const word = known ?? b.withConstant(Opcode.Mul, b.convert(Opcode.ZExt, Type.I64, byte), EACH_BYTE);
+  for (const { type, offset } of chunks(bytes, known === 0n ? Type.V128 : Type.I64)) {
+    let value = typeof word === "bigint" ? func.constantFromBits(type, word) : word;
+    if (b.typeOf(value) !== type) value = b.convert(Opcode.Trunc, type, value);
+    b.store(value, b.offset(destination, offset));
+  }
+  return [];
+};
+
+const RMW_OPCODES = new Map([
+  [RmwOp.And, Opcode.And],
+  [RmwOp.Nand, Opcode.And],
+  [RmwOp.Or, Opcode.Or],
+  [RmwOp.Xor, Opcode.Xor],
+  [RmwOp.SMin, Opcode.SMin],
+  [RmwOp.SMax, Opcode.SMax],
+  [RmwOp.UMin, Opcode.UMin],
+  [RmwOp.UMax, Opcode.UMax],
+]);
+
+/** Any read-modify-write but an exchange, an addition or a subtraction, as a loop around `cmpxchg`. */
+export const retryAtomic: Expand = (b, { inst, type, args: [address, operand] }) => {
+  const op = b.func.rmwOp(inst);
+  const opcode = RMW_OPCODES.get(op);
+  if (opcode === undefined) return undefined;
+  const done = b.cut(inst);
+  const loop = b.blockAfter([type]);
+  b.jump({ block: loop, args: [b.load(type, address, true)] });
+  b.moveTo(loop);
+  const expected = b.func.firstParam(loop);
+  const combined = b.binary(opcode, expected, operand);
+  const desired = op === RmwOp.Nand ? b.withConstant(Opcode.Xor, combined, -1) : combined;
+  const [found, succeeded] = b.cmpxchg(b.func.ordering(inst), address, expected, desired);
+  b.brIf(succeeded, done, { block: loop, args: [found] });
+  return found;
+};
+
+/** Lowers the stack a page at a time. Each `stack_restore` touches the new top, so no guard page is stepped over. */
+export function allocateOnStack(stackAlign: number): Expand {
+  return (b, { inst, args: [size] }) => {
+    const moveTop = (top: Value): void => {
+      b.inst(Opcode.StackRestore, Type.Void, [b.convert(Opcode.Bitcast, Type.Ptr, top)]);
+    };
+    const done = b.cut(inst);
+    const top = b.convert(Opcode.Bitcast, Type.I64, b.func.result(b.inst(Opcode.StackSave, Type.Ptr)));
+    const align = Math.max(b.func.allocaAlign(inst), stackAlign);
+    const goal = b.withConstant(Opcode.And, b.binary(Opcode.Sub, top, size), -align);
+    const loop = b.blockAfter([Type.I64]);
+    b.jump({ block: loop, args: [top] });
+
+    b.moveTo(loop);
+    const current = b.func.firstParam(loop);
+    moveTop(current);
+    const far = b.icmp(IntCond.Ugt, b.binary(Opcode.Sub, current, goal), b.int(Type.I64, PAGE_SIZE));
+    b.brIf(far, { block: loop, args: [b.withConstant(Opcode.Sub, current, PAGE_SIZE)] }, done);
+
+    b.moveBefore(inst);
+    moveTop(goal);
+    return b.convert(Opcode.Bitcast, Type.Ptr, goal);
+  };
+}

@@ -1,0 +1,100 @@
+/**
+ * The `frame` pass: where everything on the stack is.
+ *
+ *     incoming arguments
+ *     ---------------------- the caller's stack pointer, which is aligned; depths are counted down from here
+ *     return address
+ *     pushed registers       the frame pointer first, if there is one
+ *     slots, spills and saved float registers
+ *     the area of `alloca`
+ *     outgoing arguments
+ *     ---------------------- the stack pointer
+ */
+import { alignUp, classOfReg, EMPTY_TABLE, maskOfReg, MAX_REG_CLASSES, sized } from "@rucc/base/internal";
+import type { MachineFunc } from "@rucc/mir";
+import { type Allocation, isSlot } from "@rucc/regalloc";
+import { type PhysReg, RegClass } from "@rucc/target";
+
+const WORD = 8;
+/** Slots up to this size go nearest the base register, where displacements are short. */
+const SMALL_SLOT = 16;
+/** So that an offset in the frame plus a displacement always fits in 32 bits. */
+export const MAX_FRAME_SIZE = 2 ** 30;
+
+export class Frame {
+  /** The callee-saved integer registers in use, in the order they are pushed. The frame pointer is not among them. */
+  pushed: PhysReg[] = [];
+  /** The callee-saved float registers in use, each with the slot that it is kept in. */
+  stored: { readonly reg: PhysReg; readonly slot: number }[] = [];
+  /** The depth of the last pushed register. */
+  pushedDepth = 0;
+  /** The depth of the stack pointer after the prologue. In the red zone, slots are deeper than this. */
+  depth = 0;
+  /** The size of the outgoing area, rounded up so that the area of `alloca` is aligned. */
+  outgoingSize = 0;
+
+  private slotDepths = EMPTY_TABLE;
+  private spillDepths = EMPTY_TABLE;
+  private readonly used = new Int32Array(MAX_REG_CLASSES);
+
+  /** Lays the frame out, and says whether it is within MAX_FRAME_SIZE. */
+  run(func: MachineFunc, allocation: Allocation, redZone: boolean): boolean {
+    const { convention } = func;
+    this.findSavedRegisters(func, allocation);
+    this.slotDepths = sized(this.slotDepths, func.slots.length);
+    this.spillDepths = sized(this.spillDepths, allocation.slotCount);
+    this.pushedDepth = this.depth = WORD * (1 + Number(func.framePointer) + this.pushed.length);
+    this.placeSlots(func, func.framePointer);
+    this.placeSpills(func, allocation);
+    this.placeSlots(func, !func.framePointer);
+
+    this.outgoingSize = alignUp(func.outgoingSize, convention.stackAlign);
+    if (func.hasCalls || func.dynamicStack) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
+    else if (redZone && this.depth - this.pushedDepth <= convention.redZone) this.depth = this.pushedDepth;
+    else this.depth = alignUp(this.depth, WORD);
+    return this.depth <= MAX_FRAME_SIZE;
+  }
+
+  slotDepth(slot: number): number {
+    return this.slotDepths[slot];
+  }
+
+  spillDepth(slot: number): number {
+    return this.spillDepths[slot];
+  }
+
+  private findSavedRegisters(func: MachineFunc, allocation: Allocation): void {
+    const used = this.used.fill(0);
+    for (let operand = 0; operand < func.operandTotal; operand++) {
+      const location = allocation.location(operand);
+      if (!isSlot(location)) used[classOfReg(location)] |= maskOfReg(location);
+    }
+    for (let edit = 0; edit < allocation.editCount; edit++) {
+      const location = allocation.editTo(edit);
+      if (!isSlot(location)) used[classOfReg(location)] |= maskOfReg(location);
+    }
+    this.pushed = [];
+    this.stored = [];
+    for (const reg of func.convention.calleeSaved) {
+      const regClass: RegClass = classOfReg(reg);
+      if ((used[regClass] & maskOfReg(reg)) === 0) continue;
+      const { size } = func.instructions.registers.classes[regClass];
+      if (regClass === RegClass.Int) this.pushed.push(reg);
+      else this.stored.push({ reg, slot: func.createSlot(size, size) });
+    }
+  }
+
+  private placeSlots(func: MachineFunc, small: boolean): void {
+    for (let slot = 0; slot < func.slots.length; slot++) {
+      const { size, align } = func.slots[slot];
+      if (size <= SMALL_SLOT === small) this.slotDepths[slot] = this.depth = alignUp(this.depth + size, align);
+    }
+  }
+
+  private placeSpills(func: MachineFunc, allocation: Allocation): void {
+    for (let slot = 0; slot < allocation.slotCount; slot++) {
+      const { size } = func.instructions.registers.classes[allocation.slotClass(slot)];
+      this.spillDepths[slot] = this.depth = alignUp(this.depth + size, size);
+    }
+  }
+}

@@ -1,0 +1,185 @@
+/**
+ * Rules, flattened into the form that the matcher runs.
+ *
+ * A pattern becomes a list of tests in preorder, and a replacement a list of instructions in order. Both refer to
+ * values by place: place 0 is the root, test `n` looks at place `n + 1`, and the instructions' results come after.
+ */
+import { type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
+import { OPCODE_COUNT, TYPE_COUNT } from "@rucc/ir/internal";
+import type { InstForm } from "@rucc/target";
+import { type Leaf, type Operation, type Output, type Pattern, type Rule, type Step, Transform } from "./rule.ts";
+
+export const NONE = -1;
+
+export enum TestKind {
+  Register,
+  Address,
+  Flags,
+  Constant,
+  PowerOfTwo,
+  /** The constant is `detail`. */
+  Equals,
+  /** The value is the one at place `detail`. */
+  Same,
+  /** The value is an operation that can be folded into its user, of variant `detail` unless that is NONE. */
+  Operation,
+}
+
+export interface Test {
+  readonly kind: TestKind;
+  /** It looks at this operand of the operation at this place. */
+  readonly parent: number;
+  readonly arg: number;
+  /** Void where any type will do. */
+  readonly type: Type;
+  readonly opcode: Opcode;
+  readonly detail: number;
+}
+
+export interface Emission {
+  readonly forms: readonly InstForm[];
+  /** The place of its first result. */
+  readonly place: number;
+  readonly uses: number[];
+  /** The place of the constant that its immediate comes from, or NONE if `immediate` is the value. */
+  constant: number;
+  transform: Transform;
+  immediate: number;
+  /** The bits that it addresses. If it has an address and no literal, the address is the pattern's. */
+  literal: bigint | undefined;
+}
+
+export class FlatRule {
+  readonly rule: Rule;
+  readonly variant: number;
+  readonly conds: readonly number[] | undefined;
+  readonly tests: Test[] = [];
+  readonly emissions: Emission[] = [];
+  /** The places of the root's results. */
+  readonly results: number[];
+  placeCount: number;
+  private readonly places = new Map<Leaf | Step, number>();
+
+  constructor(rule: Rule, pattern: Operation) {
+    this.rule = rule;
+    this.variant = pattern.variant ?? NONE;
+    this.conds = rule.conds;
+    this.addTests(pattern, 0);
+    this.placeCount = this.tests.length + 1;
+    this.results = rule.replacement.map((output) => this.addOutput(output));
+  }
+
+  private addTests(operation: Operation, parent: number): void {
+    operation.args.forEach((pattern, arg) => {
+      const test = (kind: TestKind, type: Type, detail = NONE, opcode = Opcode.Const): number =>
+        this.tests.push({ kind, parent, arg, type, opcode, detail });
+      if (pattern.kind === "operation") {
+        this.addTests(pattern, test(TestKind.Operation, pattern.type, pattern.variant, pattern.opcode));
+        return;
+      }
+      const earlier = this.places.get(pattern);
+      if (earlier !== undefined) test(TestKind.Same, Type.Void, earlier);
+      else if (pattern.kind === "register") test(TestKind.Register, pattern.type);
+      else if (pattern.kind === "address") test(TestKind.Address, Type.Void);
+      else if (pattern.kind === "flags") test(TestKind.Flags, Type.Void);
+      else if (typeof pattern.guard === "number") test(TestKind.Equals, pattern.type, pattern.guard);
+      else test(pattern.guard === "any" ? TestKind.Constant : TestKind.PowerOfTwo, pattern.type);
+      this.places.set(pattern, earlier ?? this.tests.length);
+    });
+  }
+
+  private addOutput(output: Output): number {
+    return output.kind === "second" ? this.addStep(output.step) + 1 : this.addStep(output);
+  }
+
+  private addStep(step: Step): number {
+    const known = this.places.get(step);
+    if (known !== undefined) return known;
+    const { forms } = step;
+    const place = this.placeCount;
+    this.placeCount += forms[0].defCount;
+    this.places.set(step, place);
+    const emission: Emission = {
+      forms,
+      place,
+      uses: [],
+      constant: NONE,
+      transform: Transform.None,
+      immediate: 0,
+      literal: undefined,
+    };
+    for (const input of step.inputs) {
+      if (typeof input === "number") emission.immediate = input;
+      else if (input.kind === "literal") emission.literal = input.bits;
+      else if (input.kind === "register") emission.uses.push(this.placeOf(input));
+      else if (input.kind === "immediate") emission.constant = this.placeOf(input);
+      else if (input.kind === "derived") {
+        emission.constant = this.placeOf(input.leaf);
+        emission.transform = input.transform;
+      } else if (input.kind === "step" || input.kind === "second") {
+        const result = this.addOutput(input);
+        if (input.kind === "second" || input.forms[0].defCount > 0) emission.uses.push(result);
+      }
+    }
+    if (emission.uses.length !== forms[0].operands.length - forms[0].defCount) {
+      throw new Error(`rule ${this.rule.name} gives ${forms[0].name} the wrong number of registers`);
+    }
+    this.emissions.push(emission);
+    return place;
+  }
+
+  private placeOf(leaf: Leaf): number {
+    const place = this.places.get(leaf);
+    if (place === undefined) throw new Error(`rule ${this.rule.name} uses a leaf that its pattern does not bind`);
+    return place;
+  }
+}
+
+const COMMUTATIVE = new Set([Opcode.Add, Opcode.Mul, Opcode.And, Opcode.Or, Opcode.Xor, Opcode.FAdd, Opcode.FMul]);
+
+/** The pattern with the operands of its commutative operations in every order that can make a difference. */
+function orders<P extends Pattern>(pattern: P): P[] {
+  if (pattern.kind !== "operation") return [pattern];
+  let lists: Pattern[][] = [[]];
+  for (const arg of pattern.args) lists = orders(arg).flatMap((order) => lists.map((list) => [...list, order]));
+  if (COMMUTATIVE.has(pattern.opcode) && pattern.args[0].kind !== pattern.args[1].kind) {
+    lists = [...lists, ...lists.map((list) => list.toReversed())];
+  }
+  return lists.map((args) => ({ ...pattern, args }));
+}
+
+/** The type that a pattern states for an operation. */
+export function patternType(func: Func, node: Inst | Value): Type {
+  let type = func.type(node);
+  const opcode = func.opcode(node);
+  const isStore = opcode >= Opcode.Store && opcode <= Opcode.AtomicStore && type === Type.Void;
+  if (isStore || opcode === Opcode.Icmp || opcode === Opcode.Fcmp) type = func.type(func.arg(node, 0));
+  return type === Type.Ptr ? Type.I64 : type;
+}
+
+/** Rules by the opcode and type of their root. A list is flattened when first needed, which keeps start-up short. */
+export class RuleTable {
+  private readonly rules = new Map<number, Rule[]>();
+  private readonly flattened = new Array<FlatRule[] | undefined>(OPCODE_COUNT * TYPE_COUNT).fill(undefined);
+
+  constructor(rules: readonly Rule[]) {
+    for (const rule of rules) {
+      const key = rule.pattern.opcode * TYPE_COUNT + rule.pattern.type;
+      const list = this.rules.get(key) ?? [];
+      list.push(rule);
+      this.rules.set(key, list);
+    }
+  }
+
+  candidates(opcode: Opcode, type: Type): readonly FlatRule[] {
+    const key = opcode * TYPE_COUNT + type;
+    return this.flattened[key] ?? this.flatten(key);
+  }
+
+  private flatten(key: number): FlatRule[] {
+    const rules = this.rules.get(key) ?? [];
+    return (this.flattened[key] = rules.flatMap((rule) =>
+      orders(rule.pattern).map((order) => new FlatRule(rule, order)),
+    ));
+  }
+}

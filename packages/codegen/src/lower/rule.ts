@@ -1,0 +1,120 @@
+/**
+ * The language of selection rules. A rule is data: a name, a pattern over the IR, and the instructions that replace it.
+ *
+ * Every rule relies on one convention: a register's bits above the width of its value are unspecified, and for an i1
+ * that is all but the lowest. A pointer is an i64.
+ */
+import type { Opcode, Type } from "@rucc/ir";
+import type { InstForm } from "@rucc/target";
+
+/** Any value of the type, in a register. */
+export interface RegisterLeaf {
+  readonly kind: "register";
+  readonly type: Type;
+}
+
+/** A constant that fits in 32 bits with sign extension, and passes the guard. */
+export interface ImmediateLeaf {
+  readonly kind: "immediate";
+  readonly type: Type;
+  readonly guard: "any" | "power-of-two" | number;
+}
+
+/** A pointer, as whatever addressing mode reaches it. */
+export interface AddressLeaf {
+  readonly kind: "address";
+}
+
+/** An i1, as a condition in the flags. A condition rule puts it there. */
+export interface FlagsLeaf {
+  readonly kind: "flags";
+}
+
+export type Leaf = RegisterLeaf | ImmediateLeaf | AddressLeaf | FlagsLeaf;
+
+export interface Operation {
+  readonly kind: "operation";
+  readonly opcode: Opcode;
+  /** The type of the result, or for a store or a compare that of the first operand. */
+  readonly type: Type;
+  readonly args: readonly Pattern[];
+  /** The condition, ordering or atomic operation that it must have, if any. */
+  readonly variant: number | undefined;
+}
+
+/** A leaf that appears twice must be the same value in both places. */
+export type Pattern = Leaf | Operation;
+
+export const register = (type: Type): RegisterLeaf => ({ kind: "register", type });
+export const immediate = (type: Type, guard: ImmediateLeaf["guard"] = "any"): ImmediateLeaf => ({
+  kind: "immediate",
+  type,
+  guard,
+});
+export const address = (): AddressLeaf => ({ kind: "address" });
+export const flags = (): FlagsLeaf => ({ kind: "flags" });
+
+export function op(opcode: Opcode, type: Type, args: readonly Pattern[], variant?: number): Operation {
+  return { kind: "operation", opcode, type, args, variant };
+}
+
+export enum Transform {
+  None,
+  Log2,
+  MinusOne,
+  /** The low six bits, which are all that a shift or a rotation looks at. */
+  ShiftCount,
+}
+
+/** An immediate worked out from a matched constant. */
+export interface Derived {
+  readonly kind: "derived";
+  readonly transform: Transform;
+  readonly leaf: ImmediateLeaf;
+}
+
+/** The address of 64 constant bits. */
+export interface Literal {
+  readonly kind: "literal";
+  readonly bits: bigint;
+}
+
+/** One machine instruction. As an input it stands for its first result, or for nothing if it has none. */
+export interface Step {
+  readonly kind: "step";
+  /** One form, or one for each condition, of which the rule's flags leaf picks. */
+  readonly forms: readonly InstForm[];
+  readonly inputs: readonly Input[];
+}
+
+export interface SecondResult {
+  readonly kind: "second";
+  readonly step: Step;
+}
+
+export type Output = Step | SecondResult;
+export type Input = Leaf | Derived | Literal | Output | number;
+
+export const derive = (transform: Transform, leaf: ImmediateLeaf): Derived => ({ kind: "derived", transform, leaf });
+export const literal = (bits: bigint): Literal => ({ kind: "literal", bits });
+export const second = (step: Step): SecondResult => ({ kind: "second", step });
+
+export interface Rule {
+  readonly name: string;
+  readonly pattern: Operation;
+  /** One output for each result of the operation. One without results has its instructions here, in order. */
+  readonly replacement: readonly Output[];
+  /** For a condition rule, the machine condition for each condition of the compare, or -1 if the rule does not apply. */
+  readonly conds?: readonly number[];
+}
+
+export interface Rules {
+  /** In each list, the first rule that matches is taken. A commutative operation is tried both ways round. */
+  readonly values: readonly Rule[];
+  /** Their replacements leave a compare's result in the flags. */
+  readonly conditions: readonly Rule[];
+  /** Sets the flags from an i1 in a register, where no condition rule applies. */
+  readonly test: { readonly form: InstForm; readonly immediate: number; readonly cond: number };
+  /** For each machine condition, the instruction that puts it in a register. */
+  readonly setFromFlags: readonly InstForm[];
+}

@@ -1,0 +1,202 @@
+/** One IR function to one machine function. This is the only place that knows the order; spec/10-backend.md says why. */
+import { CompileError, type Interner } from "@rucc/base";
+import { formatGlobal } from "@rucc/base/internal";
+import { type Func, printFunc as printIr, verifyFunc } from "@rucc/ir";
+import { type Inst, type MachineFunc, printFunc as printMir } from "@rucc/mir";
+import { type Allocation, AllocationError, check, type EditCounts, validate } from "@rucc/regalloc";
+import type { Backend } from "./backend.ts";
+import { InternalError, Unsupported } from "./errors.ts";
+import { Expander } from "./expand/expander.ts";
+import { PAGE_SIZE } from "./expand/memory.ts";
+import { checkRewrite } from "./frame/check-rewrite.ts";
+import { Finisher } from "./frame/finish.ts";
+import type { Machine } from "./machine.ts";
+import { type Parts, Workspace } from "./workspace.ts";
+
+export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "layout";
+
+export const ALLOCATORS = ["fast"] as const;
+export type AllocatorName = (typeof ALLOCATORS)[number];
+
+export interface Flags {
+  /** Keep a frame pointer in every function. By default only those that need one have one. */
+  readonly framePointer?: boolean | undefined;
+  /** Let a function that makes no calls keep data below the stack pointer. By default it may. */
+  readonly redZone?: boolean | undefined;
+  readonly regalloc?: AllocatorName | undefined;
+  /** Check the function after each pass that has a check. */
+  readonly verify?: boolean | undefined;
+  /** Stop with the function in virtual registers. `resume` goes on from there. */
+  readonly stopBeforeAllocation?: boolean | undefined;
+  readonly afterPass?: ((report: PassReport) => void) | undefined;
+}
+
+export interface PassReport {
+  readonly pass: PassName;
+  readonly milliseconds: number;
+  /** The function as the pass left it. */
+  readonly text: () => string;
+  /** After `allocate`, what the allocator added. */
+  readonly edits: EditCounts | undefined;
+}
+
+/** One function on its way through the passes. */
+interface Unit {
+  readonly source: Func | undefined;
+  readonly func: MachineFunc;
+  readonly names: Interner;
+  readonly flags: Flags;
+  readonly backend: Backend;
+  readonly parts: Parts;
+  allocation: Allocation | undefined;
+}
+
+interface Pass {
+  readonly name: PassName;
+  readonly run: (unit: Unit) => void;
+  readonly verify?: (unit: Unit) => void;
+}
+
+const PASSES: readonly Pass[] = [
+  {
+    name: "expand",
+    run: ({ source, names, parts }) => {
+      new Expander(source as Func, names).run(parts.expansions);
+    },
+    verify: ({ source, names }) => {
+      verifyFunc(source as Func, names);
+    },
+  },
+  {
+    name: "lower",
+    run: ({ source, names, parts }) => {
+      parts.lowering.run(source as Func, names);
+    },
+  },
+  {
+    name: "split",
+    run: ({ func, backend, parts }) => {
+      parts.splitter.run(func, backend.jump);
+    },
+    verify: ({ func, parts }) => {
+      validate(func, parts.environment(func));
+    },
+  },
+  {
+    name: "allocate",
+    run: (unit) => {
+      const { func, flags, parts } = unit;
+      func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
+      unit.allocation = parts.allocators[flags.regalloc ?? "fast"].run(func, parts.environment(func));
+    },
+    verify: ({ func, parts, allocation }) => {
+      check(func, parts.environment(func), allocation as Allocation);
+    },
+  },
+  {
+    name: "frame",
+    run: ({ func, names, flags, parts, allocation }) => {
+      if (!parts.frame.run(func, allocation as Allocation, flags.redZone ?? true)) {
+        throw new Unsupported(names, func.name, "a stack frame over 1 GiB", func.locate());
+      }
+    },
+  },
+  {
+    name: "finish",
+    run: ({ func, backend, parts, allocation }) => {
+      new Finisher(func, parts.frame, backend.frame).run(allocation as Allocation);
+    },
+    verify: ({ func, backend, parts, allocation }) => {
+      const finisher = new Finisher(func, parts.frame, backend.frame);
+      checkRewrite(finisher, backend.frame, allocation as Allocation, parts.environment(func));
+    },
+  },
+  {
+    name: "layout",
+    run: ({ func, backend, parts }) => {
+      parts.layout.run(func, backend);
+    },
+  },
+];
+
+const ALLOCATE = PASSES.findIndex(({ name }) => name === "allocate");
+
+/**
+ * Compiles a function that passes the verifier. The first pass rewrites it in place, to IR that means the same.
+ *
+ * @throws Unsupported for a construct that the machine has no code for.
+ */
+export function compile(
+  source: Func,
+  names: Interner,
+  machine: Machine,
+  flags: Flags = {},
+  workspace: Workspace = new Workspace(machine),
+): MachineFunc {
+  const unit = createUnit(source, workspace.parts.out, names, machine, flags, workspace);
+  runPasses(unit, 0, flags.stopBeforeAllocation === true ? ALLOCATE : PASSES.length);
+  return unit.func;
+}
+
+/** Takes a machine function, such as one read from text, through the passes that it has still to go through. */
+export function resume(
+  func: MachineFunc,
+  names: Interner,
+  machine: Machine,
+  flags: Flags = {},
+  workspace: Workspace = new Workspace(machine),
+): MachineFunc {
+  if (func.allocated) return func;
+  const unit = createUnit(undefined, func, names, machine, flags, workspace);
+  unit.parts.splitter.run(func, machine.backend.jump);
+  try {
+    validate(func, unit.parts.environment(func));
+  } catch (error) {
+    if (!(error instanceof AllocationError)) throw error;
+    throw new CompileError(`in ${formatGlobal(names, func.name)}: ${error.message}`, func.locate(error.inst as Inst));
+  }
+  if (flags.stopBeforeAllocation !== true) runPasses(unit, ALLOCATE, PASSES.length);
+  return func;
+}
+
+function createUnit(
+  source: Func | undefined,
+  func: MachineFunc,
+  names: Interner,
+  machine: Machine,
+  flags: Flags,
+  { parts, machine: owner }: Workspace,
+): Unit {
+  if (owner !== machine) throw new TypeError("the workspace was made for another machine");
+  return { source, func, names, flags, backend: machine.backend, parts, allocation: undefined };
+}
+
+function runPasses(unit: Unit, start: number, end: number): void {
+  const { source, func, names, flags } = unit;
+  for (let index = start; index < end; index++) {
+    const pass = PASSES[index];
+    const began = flags.afterPass === undefined ? 0 : performance.now();
+    let verifying = false;
+    try {
+      pass.run(unit);
+      flags.afterPass?.({
+        pass: pass.name,
+        milliseconds: performance.now() - began,
+        text: () => (pass.name === "expand" ? printIr(source as Func, names) : printMir(func, names)),
+        edits: pass.name === "allocate" ? unit.allocation?.counts() : undefined,
+      });
+      verifying = true;
+      if (flags.verify === true) pass.verify?.(unit);
+    } catch (error) {
+      if (error instanceof CompileError && !verifying) throw error;
+      throw new InternalError(names, source?.symbol.name ?? func.name, pass.name, error);
+    }
+  }
+}
+
+/** A frame of many pages is probed by a loop, during which the unwinder cannot go by the stack pointer. */
+function needsFramePointer(func: MachineFunc): boolean {
+  let size = func.outgoingSize;
+  for (const slot of func.slots) size += slot.size;
+  return func.dynamicStack || size > 4 * PAGE_SIZE;
+}

@@ -1,0 +1,19 @@
+import { x86_64 } from "@rucc/target";
+import { GPRS, negateCond, RSP, XMMS } from "@rucc/target/internal";
+import type { Backend } from "../backend.ts";
+import { expansions } from "./expansions.ts";
+import { BRANCHES, JUMP } from "./forms.ts";
+import { FRAME } from "./frame.ts";
+import { createRules } from "./rules.ts";
+import { X64Selection } from "./selection.ts";
+
+export const X86_64: Backend = {
+  instructions: x86_64.INSTRUCTIONS,
+  allocatable: [...GPRS.filter((reg) => reg !== RSP), ...XMMS],
+  jump: JUMP,
+  frame: FRAME,
+  expansions,
+  rules: createRules,
+  createSelection: (selection) => new X64Selection(selection),
+  negateBranch: (branch) => BRANCHES[negateCond(x86_64.INSTRUCTIONS.forms[branch.id].cond)],
+};

@@ -1,0 +1,46 @@
+/** What baseline x86-64 has no instructions for. */
+import { Opcode, Type } from "@rucc/ir";
+import type { Convention } from "@rucc/target";
+import type { Expand, Expansion } from "../expand/expander.ts";
+import { FLOATS } from "../expand/floats.ts";
+import * as integers from "../expand/integers.ts";
+import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
+import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
+import { copyVaList, nextVararg } from "./varargs.ts";
+
+const { I1, I8, I16, I128 } = Type;
+const NARROW = [I1, I8, I16];
+const ADD_OVERFLOWS = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
+const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr, Opcode.Rotl, Opcode.Rotr];
+
+export function expansions(convention: Convention): Expansion[] {
+  const refuse: Expand = (b, { inst }) => {
+    throw b.unsupported(inst, `va_list on ${convention.name}`);
+  };
+  return [
+    ...WIDE_INTEGERS,
+    ...FLOATS,
+    { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
+    { opcodes: [Opcode.Icmp], types: [I1], expand: integers.widenBooleanCompare },
+    { opcodes: [Opcode.SMin, Opcode.SMax, Opcode.UMin, Opcode.UMax], types: [I1], expand: integers.widenBinary },
+    { opcodes: [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem], types: NARROW, expand: integers.widenBinary },
+    { opcodes: [Opcode.SMulHi, Opcode.UMulHi], types: NARROW, expand: integers.widenMulHi },
+    { opcodes: ADD_OVERFLOWS, types: [I1, I128], expand: integers.overflowByCompare },
+    {
+      opcodes: [Opcode.SMulOverflow, Opcode.UMulOverflow],
+      types: [...NARROW, I128],
+      expand: integers.overflowByCompare,
+    },
+    { opcodes: [Opcode.Clz, Opcode.Ctz], expand: integers.countZerosBySelect },
+    { opcodes: [Opcode.CtzNonzero], types: [I1], expand: (b) => b.int(I1, 0) },
+    { opcodes: [Opcode.ClzNonzero, Opcode.Popcnt], types: NARROW, expand: integers.widenCount },
+    { opcodes: [Opcode.Popcnt], expand: integers.popcountByMasks },
+    { opcodes: [Opcode.BitReverse], expand: integers.bitReverseByMasks },
+    { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
+    { opcodes: [Opcode.MemSet], expand: fillMemory },
+    { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
+    { opcodes: [Opcode.Alloca], expand: allocateOnStack(convention.stackAlign) },
+    { opcodes: [Opcode.VaCopy], expand: convention.positional ? refuse : copyVaList },
+    { opcodes: [Opcode.VaArg], expand: convention.positional ? refuse : nextVararg },
+  ];
+}

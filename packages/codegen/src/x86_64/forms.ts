@@ -1,0 +1,28 @@
+/** Finds instructions by type and by condition, for the hand-written parts of the back end. */
+import { sizeOf, Type } from "@rucc/ir";
+import { type InstForm, x86_64 } from "@rucc/target";
+import { COND_NAMES } from "@rucc/target/internal";
+
+export function form(name: string): InstForm {
+  return x86_64.INSTRUCTIONS.get(name);
+}
+
+/** The instructions whose names have each condition in place of `*`, by condition. */
+export function family(pattern: string): InstForm[] {
+  return COND_NAMES.flatMap((cond) => x86_64.INSTRUCTIONS.find(pattern.replace("*", cond)) ?? []);
+}
+
+/** The name of the instruction that loads (`rm`) or stores (`mr`) a type. */
+export function moveName(type: Type, shape: "rm" | "mr"): string {
+  const isFloat = type === Type.F32 || type === Type.F64 || type === Type.V128;
+  const bits = sizeOf(type) * 8;
+  // A narrow load that wrote only part of a register would wait for the rest of it.
+  if (shape === "rm" && bits < 32) return `movzx_rm_${bits}`;
+  return `${isFloat ? "fmov" : "mov"}_${shape}_${bits}`;
+}
+
+export const LEA = form("lea_rm_64");
+export const LOAD_WORD = form("mov_rm_64");
+export const STORE_WORD = form("mov_mr_64");
+export const JUMP = form("jmp");
+export const BRANCHES = family("jcc_*");

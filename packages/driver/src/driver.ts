@@ -1,0 +1,106 @@
+/** The `rucc` command: from arguments to files. */
+import path from "node:path";
+import { CompileError, Source } from "@rucc/base";
+import { type Module, parseModule } from "@rucc/ir";
+import { importLlvm } from "@rucc/llvm";
+import { compileModule, parseMachineModule, Statistics } from "@rucc/module";
+import { isSameFile, readInput, STANDARD, writeOutput } from "./files.ts";
+import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
+import { formatReport } from "./report.ts";
+import { compileC, link } from "./toolchain.ts";
+
+export enum ExitCode {
+  Success = 0,
+  BadInput = 1,
+  InternalError = 2,
+}
+
+/** Runs the command with these arguments, prints any message to standard error, and returns the exit code. */
+export function main(args: readonly string[]): ExitCode {
+  try {
+    const options = parseOptions(args);
+    if (options !== undefined) run(options);
+    return ExitCode.Success;
+  } catch (error) {
+    if (error instanceof CompileError) {
+      process.stderr.write(`${error.location === undefined ? "rucc: " : ""}${error.format()}\n`);
+      return ExitCode.BadInput;
+    }
+    console.error("rucc: internal error; this is a bug in rucc, so please report it with the input\n", error);
+    return ExitCode.InternalError;
+  }
+}
+
+function run(options: Options): void {
+  const { inputs, emit } = options;
+  const kinds = inputs.map((input) => kindOf(input, options));
+  const outputs =
+    emit === "executable" ? [options.output ?? "a.out"] : inputs.map((input) => outputFor(input, options));
+  checkCombination(options, kinds, outputs);
+  const statistics = options.stats !== undefined || options.timePasses ? new Statistics() : undefined;
+
+  // Everything is compiled before anything is written, so that a fault in one input leaves every output as it was.
+  const results = inputs.map((input, index) => {
+    const kind = kinds[index];
+    return kind === "link" ? input : compileInput(input, kind, options, statistics);
+  });
+  if (emit === "executable") link(results, outputs[0], options.linkFlags);
+  else for (const [index, result] of results.entries()) writeOutput(outputs[index], result);
+
+  if (options.debugInfo)
+    process.stderr.write("rucc: warning: -g writes no line tables; backtraces work without them\n");
+  if (statistics !== undefined) process.stderr.write(formatReport(statistics, options));
+}
+
+function kindOf(input: string, options: Options): InputKind | "link" {
+  if (/\.(o|a|so(\.\d+)*)$/.test(input)) return "link";
+  const kind = options.kind ?? INPUT_KINDS.find((candidate) => input.toLowerCase().endsWith(`.${candidate}`));
+  if (kind !== undefined) return kind;
+  if (input.endsWith(".bc")) throw new CompileError(`${input} is LLVM bitcode; make text of it with llvm-dis`);
+  const name = input === STANDARD ? "standard input" : input;
+  throw new CompileError(`cannot tell what ${name} is from its name; give -x ${INPUT_KINDS.join(", -x ")}`);
+}
+
+function outputFor(input: string, { output, emit }: Options): string {
+  if (output !== undefined) return output;
+  if (emit !== "object" && emit !== "assembly") return STANDARD;
+  return `${input === STANDARD ? "a" : path.parse(input).name}${emit === "object" ? ".o" : ".s"}`;
+}
+
+function checkCombination(options: Options, kinds: readonly (InputKind | "link")[], outputs: readonly string[]): void {
+  const { inputs, emit, languageFlags } = options;
+  if (languageFlags.length > 0 && !kinds.includes("c")) {
+    throw new CompileError(`unknown option '${languageFlags[0]}'; it could go to clang, but there is no C input`);
+  }
+  if (emit !== "executable" && kinds.includes("link")) {
+    throw new CompileError(`${inputs[kinds.indexOf("link")]} is for the linker, and this command does not link`);
+  }
+  if (emit === "executable" && outputs[0] === STANDARD) throw new CompileError("an executable needs a file to go to");
+  outputs.forEach((output, index) => {
+    if (outputs.indexOf(output) !== index) {
+      throw new CompileError(`several inputs would be written to ${output === STANDARD ? "standard output" : output}`);
+    }
+    if (inputs.some((input) => isSameFile(input, output)))
+      throw new CompileError(`${output} is both an input and the output`);
+  });
+}
+
+function compileInput(input: string, kind: InputKind, options: Options, statistics?: Statistics): Uint8Array | string {
+  const read = (): Module => readModule(input, kind, options);
+  const module = statistics === undefined ? read() : statistics.time("read", read);
+  const { target, regalloc, framePointer, redZone, verify } = options;
+  const emit = options.emit === "executable" ? "object" : options.emit;
+  return compileModule(module, { emit, target, regalloc, framePointer, redZone, verify, statistics });
+}
+
+function readModule(input: string, kind: InputKind, options: Options): Module {
+  const name = input === STANDARD ? "<stdin>" : input;
+  if (kind === "c") {
+    // Reading it first gives a missing file the same message as it gets for any other kind.
+    if (input !== STANDARD) readInput(input);
+    return importLlvm(new Source(`${name} (as LLVM IR)`, compileC(input, options)));
+  }
+  const source = new Source(name, readInput(input));
+  if (kind === "mir") return parseMachineModule(source, options.target);
+  return kind === "ll" ? importLlvm(source) : parseModule(source);
+}

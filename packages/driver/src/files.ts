@@ -1,0 +1,59 @@
+/** Reading and writing files, with failures as messages and no output ever left half written. */
+import fs from "node:fs";
+import path from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { CompileError } from "@rucc/base";
+
+/** The name of standard input and of standard output. */
+export const STANDARD = "-";
+
+/** Runs a file operation, and reports a system error as "cannot `action`: why". */
+export function attempt<T>(action: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const { errno, code, message } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new CompileError(`cannot ${action}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+  }
+}
+
+export function readInput(file: string): Uint8Array {
+  return attempt(`read ${file}`, () => fs.readFileSync(file === STANDARD ? 0 : file));
+}
+
+export function writeOutput(file: string, contents: Uint8Array | string): void {
+  if (file === STANDARD) {
+    process.stdout.write(contents);
+    return;
+  }
+  replaceFile(file, (draft) => {
+    fs.writeFileSync(draft, contents);
+  });
+}
+
+/** Has `write` make a draft beside the file, which takes the file's place only once it is whole. */
+export function replaceFile(file: string, write: (draft: string) => void): void {
+  attempt(`write ${file}`, () => {
+    const existing = fs.statSync(file, { throwIfNoEntry: false });
+    // A device or a pipe, such as /dev/null, must be written to and not replaced.
+    if (existing !== undefined && !existing.isFile()) {
+      write(file);
+      return;
+    }
+    const destination = existing === undefined ? file : fs.realpathSync(file);
+    const draft = path.resolve(path.dirname(destination), `.rucc-${process.pid}.tmp`);
+    try {
+      fs.writeFileSync(draft, "");
+      write(draft);
+      fs.renameSync(draft, destination);
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+  });
+}
+
+export function isSameFile(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((file) => (fs.existsSync(file) ? fs.statSync(file) : undefined));
+  return a?.isFile() === true && a.ino === b?.ino && a.dev === b.dev;
+}

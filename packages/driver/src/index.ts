@@ -1,0 +1,1 @@
+export { ExitCode, main } from "./driver.ts";

@@ -1,0 +1,55 @@
+/** The two programs that rucc runs: clang to read C, and cc to link. Their own messages go straight to the user. */
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { CompileError } from "@rucc/base";
+import { attempt, replaceFile } from "./files.ts";
+import type { Options } from "./options.ts";
+
+function runTool(program: string, args: readonly string[], ifMissing: string): Uint8Array {
+  const { error, status, stdout } = spawnSync(program, args, {
+    stdio: ["inherit", "pipe", "inherit"],
+    maxBuffer: Infinity,
+  });
+  if (error !== undefined) throw new CompileError(`cannot run ${program}: ${ifMissing}`);
+  if (status !== 0) throw new CompileError(`${program} failed`);
+  return stdout;
+}
+
+/** Keeps a file's name from being read as an option, or as a file of options. */
+function asFile(file: string): string {
+  return /^(-.|@)/.test(file) ? `./${file}` : file;
+}
+
+/** LLVM IR text for a C file, as clang's front end alone makes it. */
+export function compileC(file: string, { target, clangFlags, languageFlags, linkFlags }: Options): Uint8Array {
+  const args = [
+    ...["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-stack-protector", "-o", "-"],
+    ...(target === undefined ? [] : [`--target=${target}`]),
+    linkFlags.includes("-shared") ? "-fPIC" : "-fPIE",
+    ...clangFlags,
+    ...languageFlags,
+    ...["-x", "c", asFile(file)],
+  ];
+  const advice = "rucc reads C through clang; install it, or set RUCC_CLANG to its name, such as clang-19";
+  return runTool(process.env.RUCC_CLANG ?? "clang", args, advice);
+}
+
+/** Links objects, each given as its bytes or as a file's name. */
+export function link(inputs: readonly (Uint8Array | string)[], output: string, flags: readonly string[]): void {
+  const folder = attempt("make a temporary folder", () => fs.mkdtempSync(path.join(os.tmpdir(), "rucc-")));
+  try {
+    replaceFile(output, (draft) => {
+      const files = inputs.map((input, index) => {
+        if (typeof input === "string") return asFile(input);
+        const file = path.join(folder, `input${index + 1}.o`);
+        fs.writeFileSync(file, input);
+        return file;
+      });
+      runTool("cc", [...files, ...flags, "-o", draft], "linking needs a C toolchain; -c writes an object without one");
+    });
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}

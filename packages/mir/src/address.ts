@@ -1,0 +1,71 @@
+/** What a memory operand is counted from. */
+export enum AddressKind {
+  None,
+  /** A register operand. */
+  Register,
+  /** A register that is not an operand, such as the stack pointer. The reference is the register. */
+  Fixed,
+
+  // These are places in the frame, which become Fixed once it is laid out.
+  /** The reference is a stack slot. */
+  Slot,
+  /** The arguments that the caller put on the stack. */
+  Incoming,
+  /** The arguments that this function puts on the stack. */
+  Outgoing,
+  /** The lowest byte that `alloca` has taken. */
+  Dynamic,
+  /** The saved frame pointer, with the return address above it. */
+  Frame,
+
+  // These are relative to the instruction, and have no index.
+  /** The reference is a symbol's name, as it is for the next two. */
+  Symbol,
+  /** The symbol's entry in the global offset table. */
+  Got,
+  /** The entry that holds a thread-local symbol's distance from the thread pointer. */
+  Tls,
+  /** The reference is one of the function's literals. */
+  Literal,
+  /** The jump table of the instruction's block. */
+  Table,
+
+  /** The word that holds the thread pointer. */
+  Thread,
+}
+
+export function isInFrame(kind: AddressKind): boolean {
+  return kind >= AddressKind.Slot && kind <= AddressKind.Frame;
+}
+
+/** A memory operand under construction: base + index * scale + displacement. */
+export class Address {
+  kind = AddressKind.None;
+  /** The base register for Register, and otherwise what the kind says. */
+  reference = 0;
+  index = 0;
+  /** 0 where there is no index. */
+  scale = 0;
+  displacement = 0;
+
+  set(kind: AddressKind, reference = 0, displacement = 0): this {
+    this.kind = kind;
+    this.reference = reference;
+    this.scale = 0;
+    this.displacement = displacement;
+    return this;
+  }
+}
+
+/** The words that stand for kinds in the text form. */
+export const ADDRESS_WORDS: ReadonlyMap<AddressKind, string> = new Map([
+  [AddressKind.Incoming, "incoming"],
+  [AddressKind.Outgoing, "outgoing"],
+  [AddressKind.Dynamic, "dynamic"],
+  [AddressKind.Frame, "frame"],
+  [AddressKind.Got, "got"],
+  [AddressKind.Tls, "tls"],
+  [AddressKind.Literal, "literal"],
+  [AddressKind.Table, "table"],
+  [AddressKind.Thread, "thread"],
+]);

@@ -1,0 +1,251 @@
+/**
+ * The instructions of a machine function, and their operands.
+ *
+ * Every operand has both a virtual and a physical register. Allocation fills in the second and keeps the first, so
+ * that the checker can follow values through the finished code.
+ */
+import type { Id, Name } from "@rucc/base";
+import { type Constraint, grown, IntList, NO_POSITION, use } from "@rucc/base/internal";
+import { Flow, type InstForm, type InstructionSet, type PhysReg, type RegClass } from "@rucc/target";
+import { type Address, AddressKind } from "./address.ts";
+
+export type Inst = Id<"MachineInst">;
+export type VReg = number;
+
+export const NO_INST = -1 as Inst;
+export const NO_REG = -1;
+
+/** Unwind tables are worked out from the instructions of the prologue and the epilogues. */
+export enum Role {
+  Body,
+  Prologue,
+  Epilogue,
+}
+
+export enum InstField {
+  Form,
+  FirstOperand,
+  OperandCount,
+  ImmediateLow,
+  ImmediateHigh,
+  /** Bits 0-3 the address kind, 4-7 the scale, 8- the role. */
+  Mode,
+  Reference,
+  Displacement,
+  Next,
+  Prev,
+  Position,
+  Stride,
+}
+
+enum OperandField {
+  VReg,
+  Constraint,
+  Reg,
+  Stride,
+}
+
+export class Insts {
+  readonly instructions: InstructionSet;
+  instCount = 0;
+  operandTotal = 0;
+  hasCalls = false;
+  /** Whether operands are known by their physical registers. */
+  allocated = false;
+
+  protected insts: Int32Array = new Int32Array(32 * InstField.Stride);
+  private operands: Int32Array = new Int32Array(64 * OperandField.Stride);
+  private readonly classes = new IntList<RegClass>();
+  /** The halves of each 64-bit literal. */
+  private readonly literals = new IntList();
+  private readonly forms: readonly InstForm[];
+
+  constructor(instructions: InstructionSet) {
+    this.instructions = instructions;
+    this.forms = instructions.forms;
+  }
+
+  protected clearInsts(): void {
+    this.instCount = this.operandTotal = this.classes.length = this.literals.length = 0;
+    this.hasCalls = this.allocated = false;
+  }
+
+  get vregCount(): number {
+    return this.classes.length;
+  }
+
+  createVReg(regClass: RegClass): VReg {
+    this.classes.push(regClass);
+    return this.classes.length - 1;
+  }
+
+  classOf(vreg: VReg): RegClass {
+    return this.classes.get(vreg);
+  }
+
+  /** Makes an instruction that is in no block yet. Its operands must be added before another is made. */
+  createInst(form: InstForm, position: number = NO_POSITION): Inst {
+    const at = this.instCount * InstField.Stride;
+    if (at + InstField.Stride > this.insts.length) this.insts = grown(this.insts, 0);
+    const { insts } = this;
+    insts[at + InstField.Form] = form.id;
+    insts[at + InstField.FirstOperand] = this.operandTotal;
+    insts[at + InstField.OperandCount] = insts[at + InstField.Mode] = 0;
+    insts[at + InstField.Position] = position;
+    if (form.flow === Flow.Call) this.hasCalls = true;
+    return this.instCount++ as Inst;
+  }
+
+  form(inst: Inst): InstForm {
+    return this.forms[this.insts[inst * InstField.Stride + InstField.Form]];
+  }
+
+  setForm(inst: Inst, form: InstForm): void {
+    this.insts[inst * InstField.Stride + InstField.Form] = form.id;
+  }
+
+  position(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.Position];
+  }
+
+  nextInst(inst: Inst): Inst {
+    return this.insts[inst * InstField.Stride + InstField.Next] as Inst;
+  }
+
+  prevInst(inst: Inst): Inst {
+    return this.insts[inst * InstField.Stride + InstField.Prev] as Inst;
+  }
+
+  role(inst: Inst): Role {
+    return this.insts[inst * InstField.Stride + InstField.Mode] >> 8;
+  }
+
+  setRole(inst: Inst, role: Role): void {
+    const mode = inst * InstField.Stride + InstField.Mode;
+    this.insts[mode] = (this.insts[mode] & 0xff) | (role << 8);
+  }
+
+  /** Adds an operand to the newest instruction: a virtual register before allocation, and a physical one after. */
+  addOperand(reg: VReg | PhysReg, constraint: Constraint): void {
+    const at = this.operandTotal++ * OperandField.Stride;
+    if (at + OperandField.Stride > this.operands.length) this.operands = grown(this.operands, 0);
+    this.operands[at + OperandField.VReg] = this.allocated ? NO_REG : reg;
+    this.operands[at + OperandField.Constraint] = constraint;
+    this.operands[at + OperandField.Reg] = reg;
+    this.insts[(this.instCount - 1) * InstField.Stride + InstField.OperandCount]++;
+  }
+
+  firstOperand(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.FirstOperand];
+  }
+
+  operandCount(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.OperandCount];
+  }
+
+  /** The first of the operands that the form lists, which come after any variadic ones. */
+  firstListedOperand(inst: Inst): number {
+    const form = this.form(inst);
+    return this.firstOperand(inst) + (form.variadic ? this.operandCount(inst) - form.operands.length : 0);
+  }
+
+  /** The operand's virtual register, or NO_REG if it was added after allocation. */
+  vreg(operand: number): VReg {
+    return this.operands[operand * OperandField.Stride + OperandField.VReg];
+  }
+
+  constraint(operand: number): Constraint {
+    return this.operands[operand * OperandField.Stride + OperandField.Constraint];
+  }
+
+  /** The operand's register: virtual before allocation, and physical after. */
+  reg(operand: number): VReg | PhysReg {
+    return this.operands[operand * OperandField.Stride + OperandField.Reg];
+  }
+
+  setReg(operand: number, reg: PhysReg): void {
+    this.operands[operand * OperandField.Stride + OperandField.Reg] = reg;
+  }
+
+  immediateLow(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.ImmediateLow];
+  }
+
+  immediateHigh(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.ImmediateHigh];
+  }
+
+  setImmediate(inst: Inst, low: number, high: number = low >> 31): void {
+    this.insts[inst * InstField.Stride + InstField.ImmediateLow] = low;
+    this.insts[inst * InstField.Stride + InstField.ImmediateHigh] = high;
+  }
+
+  /** The symbol that a direct call, or an address, names. */
+  symbol(inst: Inst): Name {
+    return this.reference(inst) as Name;
+  }
+
+  setSymbol(inst: Inst, name: Name): void {
+    this.insts[inst * InstField.Stride + InstField.Reference] = name;
+  }
+
+  /** Gives the newest instruction its memory operand. The base and index registers become its last operands. */
+  addAddress(address: Address): void {
+    const at = (this.instCount - 1) * InstField.Stride;
+    this.insts[at + InstField.Mode] |= address.kind | (address.scale << 4);
+    this.insts[at + InstField.Reference] = address.reference;
+    this.insts[at + InstField.Displacement] = address.displacement;
+    if (address.kind === AddressKind.Register) this.addOperand(address.reference, use());
+    if (address.scale !== 0) this.addOperand(address.index, use());
+  }
+
+  /** Counts an address in the frame from a physical register, which is `offset` below the place it named. */
+  fixAddress(inst: Inst, base: PhysReg, offset: number): void {
+    const at = inst * InstField.Stride;
+    this.insts[at + InstField.Mode] = (this.insts[at + InstField.Mode] & ~0xf) | AddressKind.Fixed;
+    this.insts[at + InstField.Reference] = base;
+    this.insts[at + InstField.Displacement] += offset;
+  }
+
+  addressKind(inst: Inst): AddressKind {
+    return this.insts[inst * InstField.Stride + InstField.Mode] & 0xf;
+  }
+
+  reference(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.Reference];
+  }
+
+  displacement(inst: Inst): number {
+    return this.insts[inst * InstField.Stride + InstField.Displacement];
+  }
+
+  /** 0 where the address has no index. */
+  scale(inst: Inst): number {
+    return (this.insts[inst * InstField.Stride + InstField.Mode] >> 4) & 0xf;
+  }
+
+  /** The base register of a Register or Fixed address. */
+  baseReg(inst: Inst): VReg | PhysReg {
+    if (this.addressKind(inst) === AddressKind.Fixed) return this.reference(inst);
+    return this.reg(this.firstOperand(inst) + this.operandCount(inst) - (this.scale(inst) === 0 ? 1 : 2));
+  }
+
+  indexReg(inst: Inst): VReg | PhysReg {
+    return this.reg(this.firstOperand(inst) + this.operandCount(inst) - 1);
+  }
+
+  /** Makes 64 bits of read-only data, for an address of kind Literal to refer to. */
+  createLiteral(low: number, high: number): number {
+    this.literals.push(low);
+    this.literals.push(high);
+    return this.literals.length / 2 - 1;
+  }
+
+  literalLow(literal: number): number {
+    return this.literals.get(literal * 2);
+  }
+
+  literalHigh(literal: number): number {
+    return this.literals.get(literal * 2 + 1);
+  }
+}

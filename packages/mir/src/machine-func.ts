@@ -1,0 +1,225 @@
+/**
+ * A function in machine instructions.
+ *
+ * Before allocation it is in SSA form with block parameters, and has the shape that `@rucc/regalloc` asks for. Every
+ * block ends in a real terminator at every stage; a jump to the next block simply takes no bytes.
+ */
+import type { Id, Location, Name, Source } from "@rucc/base";
+import { grown, IntList, NO_POSITION } from "@rucc/base/internal";
+import { type Convention, Flow, type InstructionSet } from "@rucc/target";
+import { type Inst, InstField, Insts, NO_INST, type VReg } from "./insts.ts";
+
+export type Block = Id<"MachineBlock">;
+
+export const NO_BLOCK = -1 as Block;
+
+export interface StackSlot {
+  readonly size: number;
+  readonly align: number;
+}
+
+enum BlockField {
+  FirstInst,
+  LastInst,
+  /** A range of `lists`. */
+  Params,
+  ParamCount,
+  /** A range of `edges`. */
+  Edges,
+  EdgeCount,
+  /** The neighbours in the layout. */
+  Next,
+  Prev,
+  Stride,
+}
+
+enum EdgeField {
+  Target,
+  /** Where the arguments start in `lists`. The target says how many there are. */
+  Args,
+  Stride,
+}
+
+export class MachineFunc extends Insts {
+  name: Name;
+  readonly convention: Convention;
+  /** The text that positions refer to, and where the function starts in it. */
+  source: Source | undefined = undefined;
+  start = NO_POSITION;
+
+  blockCount = 0;
+  entry = NO_BLOCK;
+  lastBlock = NO_BLOCK;
+  /** The symbols that name blocks. */
+  readonly labels = new Map<Block, Name[]>();
+  /** For a block that ends in a jump through a table, the successor index of each entry. */
+  readonly tables = new Map<Block, readonly number[]>();
+
+  // What the frame must provide.
+  readonly slots: StackSlot[] = [];
+  /** The size of the largest area of stack arguments that a call needs. */
+  outgoingSize = 0;
+  /** Whether the stack pointer moves in the body. */
+  dynamicStack = false;
+  framePointer = false;
+  returnsTwice = false;
+
+  private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
+  private readonly edges = new IntList();
+  /** Block parameters and edge arguments. */
+  private readonly lists = new IntList<VReg>();
+
+  constructor(name: Name, instructions: InstructionSet, convention: Convention) {
+    super(instructions);
+    this.name = name;
+    this.convention = convention;
+  }
+
+  /** Empties the function to hold another, and keeps its storage. */
+  reset(name: Name): this {
+    this.clearInsts();
+    this.name = name;
+    this.source = undefined;
+    this.start = NO_POSITION;
+    this.blockCount = this.edges.length = this.lists.length = this.slots.length = this.outgoingSize = 0;
+    this.entry = this.lastBlock = NO_BLOCK;
+    this.dynamicStack = this.framePointer = this.returnsTwice = false;
+    if (this.labels.size > 0) this.labels.clear();
+    if (this.tables.size > 0) this.tables.clear();
+    return this;
+  }
+
+  /** Where an instruction was written, or failing that the function. */
+  locate(inst: Inst = NO_INST): Location | undefined {
+    const position = inst === NO_INST || this.position(inst) === NO_POSITION ? this.start : this.position(inst);
+    return position === NO_POSITION ? undefined : this.source?.locate(position);
+  }
+
+  createSlot(size: number, align: number): number {
+    return this.slots.push({ size, align }) - 1;
+  }
+
+  addLabel(block: Block, name: Name): void {
+    this.labels.set(block, [...(this.labels.get(block) ?? []), name]);
+  }
+
+  /** Makes a block that is not yet in the layout. */
+  createBlock(): Block {
+    const at = this.blockCount * BlockField.Stride;
+    if (at + BlockField.Stride > this.blocks.length) this.blocks = grown(this.blocks, 0);
+    const { blocks } = this;
+    blocks[at + BlockField.FirstInst] = blocks[at + BlockField.LastInst] = NO_INST;
+    blocks[at + BlockField.ParamCount] = blocks[at + BlockField.EdgeCount] = 0;
+    return this.blockCount++ as Block;
+  }
+
+  /** Puts a block in the layout: by default at the end, and after NO_BLOCK as the entry. */
+  placeBlock(block: Block, after: Block = this.lastBlock): void {
+    const next = after === NO_BLOCK ? this.entry : this.nextBlock(after);
+    this.linkBlocks(after, block);
+    this.linkBlocks(block, next);
+  }
+
+  removeBlock(block: Block): void {
+    this.linkBlocks(this.prevBlock(block), this.nextBlock(block));
+  }
+
+  nextBlock(block: Block): Block {
+    return this.blocks[block * BlockField.Stride + BlockField.Next] as Block;
+  }
+
+  prevBlock(block: Block): Block {
+    return this.blocks[block * BlockField.Stride + BlockField.Prev] as Block;
+  }
+
+  /** Adds a parameter. A block's parameters must be added with no other list between them. */
+  appendParam(block: Block, vreg: VReg): void {
+    const at = block * BlockField.Stride;
+    if (this.blocks[at + BlockField.ParamCount]++ === 0) this.blocks[at + BlockField.Params] = this.lists.length;
+    this.lists.push(vreg);
+  }
+
+  paramCount(block: Block): number {
+    return this.blocks[block * BlockField.Stride + BlockField.ParamCount];
+  }
+
+  param(block: Block, index: number): VReg {
+    return this.lists.get(this.blocks[block * BlockField.Stride + BlockField.Params] + index);
+  }
+
+  /** Adds a successor. A block's edges must be added with no other block's between them. */
+  addEdge(block: Block, target: Block): void {
+    const at = block * BlockField.Stride;
+    if (this.blocks[at + BlockField.EdgeCount]++ === 0) this.blocks[at + BlockField.Edges] = this.edges.length;
+    this.edges.push(target);
+    this.edges.push(this.lists.length);
+  }
+
+  /** Adds an argument to the newest edge. */
+  addEdgeArg(vreg: VReg): void {
+    this.lists.push(vreg);
+  }
+
+  successorCount(block: Block): number {
+    return this.blocks[block * BlockField.Stride + BlockField.EdgeCount];
+  }
+
+  successor(block: Block, index: number): Block {
+    return this.edges.get(this.edgeAt(block, index) + EdgeField.Target) as Block;
+  }
+
+  setSuccessor(block: Block, index: number, target: Block): void {
+    this.edges.set(this.edgeAt(block, index) + EdgeField.Target, target);
+  }
+
+  edgeArg(block: Block, successorIndex: number, paramIndex: number): VReg {
+    return this.lists.get(this.edges.get(this.edgeAt(block, successorIndex) + EdgeField.Args) + paramIndex);
+  }
+
+  /** Sends an edge through `middle`, a block with no edges yet, which takes over the arguments. */
+  rerouteEdge(block: Block, index: number, middle: Block): void {
+    this.addEdge(middle, this.successor(block, index));
+    this.edges.set(this.edgeAt(middle, 0) + EdgeField.Args, this.edges.get(this.edgeAt(block, index) + EdgeField.Args));
+    this.setSuccessor(block, index, middle);
+  }
+
+  firstInst(block: Block): Inst {
+    return this.blocks[block * BlockField.Stride + BlockField.FirstInst] as Inst;
+  }
+
+  lastInst(block: Block): Inst {
+    return this.blocks[block * BlockField.Stride + BlockField.LastInst] as Inst;
+  }
+
+  /** Puts an instruction in a block: in front of `before`, or at the end if that is NO_INST. */
+  insertInst(inst: Inst, block: Block, before: Inst = NO_INST): void {
+    this.linkInsts(block, before === NO_INST ? this.lastInst(block) : this.prevInst(before), inst);
+    this.linkInsts(block, inst, before);
+  }
+
+  removeInst(inst: Inst, block: Block): void {
+    this.linkInsts(block, this.prevInst(inst), this.nextInst(inst));
+  }
+
+  clobbers(inst: Inst): Int32Array | undefined {
+    return this.form(inst).flow === Flow.Call ? this.convention.clobbers : undefined;
+  }
+
+  private edgeAt(block: Block, index: number): number {
+    return this.blocks[block * BlockField.Stride + BlockField.Edges] + index * EdgeField.Stride;
+  }
+
+  private linkInsts(block: Block, first: Inst, second: Inst): void {
+    if (first === NO_INST) this.blocks[block * BlockField.Stride + BlockField.FirstInst] = second;
+    else this.insts[first * InstField.Stride + InstField.Next] = second;
+    if (second === NO_INST) this.blocks[block * BlockField.Stride + BlockField.LastInst] = first;
+    else this.insts[second * InstField.Stride + InstField.Prev] = first;
+  }
+
+  private linkBlocks(first: Block, second: Block): void {
+    if (first === NO_BLOCK) this.entry = second;
+    else this.blocks[first * BlockField.Stride + BlockField.Next] = second;
+    if (second === NO_BLOCK) this.lastBlock = first;
+    else this.blocks[second * BlockField.Stride + BlockField.Prev] = first;
+  }
+}

@@ -1,0 +1,224 @@
+/** Reads the text of spec/04-mir.md. */
+import type { Interner, Name, Source } from "@rucc/base";
+import { highHalf, isPowerOfTwo, Lexer, lowHalf, Token } from "@rucc/base/internal";
+import { type Convention, Flow, type InstForm, type InstructionSet } from "@rucc/target";
+import { AddressKind } from "./address.ts";
+import { type Inst, NO_INST, Role } from "./insts.ts";
+import { type Block, MachineFunc } from "./machine-func.ts";
+import { OperandParser, type WrittenOperand, type WrittenReg } from "./operand-parser.ts";
+
+/** The machine that a text is for. */
+export interface MachineDescription {
+  readonly instructions: InstructionSet;
+  readonly convention: Convention;
+}
+
+/** Reads a text that holds one function. */
+export function parseFunc(source: Source, names: Interner, machine: MachineDescription): MachineFunc {
+  const lexer = new Lexer(source);
+  lexer.expect("mfunc");
+  const func = parseBody(lexer, lexer.readGlobal(names), names, machine);
+  if (!lexer.is(Token.End)) throw lexer.expected("the end of the file");
+  return func;
+}
+
+/** Reads a function from its opening brace to its closing one. */
+export function parseBody(lexer: Lexer, name: Name, names: Interner, machine: MachineDescription): MachineFunc {
+  return new Parser(lexer, names, new MachineFunc(name, machine.instructions, machine.convention)).body();
+}
+
+interface WrittenEdge {
+  readonly from: Block;
+  readonly target: string;
+  readonly position: number;
+  readonly args: readonly WrittenReg[];
+}
+
+const SIZE_MAX = 0x3fff_ffff;
+
+/** The fewest and the most successors that each kind of terminator has. */
+const SUCCESSORS = new Map([
+  [Flow.Jump, [1, 1]],
+  [Flow.Branch, [2, 2]],
+  [Flow.Indirect, [0, Infinity]],
+]);
+
+class Parser {
+  private readonly lexer: Lexer;
+  private readonly names: Interner;
+  private readonly func: MachineFunc;
+  private readonly operands: OperandParser;
+  private readonly blocks = new Map<string, Block>();
+  /** Edges wait until every block's parameters are known. */
+  private readonly edges: WrittenEdge[] = [];
+
+  constructor(lexer: Lexer, names: Interner, func: MachineFunc) {
+    this.lexer = lexer;
+    this.names = names;
+    this.func = func;
+    this.operands = new OperandParser(lexer, names, func);
+  }
+
+  body(): MachineFunc {
+    const { lexer, func } = this;
+    func.source = lexer.source;
+    func.start = lexer.position;
+    lexer.expect("{");
+    func.allocated = !lexer.accept("virtual");
+    if (!func.allocated) this.frameFacts();
+    do this.block();
+    while (!lexer.accept("}"));
+    for (const edge of this.edges) this.addEdge(edge);
+    return func;
+  }
+
+  private frameFacts(): void {
+    const { lexer, func } = this;
+    while (lexer.accept(`slot${func.slots.length}`)) {
+      lexer.expect("size");
+      const size = lexer.readInteger(0, SIZE_MAX);
+      lexer.expect("align");
+      if (!isPowerOfTwo(Number(lexer.text))) throw lexer.expected("a power of two");
+      func.createSlot(size, lexer.readInteger(1, func.convention.stackAlign));
+    }
+    if (lexer.accept("outgoing")) func.outgoingSize = lexer.readInteger(0, SIZE_MAX);
+    func.dynamicStack = lexer.accept("dynamic_stack");
+    func.framePointer = lexer.accept("frame_pointer");
+    func.returnsTwice = lexer.accept("returns_twice");
+  }
+
+  private block(): void {
+    const { lexer, func } = this;
+    if (this.blocks.has(lexer.text)) throw lexer.error(`${lexer.text} is defined twice`);
+    const block = func.createBlock();
+    this.blocks.set(lexer.read(Token.Word, "a block"), block);
+    func.placeBlock(block);
+    this.parenthesised(() => {
+      const param = this.operands.readReg();
+      lexer.expect(":");
+      const regClass = func.instructions.registers.classes.findIndex(({ name }) => lexer.accept(name));
+      if (regClass === -1) throw lexer.expected("a register class");
+      func.appendParam(block, this.operands.resolve(param, regClass));
+    });
+    lexer.expect(":");
+    while (lexer.accept("label")) func.addLabel(block, lexer.readGlobal(this.names));
+    while (func.form(this.inst(block)).flow < Flow.Jump);
+
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      if (func.addressKind(inst) === AddressKind.Table && !func.tables.has(block)) {
+        throw lexer.error("this block's terminator has no table", func.position(inst));
+      }
+    }
+  }
+
+  /** Reads the list in parentheses that blocks and edges may have before allocation. */
+  private parenthesised<T>(item: () => T): T[] {
+    const items: T[] = [];
+    if (this.func.allocated || !this.lexer.accept("(")) return items;
+    do items.push(item());
+    while (this.lexer.accept(","));
+    this.lexer.expect(")");
+    return items;
+  }
+
+  private inst(block: Block): Inst {
+    const { lexer, func, operands } = this;
+    const { position } = lexer;
+    const written: WrittenOperand[] = [];
+    if (operands.atOperand()) {
+      do written.push(operands.readOperand(true));
+      while (lexer.accept(","));
+      lexer.expect("=");
+    }
+    const form = this.form();
+    const inst = func.createInst(form, position);
+    func.insertInst(inst, block);
+
+    let more = !lexer.startsLine && !lexer.at("!");
+    for (; more && operands.atOperand(); more = lexer.accept(",")) written.push(operands.readOperand(false));
+    operands.addOperands(form, written, position);
+    const expect = (what: string, read: () => void): void => {
+      if (!more) throw lexer.error(`${form.name} needs ${what}`, position);
+      read();
+      more = lexer.accept(",");
+    };
+    if (form.hasAddress) {
+      expect("an address", () => {
+        func.addAddress(operands.readAddress());
+      });
+    }
+    if (form.immediate) {
+      const { min, max } = form.immediate;
+      expect("an immediate", () => {
+        const start = lexer.position;
+        const value = lexer.readBigInt();
+        if (value < min || value > max) throw lexer.error(`expected an immediate from ${min} to ${max}`, start);
+        func.setImmediate(inst, lowHalf(value), highHalf(value));
+      });
+    }
+    if (form.hasSymbol) {
+      expect("a symbol", () => {
+        func.setSymbol(inst, lexer.readGlobal(this.names));
+      });
+    }
+    if (SUCCESSORS.has(form.flow)) this.successors(block, form, more, position);
+    else if (more) throw lexer.error(`${form.name} has no more operands`);
+
+    if (func.allocated && lexer.accept("!")) {
+      if (!lexer.at("prologue") && !lexer.at("epilogue")) throw lexer.expected("'prologue' or 'epilogue'");
+      func.setRole(inst, lexer.read(Token.Word, "a role") === "prologue" ? Role.Prologue : Role.Epilogue);
+    }
+    if (!lexer.startsLine) throw lexer.expected("the end of the line");
+    return inst;
+  }
+
+  private form(): InstForm {
+    const { lexer, func } = this;
+    const prefix = `${func.instructions.prefix}.`;
+    if (!lexer.is(Token.Word) || !lexer.text.startsWith(prefix)) {
+      throw lexer.expected("an instruction, as the block has no terminator yet");
+    }
+    const form = func.instructions.find(lexer.text.slice(prefix.length));
+    if (form === undefined) throw lexer.error(`there is no instruction ${lexer.text}`);
+    if (form.pseudo && func.allocated) throw lexer.error(`${lexer.text} exists only before allocation`);
+    lexer.advance();
+    return form;
+  }
+
+  private successors(from: Block, form: InstForm, any: boolean, start: number): void {
+    const { lexer } = this;
+    let count = 0;
+    let more = any;
+    for (; more && !(form.flow === Flow.Indirect && lexer.at("table")); more = lexer.accept(","), count++) {
+      const { position } = lexer;
+      const target = lexer.read(Token.Word, "a block");
+      this.edges.push({ from, target, position, args: this.parenthesised(() => this.operands.readReg()) });
+    }
+    const [min, max] = SUCCESSORS.get(form.flow) ?? [0, 0];
+    if (count < min || count > max) throw lexer.error(`${form.name} goes to ${min} blocks, not ${count}`, start);
+    if (!more) return;
+    lexer.expect("table");
+    lexer.expect("[");
+    const table: number[] = [];
+    do table.push(lexer.readInteger(0, count - 1));
+    while (lexer.accept(","));
+    lexer.expect("]");
+    this.func.tables.set(from, table);
+  }
+
+  private addEdge({ from, target, position, args }: WrittenEdge): void {
+    const { func, lexer } = this;
+    const block = this.blocks.get(target);
+    if (block === undefined) throw lexer.error(`${target} is not defined`, position);
+    if (args.length !== func.paramCount(block)) {
+      throw lexer.error(
+        `${target} takes ${func.paramCount(block)} arguments, but this passes ${args.length}`,
+        position,
+      );
+    }
+    func.addEdge(from, block);
+    args.forEach((arg, index) => {
+      func.addEdgeArg(this.operands.resolve(arg, func.classOf(func.param(block, index))));
+    });
+  }
+}

@@ -1,0 +1,149 @@
+/** Writes the text of spec/04-mir.md. Blocks and virtual registers are numbered in order of appearance. */
+import type { Interner } from "@rucc/base";
+import { detailOf, formatGlobal, isDef, isThroughout, joinHalves, Policy, policyOf } from "@rucc/base/internal";
+import type { PhysReg } from "@rucc/target";
+import { ADDRESS_WORDS, AddressKind } from "./address.ts";
+import { type Inst, NO_INST, Role, type VReg } from "./insts.ts";
+import { type Block, type MachineFunc, NO_BLOCK } from "./machine-func.ts";
+
+export function printFunc(func: MachineFunc, names: Interner): string {
+  return `mfunc ${formatGlobal(names, func.name)} ${printBody(func, names)}`;
+}
+
+/** The function from its opening brace on. */
+export function printBody(func: MachineFunc, names: Interner): string {
+  return new Printer(func, names).body();
+}
+
+class Printer {
+  private readonly func: MachineFunc;
+  private readonly names: Interner;
+  private readonly blockNames = new Map<Block, string>();
+  private readonly vregNumbers = new Map<VReg, number>();
+
+  constructor(func: MachineFunc, names: Interner) {
+    this.func = func;
+    this.names = names;
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      this.blockNames.set(block, `block${this.blockNames.size}`);
+    }
+  }
+
+  body(): string {
+    const facts = this.func.allocated ? [] : this.frameFacts();
+    const blocks = Array.from(this.blockNames.keys(), (block) => this.block(block));
+    return `{\n${facts.map((fact) => `    ${fact}\n`).join("")}${blocks.join("\n")}}\n`;
+  }
+
+  private frameFacts(): string[] {
+    const { func } = this;
+    const facts = ["virtual", ...func.slots.map(({ size, align }, slot) => `slot${slot} size ${size} align ${align}`)];
+    if (func.outgoingSize > 0) facts.push(`outgoing ${func.outgoingSize}`);
+    if (func.dynamicStack) facts.push("dynamic_stack");
+    if (func.framePointer) facts.push("frame_pointer");
+    if (func.returnsTwice) facts.push("returns_twice");
+    return facts;
+  }
+
+  private block(block: Block): string {
+    const { func } = this;
+    const header = this.withArguments(block, (index) => {
+      const param = func.param(block, index);
+      return `${this.reg(param)}: ${func.instructions.registers.classes[func.classOf(param)].name}`;
+    });
+    let text = `${header}:\n`;
+    for (const label of func.labels.get(block) ?? []) text += `    label ${formatGlobal(this.names, label)}\n`;
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      text += `    ${this.inst(inst, block)}\n`;
+    }
+    return text;
+  }
+
+  private withArguments(block: Block, argument: (index: number) => string): string {
+    const length = this.func.allocated ? 0 : this.func.paramCount(block);
+    const list = Array.from({ length }, (_, index) => argument(index)).join(", ");
+    return `${this.blockNames.get(block) ?? "unplaced"}${length === 0 ? "" : `(${list})`}`;
+  }
+
+  private inst(inst: Inst, block: Block): string {
+    const { func } = this;
+    const form = func.form(inst);
+    const results: string[] = [];
+    const inputs: string[] = [];
+    const end = func.firstListedOperand(inst) + form.operands.length;
+    for (let operand = func.firstOperand(inst); operand < end; operand++) {
+      (isDef(func.constraint(operand)) ? results : inputs).push(this.operand(operand));
+    }
+    if (form.hasAddress) inputs.push(this.address(inst));
+    if (form.immediate) inputs.push(`${joinHalves(func.immediateLow(inst), func.immediateHigh(inst))}`);
+    if (form.hasSymbol) inputs.push(formatGlobal(this.names, func.symbol(inst)));
+    const parts = [`${func.instructions.prefix}.${form.name}`];
+    if (results.length > 0) parts.unshift(results.join(", "), "=");
+    const all = inst === func.lastInst(block) ? inputs.concat(this.edges(block)) : inputs;
+    if (all.length > 0) parts.push(all.join(", "));
+    if (func.role(inst) !== Role.Body) parts.push(`!${Role[func.role(inst)].toLowerCase()}`);
+    return parts.join(" ");
+  }
+
+  private edges(block: Block): string[] {
+    const { func } = this;
+    const edges = Array.from({ length: func.successorCount(block) }, (_, edge) =>
+      this.withArguments(func.successor(block, edge), (index) => this.reg(func.edgeArg(block, edge, index))),
+    );
+    const table = func.tables.get(block);
+    return table === undefined ? edges : [...edges, `table [${table.join(", ")}]`];
+  }
+
+  private operand(operand: number): string {
+    const constraint = this.func.constraint(operand);
+    const timing = isThroughout(constraint) ? (isDef(constraint) ? "early " : "late ") : "";
+    const reg = `${timing}${this.reg(this.func.reg(operand))}`;
+    if (policyOf(constraint) === Policy.Fixed) return `${reg}(${this.physical(detailOf(constraint))})`;
+    return policyOf(constraint) === Policy.Reuse ? `${reg}(reuse ${detailOf(constraint)})` : reg;
+  }
+
+  private address(inst: Inst): string {
+    const { func } = this;
+    const displacement = func.displacement(inst);
+    let text = this.base(inst);
+    if (func.scale(inst) !== 0) text += ` + ${this.reg(func.indexReg(inst))}*${func.scale(inst)}`;
+    if (displacement !== 0) text += displacement > 0 ? ` + ${displacement}` : ` - ${-displacement}`;
+    return `[${text}]`;
+  }
+
+  private base(inst: Inst): string {
+    const { func } = this;
+    const kind = func.addressKind(inst);
+    const reference = func.reference(inst);
+    const word = ADDRESS_WORDS.get(kind) ?? "";
+    switch (kind) {
+      case AddressKind.Register:
+        return this.reg(func.baseReg(inst));
+      case AddressKind.Fixed:
+        return this.physical(reference);
+      case AddressKind.Slot:
+        return `slot${reference}`;
+      case AddressKind.Symbol:
+      case AddressKind.Got:
+      case AddressKind.Tls:
+        return `${word} ${formatGlobal(this.names, func.symbol(inst))}`.trimStart();
+      case AddressKind.Literal: {
+        const bits = BigInt.asUintN(64, joinHalves(func.literalLow(reference), func.literalHigh(reference)));
+        return `${word} 0x${bits.toString(16)}`;
+      }
+      default:
+        return word;
+    }
+  }
+
+  private reg(reg: VReg | PhysReg): string {
+    if (this.func.allocated) return this.physical(reg);
+    const number = this.vregNumbers.get(reg) ?? this.vregNumbers.size;
+    this.vregNumbers.set(reg, number);
+    return `%${number}`;
+  }
+
+  private physical(reg: PhysReg): string {
+    return `$${this.func.instructions.registers.name(reg)}`;
+  }
+}

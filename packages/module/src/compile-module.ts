@@ -1,0 +1,120 @@
+/** A module to an object, to assembly or to the text of a stage in between, one function at a time. */
+import { type Emitter, ObjectEmitter, type SymbolLookup, TextEmitter } from "@rucc/asm";
+import { CompileError, type Name } from "@rucc/base";
+import { type AllocatorName, compile, type Flags, type Machine, resume, Workspace } from "@rucc/codegen";
+import { Func, type FunctionDefinition, type Module, printModule, verifyFunc, verifyModule } from "@rucc/ir";
+import { verifyDeclarations } from "@rucc/ir/internal";
+import type { MachineFunc } from "@rucc/mir";
+import { writeElf } from "@rucc/object";
+import { machineBodyOf, printMachineModule } from "./machine-module.ts";
+import type { Statistics } from "./statistics.ts";
+import { chooseTarget } from "./target.ts";
+
+export type TextFormat = "assembly" | "ir" | "mir" | "mir-final";
+
+export interface CompileOptions {
+  /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. */
+  readonly emit?: "object" | TextFormat | undefined;
+  /** A triple. By default the module's own, or x86-64 Linux if it has none. */
+  readonly target?: string | undefined;
+  readonly regalloc?: AllocatorName | undefined;
+  readonly framePointer?: boolean | undefined;
+  readonly redZone?: boolean | undefined;
+  /** Check rucc's own work after each pass. The input is verified either way. */
+  readonly verify?: boolean | undefined;
+  readonly statistics?: Statistics | undefined;
+}
+
+/** @throws CompileError for a fault in the module, or a construct or target that there is no code for. */
+export function compileModule(module: Module, options?: CompileOptions & { readonly emit?: "object" }): Uint8Array;
+export function compileModule(module: Module, options: CompileOptions & { readonly emit: TextFormat }): string;
+export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
+export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
+  const { emit = "object" } = options;
+  if (emit === "ir") {
+    verifyModule(module);
+    return printModule(module);
+  }
+
+  const { info, machine } = chooseTarget(module, options.target);
+  const compiler = new ModuleCompiler(module, machine, options);
+  compiler.timed("verify", () => {
+    verifyDeclarations(module);
+  });
+  if (emit === "mir" || emit === "mir-final") {
+    // Machine IR means nothing without its target.
+    module.triple ??= info.triple.text;
+    return printMachineModule(module, (definition) => compiler.compileFunction(definition));
+  }
+
+  if (info.objectFormat !== "elf") {
+    throw new CompileError(`${info.triple.text} needs ${info.objectFormat} objects, and rucc writes only ELF`);
+  }
+  const lookup: SymbolLookup = (name) => module.lookup(name);
+  if (emit === "assembly") return compiler.writeTo(new TextEmitter(module.names, lookup));
+  const object = compiler.writeTo(new ObjectEmitter(module.names, lookup));
+  return compiler.timed("write", () => writeElf(object));
+}
+
+class ModuleCompiler {
+  private readonly module: Module;
+  private readonly machine: Machine;
+  private readonly flags: Flags;
+  private readonly statistics: Statistics | undefined;
+  private readonly workspace: Workspace;
+  /** Storage for bodies that are parsed on demand. Each is finished with before the next is read. */
+  private spare: Func | undefined = undefined;
+  private readonly labels = new Set<Name>();
+
+  constructor(module: Module, machine: Machine, options: CompileOptions) {
+    const { regalloc, framePointer, redZone, verify, emit, statistics } = options;
+    this.module = module;
+    this.machine = machine;
+    this.statistics = statistics;
+    this.workspace = new Workspace(machine);
+    const stopBeforeAllocation = emit === "mir";
+    this.flags = { regalloc, framePointer, redZone, verify, stopBeforeAllocation, afterPass: statistics?.afterPass };
+  }
+
+  timed<T>(phase: string, work: () => T): T {
+    return this.statistics === undefined ? work() : this.statistics.time(phase, work);
+  }
+
+  compileFunction(definition: FunctionDefinition): MachineFunc {
+    const { machine, flags, workspace } = this;
+    const { names } = this.module;
+    const body = machineBodyOf(definition);
+    const func = body
+      ? resume(body, names, machine, flags, workspace)
+      : compile(this.load(definition), names, machine, flags, workspace);
+    this.statistics?.countFunction(func);
+    return func;
+  }
+
+  private load(definition: FunctionDefinition): Func {
+    const func = this.timed("read", () => definition.load((this.spare ??= new Func(definition.symbol))));
+    this.timed("verify", () => {
+      verifyFunc(func, this.module.names);
+    });
+    return func;
+  }
+
+  writeTo<Output>(emitter: Emitter<Output>): Output {
+    const { module } = this;
+    for (const definition of module.functions) {
+      const func = this.compileFunction(definition);
+      for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
+      this.timed("emit", () => {
+        emitter.addFunction(func, definition);
+      });
+    }
+    const stray = module.symbols.find(({ kind, name }) => kind === "label" && !this.labels.has(name));
+    if (stray !== undefined) throw new CompileError(`${module.describe(stray)} labels no block`, stray.locate());
+    return this.timed("emit", () => {
+      for (const data of module.data) emitter.addData(data);
+      for (const { symbol, target, offset } of module.aliases) emitter.addAlias(symbol, target, offset);
+      for (const initializer of module.initializers) emitter.addInitializer(initializer);
+      return emitter.finish();
+    });
+  }
+}

@@ -1,0 +1,3 @@
+export { writeElf } from "./elf.ts";
+export { ObjectFile, ObjectSymbol, type Relocation, RelocationKind, Section } from "./object-file.ts";
+export type { SectionKind, SymbolFacts } from "./object-file.ts";

@@ -1,0 +1,138 @@
+/** An object in memory, in no particular format: sections, symbols and relocations. */
+import { CompileError, type Interner, type Name } from "@rucc/base";
+import { alignUp, ByteBuffer } from "@rucc/base/internal";
+
+export type SectionKind =
+  "code" | "constant" | "data" | "zero" | "thread-data" | "thread-zero" | "constructors" | "destructors" | "unwind";
+
+/** What the linker is told about a symbol. `private` means local and left out of the symbol table. */
+export interface SymbolFacts {
+  readonly name: Name;
+  readonly kind: "function" | "data" | "label";
+  readonly linkage: "external" | "weak" | "common" | "internal" | "private";
+  readonly visibility: "default" | "hidden" | "protected";
+  readonly threadLocal: boolean;
+}
+
+export class ObjectSymbol {
+  /** A symbol with no name stands for the start of its section. */
+  readonly name: Name | undefined;
+  /** Without facts, a named symbol is an ordinary import. */
+  facts: SymbolFacts | undefined = undefined;
+  section: Section | undefined = undefined;
+  /** Its offset in the section, or the alignment of a common symbol. */
+  offset = 0;
+  size = 0;
+
+  constructor(name: Name | undefined) {
+    this.name = name;
+  }
+
+  define(section: Section, offset: number, size = 0): void {
+    this.section = section;
+    this.offset = offset;
+    this.size = size;
+  }
+
+  /** Whether it is defined here and nothing outside can take its place. */
+  isLocal(): boolean {
+    const linkage = this.facts?.linkage;
+    return this.name === undefined || linkage === "internal" || linkage === "private";
+  }
+}
+
+/** What goes in a field, for a symbol S, an addend A and the field's own address P. */
+export enum RelocationKind {
+  /** S + A, in 8 bytes. */
+  Absolute64,
+  /** S + A - P, in 4 or 8 bytes. */
+  Relative32,
+  Relative64,
+  /** As Relative32, through a stub if S is in another library. */
+  Call,
+  /** As Relative32, to S's entry in the global offset table. */
+  Got,
+  /** The same, from a 64-bit load that the linker may turn into an address calculation. */
+  GotLoad,
+  /** As Relative32, to the entry that holds S's distance from the thread pointer. */
+  ThreadOffset,
+}
+
+export interface Relocation {
+  readonly offset: number;
+  readonly kind: RelocationKind;
+  readonly symbol: ObjectSymbol;
+  readonly addend: number;
+  /** For a relative kind, a symbol to subtract in place of P. */
+  readonly base: ObjectSymbol | undefined;
+}
+
+/** Code reaches data by 32-bit distances, so more than this could not be linked. */
+const MAX_STORED_SIZE = 2 ** 31;
+
+export class Section {
+  readonly name: string;
+  readonly kind: SectionKind;
+  readonly start = new ObjectSymbol(undefined);
+  readonly contents = new ByteBuffer();
+  readonly relocations: Relocation[] = [];
+  align = 1;
+  /** The size of a section that is all zeros, which has no contents. */
+  private zeros = 0;
+
+  constructor(name: string, kind: SectionKind) {
+    this.name = name;
+    this.kind = kind;
+    this.start.define(this, 0);
+  }
+
+  get isZero(): boolean {
+    return this.kind === "zero" || this.kind === "thread-zero";
+  }
+
+  get size(): number {
+    return this.isZero ? this.zeros : this.contents.length;
+  }
+
+  /** Pads to a multiple of `align`, and returns the new size. */
+  alignTo(align: number, padding = 0): number {
+    this.align = Math.max(this.align, align);
+    if (this.isZero) this.zeros = alignUp(this.zeros, align);
+    else this.contents.align(align, padding);
+    return this.size;
+  }
+
+  appendZeros(count: number): void {
+    if (this.isZero) this.zeros += count;
+    else if (this.size + count < MAX_STORED_SIZE) this.contents.repeat(0, count);
+    else throw new CompileError(`section ${this.name} would be over 2 GiB`);
+  }
+
+  relocate(offset: number, kind: RelocationKind, symbol: ObjectSymbol, addend: number, base?: ObjectSymbol): void {
+    this.relocations.push({ offset, kind, symbol, addend, base });
+  }
+}
+
+export class ObjectFile {
+  readonly names: Interner;
+  /** Both in order of first mention, which makes the output independent of how names are numbered. */
+  readonly sections = new Map<string, Section>();
+  readonly symbols = new Map<Name, ObjectSymbol>();
+
+  constructor(names: Interner) {
+    this.names = names;
+  }
+
+  section(name: string, kind: SectionKind): Section {
+    let section = this.sections.get(name);
+    if (section === undefined) this.sections.set(name, (section = new Section(name, kind)));
+    if (section.kind !== kind) throw new CompileError(`section ${name} cannot hold both ${section.kind} and ${kind}`);
+    return section;
+  }
+
+  symbol(name: Name): ObjectSymbol {
+    let symbol = this.symbols.get(name);
+    if (symbol === undefined) this.symbols.set(name, (symbol = new ObjectSymbol(name)));
+    return symbol;
+  }
+}

@@ -1,0 +1,117 @@
+import { EMPTY_TABLE, filled, IntList, PHYS_REG_LIMIT } from "@rucc/base/internal";
+import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
+
+/** A physical register, or a spill slot numbered from above them. */
+export type Location = number;
+
+export function isSlot(location: Location): boolean {
+  return location >= PHYS_REG_LIMIT;
+}
+
+export function slotLocation(slot: number): Location {
+  return PHYS_REG_LIMIT + slot;
+}
+
+export function slotIndex(location: Location): number {
+  return location - PHYS_REG_LIMIT;
+}
+
+export interface EditCounts {
+  /** From register to register. */
+  readonly moves: number;
+  readonly loads: number;
+  readonly stores: number;
+  readonly slots: number;
+}
+
+enum Edit {
+  Before,
+  From,
+  To,
+  VReg,
+  Stride,
+}
+
+/**
+ * An allocator's answer: a location for each operand, and the moves to insert.
+ *
+ * Edits are in program order, and each is to be made in front of an instruction. None goes from slot to slot.
+ */
+export class Allocation {
+  private locations = EMPTY_TABLE;
+  private readonly edits = new IntList();
+  private readonly slotClasses = new IntList();
+
+  /** Empties the allocation, for this function. */
+  reset(func: AllocFunction): this {
+    this.locations = filled(this.locations, func.operandTotal, NONE);
+    this.edits.clear();
+    this.slotClasses.clear();
+    return this;
+  }
+
+  location(operand: number): Location {
+    return this.locations[operand];
+  }
+
+  setLocation(operand: number, location: Location): void {
+    this.locations[operand] = location;
+  }
+
+  get slotCount(): number {
+    return this.slotClasses.length;
+  }
+
+  /** The class of the registers that a slot holds. */
+  slotClass(slot: number): number {
+    return this.slotClasses.get(slot);
+  }
+
+  createSlot(regClass: number): Location {
+    this.slotClasses.push(regClass);
+    return slotLocation(this.slotClasses.length - 1);
+  }
+
+  get editCount(): number {
+    return this.edits.length / Edit.Stride;
+  }
+
+  addEdit(before: number, from: Location, to: Location, vreg: VReg): void {
+    this.edits.push(before);
+    this.edits.push(from);
+    this.edits.push(to);
+    this.edits.push(vreg);
+  }
+
+  editBefore(edit: number): number {
+    return this.edits.get(edit * Edit.Stride + Edit.Before);
+  }
+
+  editFrom(edit: number): Location {
+    return this.edits.get(edit * Edit.Stride + Edit.From);
+  }
+
+  editTo(edit: number): Location {
+    return this.edits.get(edit * Edit.Stride + Edit.To);
+  }
+
+  /** The value that is moved, or NONE where a register is saved or restored whatever it holds. */
+  editVReg(edit: number): VReg {
+    return this.edits.get(edit * Edit.Stride + Edit.VReg);
+  }
+
+  counts(): EditCounts {
+    let loads = 0;
+    let stores = 0;
+    for (let edit = 0; edit < this.editCount; edit++) {
+      if (isSlot(this.editFrom(edit))) loads++;
+      if (isSlot(this.editTo(edit))) stores++;
+    }
+    return { moves: this.editCount - loads - stores, loads, stores, slots: this.slotCount };
+  }
+}
+
+/** An allocator keeps its storage between functions, so an allocation is good until its next run. */
+export interface Allocator {
+  run(func: AllocFunction, environment: Environment): Allocation;
+}

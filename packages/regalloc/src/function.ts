@@ -1,0 +1,78 @@
+/** All that an allocator knows about a function and a machine. */
+import { type Constraint, type Graph, masksOfRegs, type PhysReg } from "@rucc/base/internal";
+
+/** A virtual register, numbered from 0. */
+export type VReg = number;
+
+/** No block, no instruction or no register. */
+export const NONE = -1;
+
+/**
+ * A function in SSA form with block parameters. Blocks, instructions and operands are numbers of the client's choice.
+ *
+ * - Every block is reachable and ends in a terminator, which defines nothing. Nothing jumps to the entry, and the
+ *   entry has no parameters: an instruction defines the arguments.
+ * - Every edge has a place for moves. Either its target has no other edge into it, or its source has no other edge
+ *   out and a terminator with no operands and no clobbers.
+ */
+export interface AllocFunction extends Graph {
+  /** Virtual registers, instructions and operands are numbered below these. */
+  readonly vregCount: number;
+  readonly instCount: number;
+  readonly operandTotal: number;
+  /** Whether a call may return twice, so that a value which looks dead may be read again. */
+  readonly returnsTwice: boolean;
+
+  classOf(vreg: VReg): number;
+
+  /** The blocks in order, from the entry, until NONE. */
+  nextBlock(block: number): number;
+  paramCount(block: number): number;
+  param(block: number, index: number): VReg;
+  /** What the edge to a block's nth successor passes to that successor's parameter. */
+  edgeArg(block: number, successorIndex: number, paramIndex: number): VReg;
+
+  firstInst(block: number): number;
+  lastInst(block: number): number;
+  nextInst(inst: number): number;
+  prevInst(inst: number): number;
+
+  /** An instruction's operands are numbered consecutively from its first. */
+  firstOperand(inst: number): number;
+  operandCount(inst: number): number;
+  vreg(operand: number): VReg;
+  constraint(operand: number): Constraint;
+  /** The registers that the instruction destroys, as a mask for each class. */
+  clobbers(inst: number): Int32Array | undefined;
+}
+
+/** The registers that an allocator may hand out. */
+export class Environment {
+  /** A mask for each class. */
+  readonly allocatable: Int32Array;
+  /** Those that cost nothing to use, because the function need not save them. */
+  readonly preferred: Int32Array;
+
+  constructor(registers: readonly PhysReg[], calleeSaved: readonly PhysReg[] = []) {
+    this.allocatable = masksOfRegs(registers);
+    this.preferred = masksOfRegs(registers.filter((reg) => !calleeSaved.includes(reg)));
+  }
+}
+
+/** Whether the moves for a block's outgoing edge go in front of its terminator, and not at the start of the target. */
+export function movesGoAtEnd(func: AllocFunction, block: number): boolean {
+  const terminator = func.lastInst(block);
+  return func.successorCount(block) === 1 && func.operandCount(terminator) === 0 && !func.clobbers(terminator);
+}
+
+/** The function breaks a rule of the interface, or the allocation is wrong. */
+export class AllocationError extends Error {
+  override name = "AllocationError";
+  /** The instruction at fault, or NONE. */
+  readonly inst: number;
+
+  constructor(message: string, inst: number = NONE) {
+    super(message);
+    this.inst = inst;
+  }
+}

@@ -1,0 +1,17 @@
+export { type Constraint, def, type PhysReg, physReg, Policy, throughout, use } from "@rucc/base/internal";
+export {
+  Allocation,
+  type Allocator,
+  type EditCounts,
+  isSlot,
+  type Location,
+  slotIndex,
+  slotLocation,
+} from "./allocation.ts";
+export { check } from "./checker.ts";
+export { FastAllocator } from "./fast/fast-allocator.ts";
+export { AllocationError, type AllocFunction, Environment, NONE, type VReg } from "./function.ts";
+export { ParallelMoves } from "./parallel-moves.ts";
+export { type PlainBlock, type PlainEdge, PlainFunction, type PlainInst, type PlainOperand } from "./plain-function.ts";
+export { type RandomCase, randomFunction } from "./random-function.ts";
+export { validate } from "./validate.ts";

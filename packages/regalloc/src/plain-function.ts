@@ -1,0 +1,125 @@
+/** An `AllocFunction` made from plain objects, for clients that have no arenas of their own. */
+import { type Constraint, masksOfRegs, type PhysReg } from "@rucc/base/internal";
+import { type AllocFunction, NONE, type VReg } from "./function.ts";
+
+export interface PlainOperand {
+  readonly vreg: VReg;
+  readonly constraint: Constraint;
+}
+
+export interface PlainInst {
+  readonly operands: readonly PlainOperand[];
+  readonly clobbers?: readonly PhysReg[];
+}
+
+export interface PlainEdge {
+  readonly target: number;
+  readonly args: readonly VReg[];
+}
+
+export interface PlainBlock {
+  readonly params: readonly VReg[];
+  /** The last is the terminator. */
+  readonly insts: readonly PlainInst[];
+  readonly edges: readonly PlainEdge[];
+}
+
+/** Blocks, instructions and operands are each numbered from 0, in the order in which they are given. */
+export class PlainFunction implements AllocFunction {
+  readonly entry = 0;
+  readonly blockCount: number;
+  readonly vregCount: number;
+  readonly instCount: number;
+  readonly operandTotal: number;
+  returnsTwice = false;
+
+  readonly blocks: readonly PlainBlock[];
+  private readonly classes: readonly number[];
+  private readonly operands: PlainOperand[] = [];
+  private readonly blockStarts = [0];
+  private readonly operandStarts = [0];
+  private readonly instBlocks: number[] = [];
+  private readonly clobberMasks: (Int32Array | undefined)[] = [];
+
+  /** `classes` gives the register class of each value. */
+  constructor(blocks: readonly PlainBlock[], classes: readonly number[]) {
+    this.blocks = blocks;
+    this.classes = classes;
+    blocks.forEach((block, index) => {
+      for (const { operands, clobbers } of block.insts) {
+        this.operandStarts.push(this.operands.push(...operands));
+        this.clobberMasks.push(clobbers && masksOfRegs(clobbers));
+        this.instBlocks.push(index);
+      }
+      this.blockStarts.push(this.instBlocks.length);
+    });
+    this.blockCount = blocks.length;
+    this.vregCount = classes.length;
+    this.instCount = this.instBlocks.length;
+    this.operandTotal = this.operands.length;
+  }
+
+  classOf(vreg: VReg): number {
+    return this.classes[vreg];
+  }
+
+  nextBlock(block: number): number {
+    return block + 1 < this.blockCount ? block + 1 : NONE;
+  }
+
+  successorCount(block: number): number {
+    return this.blocks[block].edges.length;
+  }
+
+  successor(block: number, index: number): number {
+    return this.blocks[block].edges[index].target;
+  }
+
+  paramCount(block: number): number {
+    return this.blocks[block].params.length;
+  }
+
+  param(block: number, index: number): VReg {
+    return this.blocks[block].params[index];
+  }
+
+  edgeArg(block: number, successorIndex: number, paramIndex: number): VReg {
+    return this.blocks[block].edges[successorIndex].args[paramIndex];
+  }
+
+  firstInst(block: number): number {
+    return this.blockStarts[block];
+  }
+
+  lastInst(block: number): number {
+    return this.blockStarts[block + 1] - 1;
+  }
+
+  nextInst(inst: number): number {
+    return inst === this.lastInst(this.instBlocks[inst]) ? NONE : inst + 1;
+  }
+
+  prevInst(inst: number): number {
+    return inst === this.firstInst(this.instBlocks[inst]) ? NONE : inst - 1;
+  }
+
+  firstOperand(inst: number): number {
+    return this.operandStarts[inst];
+  }
+
+  operandCount(inst: number): number {
+    return this.operandStarts[inst + 1] - this.operandStarts[inst];
+  }
+
+  vreg(operand: number): VReg {
+    return this.operands[operand].vreg;
+  }
+
+  constraint(operand: number): Constraint {
+    return this.operands[operand].constraint;
+  }
+
+  clobbers(inst: number): Int32Array | undefined {
+    return this.clobberMasks[inst];
+  }
+}

@@ -1,0 +1,75 @@
+/** What the machine-independent passes know about an architecture's instructions. */
+import type { Constraint } from "@rucc/base/internal";
+import type { RegClass, RegisterFile } from "./register-file.ts";
+
+/** Where control goes after an instruction. From `Jump` on, it ends a block. */
+export enum Flow {
+  Next,
+  Call,
+  /** To its one successor. */
+  Jump,
+  /** To the first successor if its condition holds, and else to the second. */
+  Branch,
+  /** To any of its successors. */
+  Indirect,
+  Return,
+  /** Nowhere. */
+  Stop,
+}
+
+export interface OperandForm {
+  readonly regClass: RegClass;
+  readonly constraint: Constraint;
+}
+
+export interface ImmediateRange {
+  readonly min: bigint;
+  readonly max: bigint;
+}
+
+/** One instruction with one shape of operands, such as a 32-bit add of two registers. */
+export interface InstForm {
+  /** Its index in the instruction set. */
+  readonly id: number;
+  readonly name: string;
+  /** The register operands, definitions first. Those of an address follow them. */
+  readonly operands: readonly OperandForm[];
+  readonly defCount: number;
+  /** Whether any number of fixed-register operands come before `operands`, as a call's arguments do. */
+  readonly variadic: boolean;
+  readonly hasAddress: boolean;
+  /** Whether it names a symbol, as a direct call does. */
+  readonly hasSymbol: boolean;
+  readonly immediate: ImmediateRange | undefined;
+  readonly flow: Flow;
+  readonly readsFlags: boolean;
+  readonly writesFlags: boolean;
+  /** Whether it must be rewritten into other instructions before it can be encoded. */
+  readonly pseudo: boolean;
+}
+
+export class InstructionSet<Form extends InstForm = InstForm> {
+  /** What comes before the dot in machine IR text. */
+  readonly prefix: string;
+  readonly registers: RegisterFile;
+  readonly forms: readonly Form[];
+  private readonly byName = new Map<string, Form>();
+
+  constructor(prefix: string, registers: RegisterFile, forms: readonly Form[]) {
+    this.prefix = prefix;
+    this.registers = registers;
+    this.forms = forms;
+    for (const form of forms) this.byName.set(form.name, form);
+  }
+
+  find(name: string): Form | undefined {
+    return this.byName.get(name);
+  }
+
+  /** The form of this name, which must exist. */
+  get(name: string): Form {
+    const form = this.find(name);
+    if (form === undefined) throw new RangeError(`there is no instruction ${this.prefix}.${name}`);
+    return form;
+  }
+}

@@ -1,0 +1,178 @@
+/**
+ * One row of the x86-64 instruction table.
+ *
+ * A row lists its operands once, in the order of Intel's manual, each with the field that encodes it. The allocator's
+ * constraints, the encoding and the assembly text all follow from that list, so they cannot disagree.
+ */
+import { type Constraint, def, type PhysReg, Policy, use } from "@rucc/base/internal";
+import { Flow, type ImmediateRange, type InstForm, type OperandForm } from "../instruction-set.ts";
+import { RegClass } from "../register-file.ts";
+
+/** The width that stands for an xmm register, however much of it is used. */
+export const XMM = 128;
+
+export enum Field {
+  /** ModRM's reg field. */
+  Reg,
+  /** ModRM's r/m field. */
+  Rm,
+  /** The low three bits of the opcode. */
+  Opcode,
+  /** Both ModRM fields, as in `xor eax, eax`. */
+  RegAndRm,
+  /** Implied by the opcode, and written in assembly all the same. */
+  Written,
+  Implied,
+}
+
+export interface RegisterSpec {
+  readonly kind: "read" | "write" | "update";
+  readonly bits: number;
+  readonly field: Field;
+  readonly fixed: PhysReg | undefined;
+}
+
+export interface ImmediateSpec {
+  readonly kind: "immediate";
+  readonly bytes: number;
+  readonly range: ImmediateRange;
+}
+
+export type OperandSpec = RegisterSpec | ImmediateSpec | { readonly kind: "memory" };
+
+export const read = (bits: number, field: Field, fixed?: PhysReg): RegisterSpec => ({
+  kind: "read",
+  bits,
+  field,
+  fixed,
+});
+export const write = (bits: number, field: Field, fixed?: PhysReg): RegisterSpec => ({
+  kind: "write",
+  bits,
+  field,
+  fixed,
+});
+/** A register that is read and then overwritten: to the allocator, a use and a definition that reuses it. */
+export const update = (bits: number, field: Field): RegisterSpec => ({ kind: "update", bits, field, fixed: undefined });
+export const MEMORY: OperandSpec = { kind: "memory" };
+
+export function signedImmediate(bits: number): ImmediateSpec {
+  const half = 1n << BigInt(bits - 1);
+  return { kind: "immediate", bytes: bits / 8, range: { min: -half, max: half - 1n } };
+}
+
+export interface FormOptions {
+  /** The operand size: 16 adds the 0x66 prefix and 64 sets REX.W. */
+  readonly bits?: number;
+  /** A prefix that is part of the opcode, or `lock`. */
+  readonly prefix?: number;
+  /** The value of ModRM's reg field where that extends the opcode: the manual's /digit. */
+  readonly digit?: number;
+  /** Shorter opcodes, for an immediate that fits a byte, for a count of 1, and for al, ax, eax or rax. */
+  readonly byteImmediateOpcode?: number;
+  readonly onceOpcode?: number;
+  readonly accumulatorOpcode?: number;
+  readonly flags?: "read" | "write" | "update";
+  readonly flow?: Flow;
+  /** A branch's condition. */
+  readonly cond?: number;
+  readonly variadic?: boolean;
+  readonly hasSymbol?: boolean;
+  readonly pseudo?: boolean;
+}
+
+/** No operand, or no opcode. */
+export const NONE = -1;
+
+export class X64Form implements InstForm {
+  readonly id: number;
+  readonly name: string;
+  readonly operands: OperandForm[] = [];
+  readonly defCount: number = 0;
+  readonly variadic: boolean;
+  readonly hasAddress: boolean = false;
+  readonly hasSymbol: boolean;
+  readonly immediate: ImmediateRange | undefined = undefined;
+  readonly flow: Flow;
+  readonly readsFlags: boolean;
+  readonly writesFlags: boolean;
+  readonly pseudo: boolean;
+
+  /** In AT&T syntax. It is empty for an instruction with no bytes. */
+  readonly mnemonic: string;
+  /** The row's operands, and for each register the index of its operand. */
+  readonly specs: readonly OperandSpec[];
+  readonly specOperands: number[] = [];
+
+  /** Up to three bytes, the first highest. */
+  readonly opcode: number;
+  readonly prefix: number;
+  readonly sizePrefix: boolean;
+  readonly rexW: boolean;
+  readonly digit: number;
+  readonly byteImmediateOpcode: number;
+  readonly onceOpcode: number;
+  readonly accumulatorOpcode: number;
+  readonly cond: number;
+  readonly immediateBytes: number = 0;
+  /** The operand in each field. */
+  readonly regOperand: number = NONE;
+  readonly rmOperand: number = NONE;
+  readonly opcodeOperand: number = NONE;
+  /** Whether a field names a byte register, where spl, bpl, sil and dil need a REX prefix. */
+  readonly regIsByte: boolean = false;
+  readonly rmIsByte: boolean = false;
+
+  constructor(id: number, name: string, mnemonic: string, opcode: number, specs: OperandSpec[], options: FormOptions) {
+    this.id = id;
+    this.name = name;
+    this.variadic = options.variadic ?? false;
+    this.hasSymbol = options.hasSymbol ?? false;
+    this.flow = options.flow ?? Flow.Next;
+    this.readsFlags = options.flags === "read" || options.flags === "update";
+    this.writesFlags = options.flags === "write" || options.flags === "update";
+    this.pseudo = options.pseudo ?? false;
+    this.mnemonic = mnemonic;
+    this.specs = specs;
+    this.opcode = opcode;
+    this.prefix = options.prefix ?? 0;
+    this.sizePrefix = options.bits === 16;
+    this.rexW = options.bits === 64;
+    this.digit = options.digit ?? 0;
+    this.byteImmediateOpcode = options.byteImmediateOpcode ?? NONE;
+    this.onceOpcode = options.onceOpcode ?? NONE;
+    this.accumulatorOpcode = options.accumulatorOpcode ?? NONE;
+    this.cond = options.cond ?? NONE;
+
+    for (const { kind } of specs) if (kind === "write" || kind === "update") this.defCount++;
+    const defs = this.operands;
+    const uses: OperandForm[] = [];
+    for (const spec of specs) {
+      const nextUse = this.defCount + uses.length;
+      const operand = spec.kind === "read" ? nextUse : defs.length;
+      this.specOperands.push(operand);
+      if (spec.kind === "memory") {
+        this.hasAddress = true;
+      } else if (spec.kind === "immediate") {
+        this.immediate = spec.range;
+        this.immediateBytes = spec.bytes;
+      } else {
+        const policy = spec.fixed === undefined ? Policy.Register : Policy.Fixed;
+        if (spec.kind === "write") defs.push(operandOf(spec, def(policy, spec.fixed)));
+        else uses.push(operandOf(spec, use(policy, spec.fixed)));
+        if (spec.kind === "update") defs.push(operandOf(spec, def(Policy.Reuse, nextUse)));
+
+        if (spec.field === Field.Reg || spec.field === Field.RegAndRm) this.regOperand = operand;
+        if (spec.field === Field.Rm || spec.field === Field.RegAndRm) this.rmOperand = operand;
+        if (spec.field === Field.Opcode) this.opcodeOperand = operand;
+        if (spec.bits === 8 && spec.field === Field.Reg) this.regIsByte = true;
+        if (spec.bits === 8 && spec.field === Field.Rm) this.rmIsByte = true;
+      }
+    }
+    this.operands.push(...uses);
+  }
+}
+
+function operandOf(spec: RegisterSpec, constraint: Constraint): OperandForm {
+  return { regClass: spec.bits === XMM ? RegClass.Float : RegClass.Int, constraint };
+}

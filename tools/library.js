@@ -1,0 +1,6 @@
+// The library that the `rucc` package exports: a front end's whole path, from text or the builder to an object.
+export * from "@rucc/base";
+export * from "@rucc/ir";
+export * from "@rucc/llvm";
+export * from "@rucc/module";
+export { InternalError, Unsupported } from "@rucc/codegen";
