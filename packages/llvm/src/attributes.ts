@@ -1,6 +1,6 @@
 /** The attributes of functions and calls, written in place or gathered in numbered groups. */
 import { Keyword } from "./keyword.ts";
-import { Char, isDigit, type Scanner } from "./scanner.ts";
+import { Char, isSmall, type Scanner } from "./scanner.ts";
 
 /** Quoted attributes are an open set that mostly tunes LLVM. These are the ones that ask for different code. */
 const UNSUPPORTED_STRING = new RegExp(
@@ -42,21 +42,21 @@ export class AttributeGroups {
 
   /** Whether `#0` comes next, as opposed to a debug record. */
   atReference(): boolean {
-    const { scanner } = this;
-    return scanner.next === Char.Hash && isDigit(scanner.bytes[scanner.position + 1]);
+    return this.scanner.next === Char.Hash && isSmall(this.scanner.number);
   }
 
   /** A quick test that passes for every attribute, and not for an instruction. */
   mayBeAtAttribute(): boolean {
     const { scanner } = this;
-    if (scanner.next < Char.LowerA) return scanner.next === Char.Quote;
     const keyword = scanner.keyword();
-    return keyword >= Keyword.Hint && keyword <= Keyword.StackProtector;
+    return scanner.next === Char.Quote || (keyword >= Keyword.Hint && keyword <= Keyword.StackProtector);
   }
 
   readNumber(): number {
-    this.scanner.expect(Char.Hash);
-    return this.scanner.readUnsigned();
+    const { number } = this.scanner;
+    if (!this.atReference()) throw this.scanner.expected("an attribute group such as #0");
+    this.scanner.advance();
+    return number;
   }
 
   get(number: number, position: number): Attributes {
@@ -83,14 +83,14 @@ export class AttributeGroups {
         attributes.unsupported ??= { name: scanner.text(), position };
         break;
       case Keyword.Align:
-        scanner.takeWord();
+        scanner.advance();
         scanner.accept(Char.Equals);
         attributes.align = scanner.readAlignment();
         return true;
       default:
         return false;
     }
-    scanner.takeWordAndArguments();
+    scanner.skipWordAndArguments();
     if (scanner.accept(Char.Equals)) scanner.readUnsigned();
     return true;
   }

@@ -32,7 +32,7 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   const func = spare === undefined ? new Func(text.symbol) : spare.reset(text.symbol);
   func.source = scanner.source;
   func.start = text.start;
-  const body = new Body(context, func, text.prototype);
+  const body = new Body(context, func, text.global, text.prototype);
   context.subject = text.global;
   locals.beginFunction();
   edges.beginFunction();
@@ -52,7 +52,7 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   locals.checkAllDefined();
   edges.passArguments(func);
   func.resolveAliases();
-  bindLabels(body, text.global);
+  bindLabels(body);
   return func;
 }
 
@@ -77,7 +77,7 @@ function beginBlock(body: Body): void {
   const start = scanner.position;
   let key = UNNAMED;
   if (atLabel(scanner)) {
-    key = locals.readKey(start);
+    key = locals.readKey();
     scanner.expect(Char.Colon);
   }
   key = locals.claim(key);
@@ -95,7 +95,7 @@ function readInstructions(body: Body): void {
     while (scanner.next === Char.Hash) skipDebugRecord(scanner);
     builder.position = scanner.position;
     if (scanner.at(Char.Percent)) {
-      body.resultKey = body.locals.readKey(scanner.position + 1);
+      body.resultKey = body.locals.readKey();
       scanner.expect(Char.Equals);
     }
     keyword = scanner.keyword();
@@ -110,15 +110,14 @@ function readInstructions(body: Body): void {
 function skipDebugRecord(scanner: Scanner): void {
   if (!scanner.startsWith("#dbg_")) throw scanner.expected("an instruction");
   scanner.expect(Char.Hash);
-  scanner.keyword();
-  scanner.takeWordAndArguments();
+  scanner.skipWordAndArguments();
 }
 
 /** The instructions that make up nearly all of any program. The rest are kept apart, so that this stays small. */
 function readInstruction(body: Body, keyword: Keyword): void {
   const { scanner } = body;
   const start = scanner.position;
-  scanner.takeWord();
+  scanner.advance();
   if (keyword === Keyword.Load) readLoad(body);
   else if (keyword === Keyword.Br) readBr(body);
   else if (keyword === Keyword.GetElementPtr) {
@@ -177,15 +176,15 @@ function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): 
   return scanner.expected("an instruction");
 }
 
-function bindLabels(body: Body, global: Global): void {
-  const { func, locals } = body;
-  global.loaded = true;
-  if (global.labels === undefined) return;
-  for (const [key, { symbol, position }] of global.labels) {
+function bindLabels(body: Body): void {
+  const { func, locals, owner } = body;
+  owner.loaded = true;
+  if (owner.labels === undefined) return;
+  for (const [key, { symbol, position }] of owner.labels) {
     const block = locals.findBlock(key);
     if (block === undefined || block === func.entry) {
-      const owner = body.context.globals.describe(global);
-      throw body.scanner.error(`${locals.describe(key)} is not a block of ${owner} after its entry`, position);
+      const name = body.context.globals.describe(owner);
+      throw body.scanner.error(`${locals.describe(key)} is not a block of ${name} after its entry`, position);
     }
     func.labels.set(block, symbol);
   }

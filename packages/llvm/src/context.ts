@@ -44,6 +44,7 @@ export class Body {
   readonly func: Func;
   /** Its position is the start of the instruction being read. */
   readonly builder: Builder;
+  readonly owner: Global;
   readonly prototype: Prototype;
 
   /** The block that the last label began. The builder moves past it when an instruction expands to several blocks. */
@@ -53,13 +54,14 @@ export class Body {
   /** The constant expressions among the inputs of phis, by their text. */
   hoisted: Map<string, Operand> | undefined = undefined;
 
-  constructor(context: Context, func: Func, prototype: Prototype) {
+  constructor(context: Context, func: Func, owner: Global, prototype: Prototype) {
     this.context = context;
     this.scanner = context.scanner;
     this.types = context.types;
     this.locals = context.locals;
     this.func = func;
     this.builder = new Builder(func);
+    this.owner = owner;
     this.prototype = prototype;
   }
 

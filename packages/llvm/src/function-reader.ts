@@ -35,7 +35,7 @@ export class FunctionReader {
     const { scanner, prototypes, locals, attributeGroups } = context;
     const start = scanner.position;
     const isDefinition = scanner.keyword() === Keyword.Define;
-    scanner.takeWord();
+    scanner.advance();
     while (scanner.at(Char.Bang)) scanner.skipAttachment();
     const properties = new Properties(scanner);
     scanner.acceptKeyword(Keyword.CConvention);
@@ -43,7 +43,7 @@ export class FunctionReader {
     const global = (context.subject = context.globals.readNew());
     const paramKeys: LocalKey[] = [];
     const prototype = prototypes.readParameters(result, () => {
-      paramKeys.push(scanner.at(Char.Percent) ? locals.readKey(scanner.position + 1) : UNNAMED);
+      paramKeys.push(scanner.at(Char.Percent) ? locals.readKey() : UNNAMED);
     });
 
     const attributes = new Attributes();
@@ -52,7 +52,7 @@ export class FunctionReader {
       const { position } = scanner;
       if (attributeGroups.atReference()) groups.push({ number: attributeGroups.readNumber(), position });
       else if (isDefinition && scanner.at(Char.Bang)) scanner.skipAttachment();
-      else if (scanner.keyword() === Keyword.SymbolHint) scanner.takeWord();
+      else if (scanner.keyword() === Keyword.SymbolHint) scanner.advance();
       else if (!attributeGroups.acceptAttribute(attributes) && !properties.acceptPlacement(scanner)) break;
     }
     if (scanner.keyword() === Keyword.Exception) {

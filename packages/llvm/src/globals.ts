@@ -99,6 +99,10 @@ export class Globals {
     const global = this.read();
     if (global.declared) throw this.scanner.error(`${this.describe(global)} is defined twice`, start);
     global.declared = true;
+    if (global.symbol !== undefined) {
+      global.symbol.source = this.scanner.source;
+      global.symbol.position = start;
+    }
     return global;
   }
 
@@ -120,10 +124,14 @@ export class Globals {
     scanner.expect(Char.Comma);
     const key = this.locals.readReference("a label such as %next");
     scanner.expect(Char.CloseParen);
+    return this.labelOf(owner, key, position);
+  }
+
+  labelOf(owner: Global, key: LocalKey, position: number): GlobalSymbol {
     const known = owner.labels?.get(key);
     if (known !== undefined) return known.symbol;
     if (this.complete) this.checkHasBody(owner, position);
-    if (owner.loaded) throw scanner.refuse("the address of a label in an earlier function", position);
+    if (owner.loaded) throw this.scanner.refuse("the address of a label in an earlier function", position);
     const symbol = this.declareLabel();
     (owner.labels ??= new Map()).set(key, { symbol, position });
     return symbol;
@@ -138,9 +146,7 @@ export class Globals {
     let name: string;
     do name = `.blockaddress.${this.labelCount++}`;
     while (module.lookup(name) !== undefined);
-    const symbol = module.declare(name, "label");
-    symbol.defined = true;
-    return symbol;
+    return module.declare(name, "label");
   }
 
   /** Ends the first scan. */

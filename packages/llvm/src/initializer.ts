@@ -122,7 +122,7 @@ export class InitializerReader {
     if (scanner.acceptKeyword(Keyword.Zero)) return linkTimeValue(0n);
     if (isExpression(keyword, type)) {
       const start = scanner.position;
-      scanner.takeWord();
+      scanner.advance();
       scanner.skipFlags();
       if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
       scanner.expect(Char.OpenParen);

@@ -7,8 +7,7 @@
 import { type Id, Interner, type Name } from "@rucc/base";
 import { grown, IntList } from "@rucc/base/internal";
 import { type Block, type Func, Type, type Value } from "@rucc/ir";
-import { WORD_COLUMN } from "./keyword.ts";
-import { Char, isDigit, type Scanner } from "./scanner.ts";
+import { Char, type Scanner } from "./scanner.ts";
 import type { TypeTable } from "./type-table.ts";
 import type { LlvmType } from "./type.ts";
 
@@ -65,25 +64,25 @@ export class Locals {
     this.earlyUses.clear();
   }
 
-  /** Consumes the name or number that starts at `start`, which is just past any `%`. */
-  readKey(start: number): LocalKey {
-    const { scanner, numberLimit } = this;
-    const { bytes } = scanner;
-    let end = start;
-    let number = 0;
-    let byte = bytes[end];
-    for (; isDigit(byte) && number < numberLimit; byte = bytes[++end]) number = number * 10 + byte - Char.Zero;
-    if (end === start || number >= numberLimit || WORD_COLUMN[byte] > 0) {
-      return (scanner.readName(this.names, start) * 2 + 1) as LocalKey;
-    }
-    scanner.moveTo(end);
+  /** Consumes `%name`, or the name in a label. */
+  readKey(): LocalKey {
+    const { scanner } = this;
+    const { number } = scanner;
+    if (number >= this.numberLimit) return this.readNamedKey();
+    scanner.advance();
     return (number * 2) as LocalKey;
+  }
+
+  private readNamedKey(): LocalKey {
+    const { scanner } = this;
+    const start = scanner.at(Char.Percent) ? scanner.position + 1 : scanner.position;
+    return (scanner.readName(this.names, start) * 2 + 1) as LocalKey;
   }
 
   /** Consumes `%name`. */
   readReference(what: string): LocalKey {
     if (this.scanner.next !== Char.Percent) throw this.scanner.expected(what);
-    return this.readKey(this.scanner.position + 1);
+    return this.readKey();
   }
 
   describe(key: LocalKey): string {
@@ -106,7 +105,7 @@ export class Locals {
 
   private readUse(func: Func, type: LlvmType): number {
     const start = this.scanner.position;
-    const key = this.readKey(start + 1);
+    const key = this.readKey();
     const at = this.entryOf(key);
     const { table } = this;
     if (table[at + Entry.State] < this.stamp) return this.useEarly(func, key, type, start);

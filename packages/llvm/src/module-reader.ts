@@ -4,6 +4,7 @@
  */
 import type { Source } from "@rucc/base";
 import type { Module } from "@rucc/ir";
+import { verifyDeclarations } from "@rucc/ir/internal";
 import { Context } from "./context.ts";
 import { FunctionReader } from "./function-reader.ts";
 import { Keyword } from "./keyword.ts";
@@ -38,6 +39,7 @@ export function importLlvm(source: Source): Module {
   context.globals.checkAllDefined();
   functions.finish();
   variables.finish();
+  verifyDeclarations(context.module);
   return context.module;
 }
 
@@ -46,8 +48,7 @@ function skipComdat({ scanner, module }: Context): void {
   scanner.expect(Char.Equals);
   scanner.expectKeyword(Keyword.Comdat);
   if (!["any", "exactmatch", "samesize"].includes(scanner.text())) throw scanner.refuse("this kind of comdat");
-  scanner.keyword();
-  scanner.takeWord();
+  scanner.advance();
 }
 
 function readDirective({ scanner, types, module, attributeGroups }: Context): void {

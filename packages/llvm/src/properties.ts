@@ -30,7 +30,7 @@ export class Properties {
     if (linkage !== undefined) {
       this.keyword = scanner.keyword();
       this.linkage = linkage;
-      scanner.takeWord();
+      scanner.advance();
     }
     for (;;) {
       const keyword = scanner.keyword();
@@ -40,7 +40,7 @@ export class Properties {
       else if (keyword === Keyword.Protected) this.visibility = "protected";
       else if (keyword !== Keyword.SymbolHint) break;
       // The argument of `thread_local` is a model, which only permits a faster access.
-      scanner.takeWordAndArguments();
+      scanner.skipWordAndArguments();
     }
     refuseProperty(scanner);
   }
@@ -52,7 +52,7 @@ export class Properties {
     else if (scanner.keyword() === Keyword.Comdat) {
       // Weak linkage is enough to make the copies one.
       if (this.linkage === "external") throw scanner.refuse("a comdat on a symbol that is not weak");
-      scanner.takeWord();
+      scanner.advance();
       if (scanner.at(Char.OpenParen)) scanner.skipGroup();
     } else return false;
     return true;

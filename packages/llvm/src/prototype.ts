@@ -97,7 +97,7 @@ export class Prototypes {
   /** Consumes the attributes that follow the type of a parameter or an argument. */
   readPassing(type: LlvmType): Passing {
     const { scanner } = this;
-    if (scanner.next < Char.LowerA) return Passing.Plain;
+    if (scanner.keyword() === Keyword.None) return Passing.Plain;
     const start = scanner.position;
     return this.checked(type, this.readAttributes(), start);
   }
@@ -114,9 +114,9 @@ export class Prototypes {
     let passing = Passing.Plain;
     let copied: LlvmType | undefined;
     let align = 0;
-    while (scanner.next >= Char.LowerA) {
+    while (scanner.keyword() !== Keyword.None) {
       const keyword = scanner.keyword();
-      if (keyword === Keyword.Hint) scanner.takeWordAndArguments();
+      if (keyword === Keyword.Hint) scanner.skipWordAndArguments();
       else if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
       else if (scanner.acceptKeyword(Keyword.SignExt)) passing = Passing.SignExtended;
       else if (scanner.acceptKeyword(Keyword.ZeroExt)) passing = Passing.ZeroExtended;

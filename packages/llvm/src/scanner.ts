@@ -1,9 +1,9 @@
 /**
- * Reads the tokens of LLVM IR straight from its bytes. There are no token objects: the parser looks at the next byte,
- * and asks for what it expects there.
+ * Reads the tokens of LLVM IR straight from its bytes, one ahead of the parser.
  *
- * Between calls the scanner rests on the first byte of a token. A read past the end of the text gives undefined, which
- * is in no class of bytes and so ends any token.
+ * There are no token objects. A token is its first byte, and where it is a keyword or holds a small number, that too.
+ * Names and strings are read only when the parser asks. A read past the end of the text gives undefined, which is in
+ * no class of bytes and so ends any token.
  */
 import type { CompileError, Interner, Name, Source } from "@rucc/base";
 import { ByteBuffer, decodeUtf8, isPowerOfTwo } from "@rucc/base/internal";
@@ -39,13 +39,20 @@ export enum Char {
   Backslash = 0x5c,
   CloseBracket = 0x5d,
   Caret = 0x5e,
-  LowerA = 0x61,
   LowerI = 0x69,
-  LowerP = 0x70,
-  LowerR = 0x72,
-  LowerT = 0x74,
   OpenBrace = 0x7b,
   CloseBrace = 0x7d,
+}
+
+/** Four bytes read as one little-endian integer. */
+enum Quad {
+  /** `ptr`, `i32` and `i64`, each with a space. */
+  Ptr = 0x20_72_74_70,
+  I32 = 0x20_32_33_69,
+  I64 = 0x20_34_36_69,
+  Spaces = 0x20_20_20_20,
+  /** A newline and two spaces. */
+  Indent = 0x20_20_0a,
 }
 
 export enum Limit {
@@ -62,22 +69,25 @@ export function isDigit(byte: Char): boolean {
 export class Scanner {
   readonly source: Source;
   readonly bytes: Uint8Array & Record<number, Char>;
+  /** Where the token starts, and its first byte. */
   position = 0;
-  /** The byte at `position`. */
   next = Char.End;
+  /** The number in a token such as `12`, `-12`, `%12`, `#12` or `i12`, or else `Limit.SmallInteger`. */
+  number: number = Limit.SmallInteger;
   /** Names what is being read, for refusals. */
   describeSubject: () => string = () => "this module";
 
-  /** The last word that `keyword` looked at, since a parser often looks before it takes. */
-  private wordStart = -1;
-  private wordEnd = 0;
   private word = Keyword.None;
+  /** Where a word or a number ends. Any other token ends after one byte. */
+  private end = 0;
+  private readonly view: DataView;
   private depth = 0;
   private readonly unquoted = new ByteBuffer();
 
   constructor(source: Source) {
     this.source = source;
     this.bytes = source.bytes;
+    this.view = new DataView(source.bytes.buffer, source.bytes.byteOffset, source.bytes.length);
   }
 
   /** Starts afresh at a position, whatever error ended the last read. */
@@ -86,32 +96,85 @@ export class Scanner {
     this.moveTo(position);
   }
 
-  /** Goes to the first token at or after a position. */
-  moveTo(position: number): void {
-    let byte = this.bytes[position];
-    if (byte === Char.Space) byte = this.bytes[++position];
-    if (byte > Char.Space && byte !== Char.Semicolon) {
-      this.position = position;
-      this.next = byte;
-    } else this.skipBlanks(position);
-  }
-
-  private skipBlanks(position: number): void {
+  /**
+   * Scans the first token at or after a position. It is one function on purpose: too large for V8 to inline, it is
+   * optimised once and early, and keeps every caller small.
+   */
+  moveTo(from: number): void {
     const { bytes } = this;
     const { length } = bytes;
-    for (; position < length; position++) {
-      const byte = bytes[position];
-      if (byte === Char.Space || byte === Char.Newline) continue;
-      if (byte === Char.Semicolon) {
-        while (position < length && bytes[position] !== Char.Newline) position++;
-      } else if (byte !== Char.Return && byte !== Char.Tab) {
-        this.position = position;
-        this.next = byte;
-        return;
+    const columns = WORD_COLUMN;
+    // V8 checks a typed array afresh in each turn of a loop, so the commonest cases get by without one.
+    let position = from | 0;
+    let first = position + 4 < length ? bytes[position] : Char.End;
+    if (first === Char.Space) first = bytes[++position];
+    if (first <= Char.Space || first === Char.Semicolon) {
+      position = this.skipBlanks(position) | 0;
+      first = position < length ? bytes[position] : Char.End;
+    }
+    this.position = position;
+    this.next = first;
+    let end = position + 1;
+    let word = Keyword.None;
+    let number: number = Limit.SmallInteger;
+
+    const quad: Quad = first >= Char.LowerI && position + 4 <= length ? this.view.getInt32(position, true) : 0;
+    if (quad === Quad.Ptr || quad === Quad.I32 || quad === Quad.I64) {
+      end = position + 3;
+      if (quad === Quad.Ptr) word = Keyword.Ptr;
+      else number = quad === Quad.I32 ? 32 : 64;
+    } else if (first !== Char.Comma && first !== Char.Equals && first !== Char.End) {
+      const prefixed = first === Char.Percent || first === Char.LowerI || first === Char.Minus || first === Char.Hash;
+      const digits = prefixed ? end : position;
+      let value = 0;
+      let byte = prefixed ? bytes[digits] : first;
+      for (end = digits; byte >= Char.Zero && byte <= Char.Nine; byte = bytes[++end]) {
+        value = (value * 10 + byte - Char.Zero) | 0;
+      }
+      if (end > digits && end - digits <= 9 && !(columns[byte] > 0) && (byte !== Char.Colon || !prefixed)) {
+        number = first === Char.Minus ? 0 - value : value;
+      } else {
+        const trie = KEYWORD_TRIE;
+        let state: number = Trie.Root;
+        byte = first;
+        end = position;
+        for (let column = columns[byte]; column > 0; column = columns[(byte = bytes[++end])])
+          state = trie[state + column];
+        if (end === position) end++;
+        else word = byte === Char.Colon ? Keyword.BlockLabel : trie[state];
       }
     }
-    this.position = length;
-    this.next = Char.End;
+    this.end = end;
+    this.word = word;
+    this.number = number;
+  }
+
+  /** Where the spaces and comments at a position end. */
+  private skipBlanks(position: number): number {
+    const { bytes, view } = this;
+    const { length } = bytes;
+    while (position < length) {
+      const byte = bytes[position];
+      if (byte === Char.Semicolon) position = this.endOfLine(position);
+      else if (byte !== Char.Newline && byte !== Char.Space && byte !== Char.Return && byte !== Char.Tab) break;
+      else {
+        // Instructions are indented by two spaces, and labels are padded with dozens.
+        const quad: Quad = position + 4 <= length ? view.getInt32(position, true) : 0;
+        position += quad === Quad.Spaces ? 4 : quad << 8 === Quad.Indent << 8 ? 3 : 1;
+      }
+    }
+    return position;
+  }
+
+  private endOfLine(position: number): number {
+    const { bytes } = this;
+    while (position < bytes.length && bytes[position] !== Char.Newline) position++;
+    return position;
+  }
+
+  /** Consumes the token. */
+  advance(): void {
+    this.moveTo(this.end);
   }
 
   at(byte: Char): boolean {
@@ -120,13 +183,13 @@ export class Scanner {
 
   accept(byte: Char): boolean {
     if (this.next !== byte) return false;
-    this.moveTo(this.position + 1);
+    this.advance();
     return true;
   }
 
   expect(byte: Char): void {
     if (this.next !== byte) throw this.expectedByte(byte);
-    this.moveTo(this.position + 1);
+    this.advance();
   }
 
   /** Whether the bytes at a position spell `text`, whose characters are bytes. */
@@ -143,37 +206,20 @@ export class Scanner {
     return true;
   }
 
-  /** The keyword that comes next. It is not consumed. */
   keyword(): Keyword {
-    return this.wordStart === this.position ? this.word : this.scanWord();
+    return this.word;
   }
 
-  private scanWord(): Keyword {
-    const { bytes } = this;
-    let end = (this.wordStart = this.position);
-    let state: number = Trie.Root;
-    for (let column = WORD_COLUMN[bytes[end]]; column > 0; column = WORD_COLUMN[bytes[++end]]) {
-      state = KEYWORD_TRIE[state + column];
-    }
-    this.wordEnd = end;
-    return (this.word = bytes[end] === Char.Colon ? Keyword.BlockLabel : KEYWORD_TRIE[state]);
-  }
-
-  /** Consumes the word that `keyword` looked at. */
-  takeWord(): void {
-    this.moveTo(this.wordEnd);
-  }
-
-  /** Consumes that word, and any arguments in parentheses that touch it. */
-  takeWordAndArguments(): void {
-    const hasArguments = this.bytes[this.wordEnd] === Char.OpenParen;
-    this.takeWord();
+  /** Consumes a word, and any arguments in parentheses that touch it. */
+  skipWordAndArguments(): void {
+    const hasArguments = this.bytes[this.end] === Char.OpenParen;
+    this.advance();
     if (hasArguments) this.skipGroup();
   }
 
   acceptKeyword(keyword: Keyword): boolean {
     if (this.keyword() !== keyword) return false;
-    this.takeWord();
+    this.advance();
     return true;
   }
 
@@ -182,7 +228,7 @@ export class Scanner {
   }
 
   skipFlags(): void {
-    while (this.keyword() === Keyword.Flag) this.takeWord();
+    while (this.keyword() === Keyword.Flag) this.advance();
   }
 
   /** The word or the number that comes next. It is not consumed. */
@@ -195,25 +241,24 @@ export class Scanner {
 
   /** Consumes a decimal integer of small magnitude. Given anything else, it stays and returns `Limit.SmallInteger`. */
   readSmallInteger(): number {
-    const { bytes } = this;
-    const negative = this.next === Char.Minus;
-    const start = negative ? this.position + 1 : this.position;
-    let end = start;
-    let value = 0;
-    let byte = bytes[end];
-    for (; isDigit(byte) && end - start < 9; byte = bytes[++end]) value = value * 10 + byte - Char.Zero;
-    if (end === start || WORD_COLUMN[byte] > 0) return Limit.SmallInteger;
-    this.moveTo(end);
-    return negative ? 0 - value : value;
+    const { number, next } = this;
+    if (!isSmall(number) || (next !== Char.Minus && !isDigit(next))) return Limit.SmallInteger;
+    this.advance();
+    return number;
   }
 
   /** Consumes a count or an index. */
   readUnsigned(): number {
-    if (!isDigit(this.next)) throw this.expected("a number");
-    const small = this.readSmallInteger();
-    if (isSmall(small)) return small;
+    const { number } = this;
+    if (!isDigit(this.next) || !isSmall(number)) return this.readLargeUnsigned();
+    this.advance();
+    return number;
+  }
+
+  private readLargeUnsigned(): number {
     const text = this.text();
-    if (!/^\d{1,15}$/.test(text)) throw this.expected("a number of at most 15 digits");
+    if (!/^\d+$/.test(text)) throw this.expected("a number");
+    if (text.length > 15) throw this.error("this number is too large");
     this.moveTo(this.position + text.length);
     return Number(text);
   }
@@ -236,11 +281,18 @@ export class Scanner {
       if (name.length === 0 || name.includes(0)) throw this.error("a name cannot be empty or hold a zero byte", start);
       return names.internBytes(name, 0, name.length);
     }
-    let end = start;
-    while (WORD_COLUMN[bytes[end]] > 0) end++;
+    const end = this.endOfName(start);
     if (end === start) throw this.error("expected a name", start);
     this.moveTo(end);
     return names.internBytes(bytes, start, end);
+  }
+
+  private endOfName(start: number): number {
+    const { bytes } = this;
+    const columns = WORD_COLUMN;
+    let end = start;
+    while (columns[bytes[end]] > 0) end++;
+    return end;
   }
 
   /** Consumes a string. Its bytes last until the next one is read. */
@@ -278,25 +330,34 @@ export class Scanner {
 
   /** Consumes a comma and says that more of the list follows, or consumes the metadata that trails the list. */
   continues(): boolean {
-    while (this.accept(Char.Comma)) {
-      if (this.next !== Char.Bang) return true;
+    return this.next === Char.Comma && this.passComma();
+  }
+
+  private passComma(): boolean {
+    for (this.advance(); this.next === Char.Bang; this.advance()) {
       this.skipAttachment();
+      if (!this.at(Char.Comma)) return false;
     }
-    return false;
+    return true;
   }
 
   /** Skips a pair such as `!tbaa !3`. */
   skipAttachment(): void {
-    this.skipMetadata();
-    this.skipMetadata();
+    const { bytes } = this;
+    const name = this.endOfName(this.position + 1);
+    const numbered = bytes[name] === Char.Space && bytes[name + 1] === Char.Bang && isDigit(bytes[name + 2]);
+    if (numbered) this.moveTo(this.endOfName(name + 3));
+    else {
+      this.skipMetadata();
+      this.skipMetadata();
+    }
   }
 
   /** Skips `!name`, `!3`, `!"text"`, `!{...}` or `!Name(...)`. */
   skipMetadata(): void {
     const { bytes } = this;
     if (this.next !== Char.Bang) throw this.expected("metadata");
-    let end = this.position + 1;
-    while (WORD_COLUMN[bytes[end]] > 0) end++;
+    const end = this.endOfName(this.position + 1);
     const named = end > this.position + 1;
     const opener = bytes[end];
     if (!named && opener !== Char.OpenBrace && opener !== Char.Quote) throw this.expected("metadata");
@@ -304,7 +365,7 @@ export class Scanner {
     if (!named || opener === Char.OpenParen) this.skipGroup();
   }
 
-  /** Skips a string, or all up to a matching bracket, or failing those one byte. */
+  /** Skips a string, or all up to a matching bracket, or failing those one token. */
   skipGroup(): void {
     const start = this.position;
     let open = 0;
@@ -313,13 +374,12 @@ export class Scanner {
       if (byte === Char.End) throw this.error("this is not closed before the file ends", start);
       if (byte === Char.OpenParen || byte === Char.OpenBrace || byte === Char.OpenBracket) open++;
       else if (byte === Char.CloseParen || byte === Char.CloseBrace || byte === Char.CloseBracket) open--;
-      this.moveTo((byte === Char.Quote ? this.closingQuote() : this.position) + 1);
+      this.moveTo(byte === Char.Quote ? this.closingQuote() + 1 : this.end);
     } while (open > 0);
   }
 
   skipLine(): void {
-    const end = this.bytes.indexOf(Char.Newline, this.position);
-    this.skipBlanks(end === -1 ? this.bytes.length : end);
+    this.moveTo(this.endOfLine(this.position));
   }
 
   /** Brackets each level of a recursive read, so that no input overflows the stack. */
@@ -352,7 +412,7 @@ export class Scanner {
   }
 }
 
-/** Whether `readSmallInteger` found one. */
+/** Whether a token held a small number. */
 export function isSmall(value: Limit): boolean {
   return value !== Limit.SmallInteger;
 }

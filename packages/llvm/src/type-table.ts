@@ -3,8 +3,8 @@ import { Interner } from "@rucc/base";
 import { alignUp } from "@rucc/base/internal";
 import { Type } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
-import { Keyword, WORD_COLUMN } from "./keyword.ts";
-import { Char, isDigit, Limit, type Scanner } from "./scanner.ts";
+import { Keyword } from "./keyword.ts";
+import { Char, Limit, type Scanner } from "./scanner.ts";
 import { Kind, type Leaf, LlvmType } from "./type.ts";
 
 const MAX_SIZE = 2 ** 47;
@@ -88,9 +88,20 @@ export class TypeTable {
 
   read(): LlvmType {
     const { scanner } = this;
-    const type = this.readInteger() ?? this.readPointer() ?? this.readOther();
-    if (scanner.next === Char.Star) throw scanner.refuse("a typed pointer", scanner.position, "write ptr");
+    let type: LlvmType | undefined;
+    if (scanner.keyword() === Keyword.Ptr) type = this.ptr;
+    else if (scanner.next === Char.LowerI && scanner.number <= 128) type = this.narrow[scanner.number];
+    if (type === undefined) type = this.readOther();
+    else scanner.advance();
+    if (scanner.next === Char.Star || scanner.keyword() === Keyword.AddrSpace) throw this.refusePointer();
     return type;
+  }
+
+  private refusePointer(): Error {
+    const { scanner } = this;
+    return scanner.at(Char.Star)
+      ? scanner.refuse("a typed pointer", scanner.position, "write ptr")
+      : scanner.refuse("an address space");
   }
 
   /** Consumes the given type. */
@@ -105,31 +116,6 @@ export class TypeTable {
     return this.scanner.error(`expected ${expected}, found ${found.text()}`, position);
   }
 
-  private readInteger(): LlvmType | undefined {
-    const { scanner } = this;
-    if (scanner.next !== Char.LowerI) return undefined;
-    const { bytes } = scanner;
-    let end = scanner.position + 1;
-    let bits = 0;
-    let byte = bytes[end];
-    for (; isDigit(byte) && bits < MAX_INTEGER_BITS; byte = bytes[++end]) bits = bits * 10 + byte - Char.Zero;
-    if (bits === 0 || WORD_COLUMN[byte] > 0) return undefined;
-    scanner.moveTo(end);
-    return (bits <= 128 ? this.narrow[bits] : undefined) ?? this.integer(bits);
-  }
-
-  private readPointer(): LlvmType | undefined {
-    const { scanner } = this;
-    const { bytes, position } = scanner;
-    if (scanner.next !== Char.LowerP || bytes[position + 1] !== Char.LowerT || bytes[position + 2] !== Char.LowerR) {
-      return undefined;
-    }
-    if (WORD_COLUMN[bytes[position + 3]] > 0) return undefined;
-    scanner.moveTo(position + 3);
-    if (scanner.at(Char.LowerA) && scanner.keyword() === Keyword.AddrSpace) throw scanner.refuse("an address space");
-    return this.ptr;
-  }
-
   private readOther(): LlvmType {
     const { scanner } = this;
     if (scanner.at(Char.Percent)) return this.readNamed();
@@ -141,12 +127,14 @@ export class TypeTable {
       return this.readSequence(Kind.Vector, Char.Greater);
     }
     const type = this.typeOfWord();
-    scanner.takeWord();
+    scanner.advance();
     return type;
   }
 
   private typeOfWord(): LlvmType {
     const { scanner } = this;
+    if (scanner.at(Char.LowerI) && scanner.number > 0 && scanner.number <= MAX_INTEGER_BITS)
+      return this.integer(scanner.number);
     switch (scanner.keyword()) {
       case Keyword.Void:
         return this.void;

@@ -22,8 +22,6 @@ export class VariableReader {
   private readonly context: Context;
   private readonly initializers: InitializerReader;
   private readonly aliases = new Map<GlobalSymbol, Alias>();
-  /** The definitions that have relocations, and where each starts. */
-  private readonly relocated: { relocations: readonly DataRelocation[]; position: number }[] = [];
 
   constructor(context: Context) {
     this.context = context;
@@ -48,7 +46,7 @@ export class VariableReader {
   private readVariable(global: Global, properties: Properties, start: number): void {
     const { scanner, types, module } = this.context;
     const constant = scanner.keyword() === Keyword.Constant;
-    scanner.takeWord();
+    scanner.advance();
     const typeStart = scanner.position;
     const type = types.read();
     const imported = properties.keyword === Keyword.External || properties.keyword === Keyword.ExternWeak;
@@ -70,10 +68,6 @@ export class VariableReader {
       return;
     }
     if (properties.keyword === Keyword.Appending) throw scanner.refuse("appending linkage", start);
-    if (symbol.linkage === "common" && (bytes.length > 0 || relocations.length > 0)) {
-      throw scanner.error("a common variable must be zero", start);
-    }
-    if (relocations.length > 0) this.relocated.push({ relocations, position: start });
     module.addData({ symbol, size, align, constant, bytes, relocations, section });
   }
 
@@ -97,7 +91,6 @@ export class VariableReader {
       if (offset % entry.size !== entry.offsets[1]) continue;
       const at = offset - entry.offsets[1];
       const priority = bytes.subarray(at, at + 4).reduceRight((high, byte) => high * 256 + byte, 0);
-      if (priority > 0xffff) throw scanner.refuse("a priority over 65535", position);
       module.initializers.push({ kind, symbol, priority });
     }
   }
@@ -116,19 +109,13 @@ export class VariableReader {
 
   /** Does what must wait until every symbol is known. */
   finish(): void {
-    const { scanner, module } = this.context;
+    const { module } = this.context;
     for (const [symbol, alias] of this.aliases) {
       this.shorten(alias);
-      const { target, offset, position } = alias;
-      if (!target.defined) throw scanner.error("an alias must lead to something that this module defines", position);
+      const { target, offset } = alias;
       symbol.kind = target.kind;
       symbol.signature = target.signature;
       module.addAlias({ symbol, target, offset });
-    }
-    for (const { relocations, position } of this.relocated) {
-      if (relocations.some(({ symbol, base }) => symbol.threadLocal || base?.threadLocal)) {
-        throw scanner.error("the address of a thread-local variable is not a constant", position);
-      }
     }
   }
 

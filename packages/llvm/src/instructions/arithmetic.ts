@@ -58,7 +58,7 @@ function combineLanes<Operator>(
 }
 
 export function readIntegerBinary(body: Body, opcode: Opcode): void {
-  if (body.scanner.next !== Char.LowerI) body.scanner.skipFlags();
+  body.scanner.skipFlags();
   const type = readTypeOf(body, Kind.Integer);
   body.define(type, readPair(body, type, integerBinary, opcode));
 }
@@ -85,7 +85,7 @@ export function readIcmp(body: Body): void {
   scanner.skipFlags();
   const keyword = scanner.keyword();
   if (keyword < Keyword.Eq || keyword > Keyword.Ule) throw scanner.expected("a condition such as eq or slt");
-  scanner.takeWord();
+  scanner.advance();
   const type = readTypeOf(body, Kind.Integer, Kind.Pointer);
   const result = readPair(body, type, integerCompare, IntCond.Eq + keyword - Keyword.Eq);
   body.define(types.withLane(type, types.i1), result);
@@ -98,7 +98,7 @@ export function readFcmp(body: Body): void {
   const cond =
     keyword === Keyword.True || keyword === Keyword.False ? keyword === Keyword.True : FLOAT_CONDITIONS.get(keyword);
   if (cond === undefined) throw scanner.expected("a condition such as oeq or ult");
-  scanner.takeWord();
+  scanner.advance();
   const type = readTypeOf(body, Kind.Float);
   body.define(types.withLane(type, types.i1), readPair(body, type, floatCompare, cond));
 }
@@ -109,7 +109,7 @@ function floatCompare(builder: Builder, cond: FloatCond | boolean, _type: LlvmTy
 
 export function readCast(body: Body, keyword: Keyword): void {
   const { scanner, types } = body;
-  if (scanner.next !== Char.LowerI) scanner.skipFlags();
+  scanner.skipFlags();
   const from = types.read();
   const operand = readOperand(body, from);
   scanner.expectKeyword(Keyword.To);

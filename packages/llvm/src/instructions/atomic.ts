@@ -80,7 +80,7 @@ function readOrdering(scanner: Scanner, ...forbidden: Ordering[]): Ordering {
   const ordering = ORDERINGS.get(scanner.keyword());
   if (ordering === undefined) throw scanner.expected("an ordering such as seq_cst");
   if (forbidden.includes(ordering)) throw scanner.error(`the ordering here cannot be ${scanner.text()}`);
-  scanner.takeWord();
+  scanner.advance();
   return ordering;
 }
 
@@ -147,7 +147,7 @@ export function readAtomicRmw(body: Body): void {
   scanner.acceptKeyword(Keyword.Volatile);
   const operation = OPERATIONS.get(scanner.keyword());
   if (operation === undefined) throw scanner.expected("an operation such as add or xchg");
-  scanner.takeWord();
+  scanner.advance();
   const address = readTyped(body, body.types.ptr);
   scanner.expect(Char.Comma);
   const type = readAtomicType(body);

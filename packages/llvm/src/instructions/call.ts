@@ -23,7 +23,7 @@ export function readCall(body: Body): void {
   const written = scanner.at(Char.OpenParen) ? prototypes.readParameters(result) : undefined;
   const args: Operand[] = [];
 
-  if (scanner.next === Char.LowerA && scanner.acceptKeyword(Keyword.Asm)) {
+  if (scanner.acceptKeyword(Keyword.Asm)) {
     const constraints = readEmptyAsm(body);
     const prototype = readArguments(body, result, written, undefined, args);
     readCallAttributes(body);

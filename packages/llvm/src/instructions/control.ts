@@ -83,10 +83,20 @@ export function readIndirectBr(body: Body): void {
   if (scanner.at(Char.CloseBracket)) builder.inst(Opcode.Unreachable, Type.Void);
   else {
     const branch = builder.inst(Opcode.BrIndirect, Type.Void, [address]);
-    do connect(body, branch, readTarget(body));
+    do connect(body, branch, readAddressedTarget(body));
     while (scanner.accept(Char.Comma));
   }
   scanner.expect(Char.CloseBracket);
+}
+
+/** The IR wants a label on each target of an indirect branch, even if nothing takes its address any more. */
+function readAddressedTarget(body: Body): Block {
+  const { scanner } = body;
+  const start = scanner.position;
+  scanner.expectKeyword(Keyword.Label);
+  body.context.globals.labelOf(body.owner, body.locals.readReference("a label such as %next"), start);
+  scanner.moveTo(start);
+  return readTarget(body);
 }
 
 export function readRet(body: Body): void {
@@ -102,7 +112,7 @@ export function readRet(body: Body): void {
 export function readPhi(body: Body): void {
   const { scanner, func, labelled } = body;
   const { edges } = body.context;
-  if (scanner.next !== Char.LowerI && scanner.next !== Char.LowerP) scanner.skipFlags();
+  scanner.skipFlags();
   const type = body.types.read();
   if (type.scalar === Type.Void) {
     readTuplePhi(body, type);
@@ -138,7 +148,7 @@ function readInput(body: Body, type: LlvmType): Operand {
   const { scanner } = body;
   scanner.expect(Char.OpenBracket);
   if (scanner.next === Char.Percent) return readOperand(body, type);
-  const mayEmit = type.scalar === Type.Void || (scanner.next >= Char.LowerA && isExpression(scanner.keyword(), type));
+  const mayEmit = type.scalar === Type.Void || isExpression(scanner.keyword(), type);
   return mayEmit ? readHoisted(body, type) : readScalar(body, type);
 }
 

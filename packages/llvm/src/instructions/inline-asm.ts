@@ -12,7 +12,7 @@ import { Kind } from "../type.ts";
 export function readEmptyAsm(body: Body): string[] {
   const { scanner } = body;
   while (scanner.keyword() === Keyword.AsmOption || scanner.keyword() === Keyword.UnsupportedFunctionAttribute) {
-    scanner.takeWord();
+    scanner.advance();
   }
   if (scanner.readText().trim() !== "") throw body.refuse("inline assembly", "move it to a file of its own");
   scanner.expect(Char.Comma);

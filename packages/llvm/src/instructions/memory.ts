@@ -40,21 +40,13 @@ export function readAlloca(body: Body): void {
   body.define(types.ptr, builder.alloca(size, align));
 }
 
-/** Whether a word other than the commonest types comes next, so that it is worth looking for a keyword. */
-function mayBeQualified(scanner: Scanner): boolean {
-  return scanner.next !== Char.LowerI && scanner.next !== Char.LowerP;
-}
-
 export function readLoad(body: Body): void {
   const { scanner, types } = body;
-  let volatile = false;
-  if (mayBeQualified(scanner)) {
-    if (scanner.acceptKeyword(Keyword.Atomic)) {
-      readAtomicLoad(body);
-      return;
-    }
-    volatile = scanner.acceptKeyword(Keyword.Volatile);
+  if (scanner.acceptKeyword(Keyword.Atomic)) {
+    readAtomicLoad(body);
+    return;
   }
+  const volatile = scanner.acceptKeyword(Keyword.Volatile);
   const type = types.read();
   scanner.expect(Char.Comma);
   const address = readTyped(body, types.ptr);
@@ -67,14 +59,11 @@ export function readLoad(body: Body): void {
 
 export function readStore(body: Body): void {
   const { scanner, types } = body;
-  let volatile = false;
-  if (mayBeQualified(scanner)) {
-    if (scanner.acceptKeyword(Keyword.Atomic)) {
-      readAtomicStore(body);
-      return;
-    }
-    volatile = scanner.acceptKeyword(Keyword.Volatile);
+  if (scanner.acceptKeyword(Keyword.Atomic)) {
+    readAtomicStore(body);
+    return;
   }
+  const volatile = scanner.acceptKeyword(Keyword.Volatile);
   const type = types.read();
   const operand = readOperand(body, type);
   scanner.expect(Char.Comma);

@@ -57,7 +57,7 @@ function readConstant(body: Body, type: LlvmType): Value {
 
 function readRareConstant(body: Body, type: LlvmType): Value {
   const { scanner, func } = body;
-  if (scanner.next < Char.LowerA && type.kind !== Kind.Pointer) {
+  if (scanner.keyword() === Keyword.None && type.kind !== Kind.Pointer) {
     const bits = type.kind === Kind.Integer ? readIntegerBits(scanner, type) : readFloatBits(scanner, type);
     return func.constantFromBits(type.scalar, bits);
   }
@@ -67,7 +67,7 @@ function readRareConstant(body: Body, type: LlvmType): Value {
     return func.symbolAddress(body.context.globals.readBlockAddress());
   }
   if (!isExpression(keyword, type)) throw unknownConstant(scanner, type);
-  scanner.takeWord();
+  scanner.advance();
   scanner.skipFlags();
   if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
   scanner.expect(Char.OpenParen);
