@@ -233,12 +233,10 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
 
 /**
  * A state of the trie is the index of its row. Column 0 holds the keyword that ends there, and each other column the
- * next state. Row 0 is the dead state.
+ * next state. Row 0 is the dead state and row 1 the root.
  */
 export enum Trie {
   Columns = 40,
-  /** Row 1. */
-  Root = 40,
   Rows = 1600,
 }
 
@@ -251,9 +249,9 @@ function buildTrie(): void {
   for (let index = 0; index < inKeywords.length; index++) WORD_COLUMN[inKeywords.charCodeAt(index)] = index + 1;
   for (const other of "ABCDEFGHIJKLMNOPQRSTUVWXYZ$.-") WORD_COLUMN[other.charCodeAt(0)] = inKeywords.length + 1;
 
-  let newest: number = Trie.Root;
+  let newest: number = Trie.Columns;
   const insert = (word: string, keyword: Keyword): void => {
-    let state: number = Trie.Root;
+    let state: number = Trie.Columns;
     for (let index = 0; index < word.length; index++) {
       state = KEYWORD_TRIE[state + WORD_COLUMN[word.charCodeAt(index)]] ||= newest += Trie.Columns;
     }

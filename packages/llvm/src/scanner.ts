@@ -135,7 +135,7 @@ export class Scanner {
         number = first === Char.Minus ? 0 - value : value;
       } else {
         const trie = KEYWORD_TRIE;
-        let state: number = Trie.Root;
+        let state: number = Trie.Columns;
         byte = first;
         end = position;
         for (let column = columns[byte]; column > 0; column = columns[(byte = bytes[++end])])
@@ -334,11 +334,11 @@ export class Scanner {
   }
 
   private passComma(): boolean {
-    for (this.advance(); this.next === Char.Bang; this.advance()) {
+    while (this.accept(Char.Comma)) {
+      if (this.next !== Char.Bang) return true;
       this.skipAttachment();
-      if (!this.at(Char.Comma)) return false;
     }
-    return true;
+    return false;
   }
 
   /** Skips a pair such as `!tbaa !3`. */
