@@ -5,3 +5,5 @@ export { integerType, isFloat, isInteger, TYPE_COUNT } from "./type.ts";
 export { type FunctionHeader, parseDeclarations } from "./text/parse-declarations.ts";
 export { printDeclarations } from "./text/print-declarations.ts";
 export { verifyDeclarations } from "./verify/module.ts";
+export { formOf, isConversion } from "./form.ts";
+export { conversionFault } from "./verify/instruction.ts";

@@ -101,7 +101,7 @@ function operationFault(func: Func, inst: Inst, report: Reporter): string | unde
   }
 }
 
-function conversionFault(opcode: Opcode, from: Type, to: Type): string | undefined {
+export function conversionFault(opcode: Opcode, from: Type, to: Type): string | undefined {
   let rule: string | undefined;
   if (opcode === Opcode.Trunc || opcode === Opcode.FDemote) {
     if (bitsOf(to) >= bitsOf(from)) rule = "the result must be narrower";
