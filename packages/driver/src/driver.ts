@@ -4,7 +4,7 @@ import { CompileError, Source } from "@rucc/base";
 import { type Module, parseModule } from "@rucc/ir";
 import { importLlvm } from "@rucc/llvm";
 import { compileModule, parseMachineModule, Statistics } from "@rucc/module";
-import { isSameFile, readInput, STANDARD, writeOutput } from "./files.ts";
+import { isSameFile, readInput, requireReadable, STANDARD, writeOutput } from "./files.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
 import { compileC, link } from "./toolchain.ts";
@@ -37,6 +37,7 @@ function run(options: Options): void {
   const outputs =
     emit === "executable" ? [options.output ?? "a.out"] : inputs.map((input) => outputFor(input, options));
   checkCombination(options, kinds, outputs);
+  inputs.forEach(requireReadable);
   const statistics = options.stats !== undefined || options.timePasses ? new Statistics() : undefined;
 
   // Everything is compiled before anything is written, so that a fault in one input leaves every output as it was.
@@ -95,11 +96,7 @@ function compileInput(input: string, kind: InputKind, options: Options, statisti
 
 function readModule(input: string, kind: InputKind, options: Options): Module {
   const name = input === STANDARD ? "<stdin>" : input;
-  if (kind === "c") {
-    // Reading it first gives a missing file the same message as it gets for any other kind.
-    if (input !== STANDARD) readInput(input);
-    return importLlvm(new Source(`${name} (as LLVM IR)`, compileC(input, options)));
-  }
+  if (kind === "c") return importLlvm(new Source(`${name} (as LLVM IR)`, compileC(input, options)));
   const source = new Source(name, readInput(input));
   if (kind === "mir") return parseMachineModule(source, options.target);
   return kind === "ll" ? importLlvm(source) : parseModule(source);

@@ -18,6 +18,13 @@ export function attempt<T>(action: string, operation: () => T): T {
   }
 }
 
+/** Gives a missing file the same message whichever program was to read it. */
+export function requireReadable(file: string): void {
+  attempt(`read ${file}`, () => {
+    if (file !== STANDARD) fs.accessSync(file, fs.constants.R_OK);
+  });
+}
+
 export function readInput(file: string): Uint8Array {
   return attempt(`read ${file}`, () => fs.readFileSync(file === STANDARD ? 0 : file));
 }

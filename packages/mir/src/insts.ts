@@ -11,6 +11,8 @@ import { type Address, AddressKind } from "./address.ts";
 
 export type Inst = Id<"MachineInst">;
 export type VReg = number;
+/** A virtual register before allocation, and a physical one after. */
+export type Reg = number;
 
 export const NO_INST = -1 as Inst;
 export const NO_REG = -1;
@@ -126,7 +128,7 @@ export class Insts {
   }
 
   /** Adds an operand to the newest instruction: a virtual register before allocation, and a physical one after. */
-  addOperand(reg: VReg | PhysReg, constraint: Constraint): void {
+  addOperand(reg: Reg, constraint: Constraint): void {
     const at = this.operandTotal++ * OperandField.Stride;
     if (at + OperandField.Stride > this.operands.length) this.operands = grown(this.operands, 0);
     this.operands[at + OperandField.VReg] = this.allocated ? NO_REG : reg;
@@ -159,7 +161,7 @@ export class Insts {
   }
 
   /** The operand's register: virtual before allocation, and physical after. */
-  reg(operand: number): VReg | PhysReg {
+  reg(operand: number): Reg {
     return this.operands[operand * OperandField.Stride + OperandField.Reg];
   }
 
@@ -225,12 +227,12 @@ export class Insts {
   }
 
   /** The base register of a Register or Fixed address. */
-  baseReg(inst: Inst): VReg | PhysReg {
+  baseReg(inst: Inst): Reg {
     if (this.addressKind(inst) === AddressKind.Fixed) return this.reference(inst);
     return this.reg(this.firstOperand(inst) + this.operandCount(inst) - (this.scale(inst) === 0 ? 1 : 2));
   }
 
-  indexReg(inst: Inst): VReg | PhysReg {
+  indexReg(inst: Inst): Reg {
     return this.reg(this.firstOperand(inst) + this.operandCount(inst) - 1);
   }
 

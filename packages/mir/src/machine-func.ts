@@ -67,7 +67,7 @@ export class MachineFunc extends Insts {
   private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
   private readonly edges = new IntList();
   /** Block parameters and edge arguments. */
-  private readonly lists = new IntList<VReg>();
+  private readonly lists = new IntList();
 
   constructor(name: Name, instructions: InstructionSet, convention: Convention) {
     super(instructions);

@@ -4,7 +4,7 @@ import { classOfReg, type Constraint, def, detailOf, highHalf, isDef, type Lexer
 import { Policy, policyOf, throughout, Token, use } from "@rucc/base/internal";
 import { type InstForm, type PhysReg, RegClass } from "@rucc/target";
 import { Address, ADDRESS_WORDS, AddressKind, isInFrame } from "./address.ts";
-import type { VReg } from "./insts.ts";
+import type { Reg, VReg } from "./insts.ts";
 import type { MachineFunc } from "./machine-func.ts";
 
 /** A register as it is written. A virtual one gets its class from where it stands. */
@@ -65,7 +65,7 @@ export class OperandParser {
   }
 
   /** The register that was written, which must be of this class. */
-  resolve({ name, position }: WrittenReg, regClass: RegClass): VReg | PhysReg {
+  resolve({ name, position }: WrittenReg, regClass: RegClass): Reg {
     const { func } = this;
     const reg = func.allocated ? this.physical(position, name) : (this.vregs.get(name) ?? func.createVReg(regClass));
     this.vregs.set(name, reg);

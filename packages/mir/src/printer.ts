@@ -3,7 +3,7 @@ import type { Interner } from "@rucc/base";
 import { detailOf, formatGlobal, isDef, isThroughout, joinHalves, Policy, policyOf } from "@rucc/base/internal";
 import type { PhysReg } from "@rucc/target";
 import { ADDRESS_WORDS, AddressKind } from "./address.ts";
-import { type Inst, NO_INST, Role, type VReg } from "./insts.ts";
+import { type Inst, NO_INST, type Reg, Role, type VReg } from "./insts.ts";
 import { type Block, type MachineFunc, NO_BLOCK } from "./machine-func.ts";
 
 export function printFunc(func: MachineFunc, names: Interner): string {
@@ -136,7 +136,7 @@ class Printer {
     }
   }
 
-  private reg(reg: VReg | PhysReg): string {
+  private reg(reg: Reg): string {
     if (this.func.allocated) return this.physical(reg);
     const number = this.vregNumbers.get(reg) ?? this.vregNumbers.size;
     this.vregNumbers.set(reg, number);

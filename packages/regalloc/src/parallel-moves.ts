@@ -25,9 +25,9 @@ export class ParallelMoves {
   private environment = new Environment([]);
   private before = NONE;
 
-  private readonly from = new IntList<Location>();
-  private readonly to = new IntList<Location>();
-  private readonly vregs = new IntList<VReg>();
+  private readonly from = new IntList();
+  private readonly to = new IntList();
+  private readonly vregs = new IntList();
   private readonly classes = new IntList();
   /** By location: how many waiting moves read it, and one more than the waiting move that writes it. */
   private readers = EMPTY_TABLE;

@@ -1,5 +1,6 @@
+import { isDef } from "@rucc/base/internal";
 import { expect, test } from "vitest";
-import { check, FastAllocator, randomFunction, validate } from "../src/index.ts";
+import { AllocationError, check, FastAllocator, randomFunction, validate } from "../src/index.ts";
 
 const SEEDS = Number(process.env.RUCC_SEEDS ?? 500);
 
@@ -10,4 +11,26 @@ test("the fast allocator passes the checker on random functions", () => {
     validate(func, environment);
     expect(() => check(func, environment, allocator.run(func, environment)), `seed ${seed}`).not.toThrow();
   }
+});
+
+test("a seed always gives the same function", () => {
+  expect(randomFunction(7).func.blocks).toEqual(randomFunction(7).func.blocks);
+  expect(randomFunction(7).func.blocks).not.toEqual(randomFunction(8).func.blocks);
+});
+
+test("the checker catches a use that is sent to a slot nothing has written", () => {
+  let damaged = 0;
+  for (let seed = 0; seed < 100; seed++) {
+    const { func, environment } = randomFunction(seed);
+    const allocation = new FastAllocator().run(func, environment);
+    const uses = Array.from({ length: func.operandTotal }, (_, operand) => operand).filter(
+      (operand) => !isDef(func.constraint(operand)),
+    );
+    if (uses.length === 0) continue;
+    const victim = uses[seed % uses.length];
+    allocation.setLocation(victim, allocation.createSlot(func.classOf(func.vreg(victim))));
+    expect(() => check(func, environment, allocation), `seed ${seed}`).toThrow(AllocationError);
+    damaged++;
+  }
+  expect(damaged).toBeGreaterThan(80);
 });

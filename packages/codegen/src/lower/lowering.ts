@@ -19,13 +19,13 @@ import { Selection } from "./selection.ts";
 const machineBlock = (block: Block): mir.Block => block as number as mir.Block;
 
 export class Lowering {
-  readonly matcher: Matcher;
+  private readonly matcher: Matcher;
   private readonly selection: Selection;
   private readonly out: mir.MachineFunc;
   private readonly jump: InstForm;
   private readonly search = new DepthFirst<Block>();
   /** For the edges of one terminator: all their arguments, and the block that each needs for constants, if any. */
-  private readonly args = new IntList<mir.VReg>();
+  private readonly args = new IntList();
   private readonly edgeBlocks = new IntList<mir.Block>();
   /** A block that is still empty, on offer to the next edge. */
   private spare = mir.NO_BLOCK;

@@ -3,7 +3,7 @@ import { highHalf, lowHalf } from "@rucc/base/internal";
 import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG } from "@rucc/mir";
 import { type Emission, type FlatRule, NONE, patternType, RuleTable, type Test, TestKind } from "./rule-table.ts";
-import { type Rule, type Rules, Transform } from "./rule.ts";
+import { type Rules, Transform } from "./rule.ts";
 import type { Selection } from "./selection.ts";
 
 /** More than any rule has. */
@@ -17,9 +17,6 @@ class Bindings {
 }
 
 export class Matcher {
-  /** Told of each rule that fires. */
-  onRule: ((rule: Rule) => void) | undefined = undefined;
-
   private readonly selection: Selection;
   private readonly rules: Rules;
   private readonly values: RuleTable;
@@ -124,7 +121,6 @@ export class Matcher {
     const { selection } = this;
     const { tests, emissions } = rule;
     const { values, vregs } = bindings;
-    this.onRule?.(rule.rule);
 
     // Making a constant may change the flags, so the condition comes after every other input.
     let flags = NONE;

@@ -23,8 +23,8 @@ export class Calls {
   private readonly constants: Constants;
   private readonly address = new Address();
   /** The operands of the instruction being put together. */
-  private readonly vregs = new IntList<VReg>();
-  private readonly constraints = new IntList<Constraint>();
+  private readonly vregs = new IntList();
+  private readonly constraints = new IntList();
   private readonly scalarShapes = new Array<Shape | undefined>(TYPE_COUNT).fill(undefined);
 
   constructor(selection: Selection, constants: Constants) {

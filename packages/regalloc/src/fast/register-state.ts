@@ -17,9 +17,9 @@ export class RegisterState {
   private registers = EMPTY_TABLE;
   /** By value, its slot. A value is stored at most once, so having a slot means that the slot holds it. */
   private slots = EMPTY_TABLE;
-  private readonly spareSlots = Array.from({ length: MAX_REG_CLASSES }, () => new IntList<Location>());
+  private readonly spareSlots = Array.from({ length: MAX_REG_CLASSES }, () => new IntList());
   /** Slots whose values died at this instruction, which may still read them. */
-  private readonly retiredSlots = new IntList<Location>();
+  private readonly retiredSlots = new IntList();
 
   reset(func: AllocFunction, environment: Environment): void {
     this.allocation.reset(func);

@@ -1,0 +1,85 @@
+import { CompileError } from "@rucc/base";
+import { Builder, Module, Opcode, signature, Type, verifyFunc } from "@rucc/ir";
+import { isTerminator, opcodeName } from "@rucc/ir/internal";
+import { expect, test } from "vitest";
+import { compile, Workspace } from "../src/index.ts";
+import { immediate, op, register } from "../src/lower/rule.ts";
+import { createRules } from "../src/x86_64/rules.ts";
+import { SYSV } from "./compile.ts";
+
+/** Whether everything that `specific` matches, `general` matches too. `bound` keeps repeated leaves honest. */
+function subsumes(general, specific, bound = new Map()) {
+  if (general.kind === "operation") {
+    const same = specific.kind === "operation" && general.opcode === specific.opcode && general.type === specific.type;
+    const variant = general.variant === undefined || general.variant === specific.variant;
+    return same && variant && general.args.every((arg, index) => subsumes(arg, specific.args[index], bound));
+  }
+  if (bound.has(general)) return bound.get(general) === specific;
+  bound.set(general, specific);
+  if (general.kind === "address" || general.kind === "flags") return true;
+  if (general.kind === "register") return general.type === specific.type;
+  return (
+    specific.kind === "immediate" && general.type === specific.type && ["any", specific.guard].includes(general.guard)
+  );
+}
+
+function shadowed(rules) {
+  const covers = (earlier, later) =>
+    (later.conds ?? []).every((cond, index) => cond === -1 || earlier.conds[index] !== -1);
+  return rules
+    .filter((rule, index) =>
+      rules.slice(0, index).some((earlier) => subsumes(earlier.pattern, rule.pattern) && covers(earlier, rule)),
+    )
+    .map(({ name }) => name);
+}
+
+test("no rule is shadowed by an earlier one", () => {
+  const { values, conditions } = createRules();
+  expect([...shadowed(values), ...shadowed(conditions)]).toEqual([]);
+  for (const rules of [values, conditions]) expect(new Set(rules.map(({ name }) => name)).size).toBe(rules.length);
+
+  const add = (name, right) => ({ name, pattern: op(Opcode.Add, Type.I32, [register(Type.I32), right]) });
+  expect(shadowed([add("general", register(Type.I32)), add("late", immediate(Type.I32))])).toEqual(["late"]);
+});
+
+const TYPES = [Type.I1, Type.I8, Type.I16, Type.I32, Type.I64, Type.I128, Type.F32, Type.F64, Type.Ptr, Type.V128];
+
+/** Every small shape of an operation that the verifier accepts, with its results kept alive. */
+function* validFunctions(opcode) {
+  const { I1, I8, I64, Ptr, Void } = Type;
+  for (const t of TYPES) {
+    const shapes = [[], [t], [t, t], [I1, t, t], [t, Ptr], [Ptr, t], [Ptr, t, t], [Ptr, Ptr, I64], [Ptr, I8, I64]];
+    for (const params of shapes) {
+      for (const results of [[Void], ...TYPES.map((type) => [type]), [t, I1], [I64, I64]]) {
+        const module = new Module();
+        const func = module.defineFunction(module.declareFunction("f", signature(params, [], params.length)));
+        const build = new Builder(func);
+        const inst = build.inst(opcode, results[0], build.begin());
+        if (results.length > 1) func.addResult(inst, results[1]);
+        if (opcode === Opcode.Alloca || opcode === Opcode.Fence) func.setImmediates(inst, 4, 0);
+        for (let index = 0; index < func.resultCount(inst); index++)
+          build.store(func.result(inst, index), build.slot(16, 16));
+        build.ret();
+        try {
+          verifyFunc(func, module.names);
+          yield [func, module.names];
+        } catch (error) {
+          if (!(error instanceof CompileError)) throw error;
+        }
+      }
+    }
+  }
+}
+
+test("every operation has a rule or an expansion at every type that it is valid for", () => {
+  const workspace = new Workspace(SYSV);
+  for (let opcode = Opcode.Add; !isTerminator(opcode); opcode++) {
+    if (opcode === Opcode.Call) continue;
+    let count = 0;
+    for (const [func, names] of validFunctions(opcode)) {
+      compile(func, names, SYSV, { verify: true }, workspace);
+      count++;
+    }
+    expect(count, opcodeName(opcode)).toBeGreaterThan(0);
+  }
+});

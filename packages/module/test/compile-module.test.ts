@@ -1,0 +1,57 @@
+import { readFileSync } from "node:fs";
+import { Source } from "@rucc/base";
+import { Builder, Module, parseModule, signature, Type } from "@rucc/ir";
+import { expect, test } from "vitest";
+import { compileModule, parseMachineModule, Statistics } from "../src/index.ts";
+
+const text = readFileSync(new URL("program.rir", import.meta.url), "utf8");
+const program = (prefix = "") => parseModule(new Source("program.rir", prefix + text));
+const fromMir = (mir) => parseMachineModule(new Source("program.mir", mir));
+
+test.each([
+  ["assembly", "program.s"],
+  ["mir", "program.virtual.mir"],
+  ["mir-final", "program.mir"],
+])("%s is as in %s", async (emit, file) => {
+  await expect(compileModule(program(), { emit })).toMatchFileSnapshot(file);
+});
+
+test("each stage, read back, gives the same object", () => {
+  const object = compileModule(program());
+  expect([...object.subarray(0, 4)]).toEqual([0x7f, 0x45, 0x4c, 0x46]);
+  expect(compileModule(parseModule(new Source("again.rir", compileModule(program(), { emit: "ir" }))))).toEqual(object);
+  for (const emit of ["mir", "mir-final"])
+    expect(compileModule(fromMir(compileModule(program(), { emit })))).toEqual(object);
+});
+
+test("the input is verified without being asked", () => {
+  const module = new Module();
+  const build = new Builder(module.defineFunction(module.declareFunction("f", signature([], [Type.I32]))));
+  build.begin();
+  build.ret([build.int(Type.I64, 1)]);
+  expect(() => compileModule(module)).toThrow(expect.objectContaining({ name: "CompileError" }));
+});
+
+test.each([
+  ["", "aarch64-unknown-linux-gnu", "there is no back end for aarch64-unknown-linux-gnu"],
+  ["", "pdp11", "there is no back end for pdp11"],
+  ["", "x86_64-w64-windows-gnu", "needs coff objects, and rucc writes only ELF"],
+  ['target "x86_64-w64-windows-gnu"\n', "x86_64-linux-gnu", "the input was written for x86_64-w64-windows-gnu"],
+])("%j with the target %s is refused", (prefix, target, message) => {
+  expect(() => compileModule(program(prefix), { target })).toThrow(message);
+});
+
+test.each([
+  ["mfunc @f {\nvirtual\nb:\nx64.ret %0($rax)\n}", "in @f: a value is used where it may not have been defined"],
+  ["mfunc @f {\nb:\nlabel @l\nx64.ret\n}", "@l must be declared as a label"],
+  ["declare label @l\nmfunc @f {\nb:\nx64.ret\n}", "@l labels no block"],
+])("the machine IR %j is refused", (mir, message) => {
+  expect(() => compileModule(fromMir(mir))).toThrow(message);
+});
+
+test("the counters count what is emitted, and every pass is timed", () => {
+  const statistics = new Statistics();
+  const assembly = compileModule(program(), { emit: "assembly", statistics });
+  expect(statistics.counters).toMatchObject({ functions: 1, instructions: assembly.match(/^\t[a-z]/gm).length });
+  expect([...statistics.times.keys()]).toEqual(expect.arrayContaining(["read", "lower", "allocate", "emit"]));
+});

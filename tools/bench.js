@@ -1,0 +1,85 @@
+// Prints rucc beside llc on the corpus: pnpm bench [PROGRAM...] [--flavour NAME] [--rucc=FLAGS] [--llc=FLAGS]
+// Each time is the best of several whole processes, with the two sides taken in turn.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Argument, Command, Option } from "commander";
+import { FLAVOURS, link, prepare, PROGRAMS, RUCC, run } from "./corpus/corpus.js";
+
+const command = new Command("bench")
+  .addArgument(new Argument("[PROGRAM...]").choices(PROGRAMS))
+  .addOption(new Option("--flavour <name...>").choices(Object.keys(FLAVOURS)).default(Object.keys(FLAVOURS)))
+  .option("--rucc <flags>", "rucc's flags", "-O0")
+  .option("--llc <flags>", "llc's flags", "-O0")
+  .option("--compiles <count>", "how many times each is compiled", Number, 3)
+  .option("--runs <count>", "how many times each is run", Number, 5)
+  .parse();
+const options = command.opts();
+const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-bench-"));
+process.on("exit", () => fs.rmSync(folder, { recursive: true }));
+
+const COMPILERS = [
+  [...RUCC, ...options.rucc.split(" "), "-c"],
+  ["llc-19", ...options.llc.split(" "), "-relocation-model=pic", "-filetype=obj"],
+];
+
+function measure(name, flavour) {
+  const { file, expected } = prepare(name, flavour);
+  const sides = COMPILERS.map((compiler, index) => {
+    const object = path.join(folder, `${index}.o`);
+    return { object, command: [...compiler, file, "-o", object], compile: Infinity, run: Infinity };
+  });
+  for (let round = 0; round < options.compiles; round++) {
+    for (const side of sides) side.compile = Math.min(side.compile, run(side.command).seconds);
+  }
+  for (const side of sides) {
+    side.memory =
+      Number(
+        run(["time", "-f", "%M", ...side.command])
+          .stderr.trim()
+          .split("\n")
+          .at(-1),
+      ) / 1024;
+    const sections = run(["size", "-A", side.object]).stdout.matchAll(/^\.text\S*\s+(\d+)/gm);
+    side.size = [...sections].reduce((sum, [, size]) => sum + Number(size), 0);
+    side.executable = link(side.object);
+  }
+  for (let round = 0; round < options.runs; round++) {
+    for (const side of sides) {
+      const { seconds, stdout } = run([side.executable]);
+      if (stdout !== expected) throw new Error(`wrong output from ${side.command.join(" ")}`);
+      side.run = Math.min(side.run, seconds);
+    }
+  }
+  return sides;
+}
+
+const row = (...cells) =>
+  console.log(
+    cells
+      .map((cell, index) => cell.padEnd(index === 0 ? 10 : 20))
+      .join("")
+      .trimEnd(),
+  );
+
+for (const flavour of options.flavour) {
+  console.log(`\n${flavour}: rucc ${options.rucc} / llc ${options.llc}`);
+  row("", "compile (s)", "run (s)", "peak memory (MB)", "code size");
+  const results = (command.args.length > 0 ? command.args : PROGRAMS).map((name) => {
+    const [ours, peer] = measure(name, flavour);
+    const pair = (key, digits) =>
+      `${ours[key].toFixed(digits)}/${peer[key].toFixed(digits)} = ${(ours[key] / peer[key]).toFixed(2)}`;
+    row(name, pair("compile", 2), pair("run", 2), pair("memory", 0), (ours.size / peer.size).toFixed(2));
+    return [ours, peer];
+  });
+  const total = (side) => results.reduce((sum, sides) => sum + sides[side].compile, 0);
+  const mean = (key) =>
+    results.reduce((product, [ours, peer]) => product * (ours[key] / peer[key]), 1) ** (1 / results.length);
+  row(
+    "all",
+    `${(total(0) / total(1)).toFixed(2)} (sum)`,
+    `${mean("run").toFixed(2)} (geomean)`,
+    "",
+    `${mean("size").toFixed(2)} (geomean)`,
+  );
+}

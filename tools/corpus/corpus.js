@@ -1,0 +1,85 @@
+// Real C programs, each linked with a workload into one module of LLVM IR text. The benchmark and the second-tier
+// tests share them. Sources come from npm or from Debian by package name, and everything is cached in $RUCC_CORPUS.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+const here = fileURLToPath(new URL(".", import.meta.url));
+const cache = process.env.RUCC_CORPUS ?? path.join(os.tmpdir(), "rucc-corpus");
+const TARGET = "x86_64-unknown-linux-gnu";
+const programs = JSON.parse(fs.readFileSync(path.join(here, "programs.json"), "utf8"));
+
+export const PROGRAMS = Object.keys(programs);
+export const FLAVOURS = {
+  plain: ["-O0"],
+  scalar: ["-O2", "-fno-vectorize", "-fno-slp-vectorize"],
+};
+export const RUCC = [process.execPath, path.join(here, "../../dist/cli.js")];
+
+/** Runs a command to its end, and throws with its last words if it fails. */
+export function run([program, ...args], cwd) {
+  // Loading extra certificates slows every start of Node, and only npm needs them.
+  const env = program === "npm" ? process.env : { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+  const start = performance.now();
+  const { status, signal, error, stdout, stderr } = spawnSync(program, args, {
+    cwd,
+    env,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
+  if (status !== 0) throw new Error(`${program}: ${error?.message ?? signal ?? `exit ${status}`}\n${stderr ?? ""}`);
+  return { seconds: (performance.now() - start) / 1000, stdout, stderr };
+}
+
+/** Links an object, and returns the executable. */
+export function link(object) {
+  const executable = object.replace(/\.o$/, ".exe");
+  run(["cc", object, "-lm", "-o", executable]);
+  return executable;
+}
+
+/** The program's IR file, and what clang's own build of that file prints. */
+export function prepare(name, flavour) {
+  const stem = path.join(cache, TARGET, `${name}.${flavour}`);
+  if (!fs.existsSync(`${stem}.expected`)) build(name, flavour, stem);
+  return { file: `${stem}.ll`, expected: fs.readFileSync(`${stem}.expected`, "utf8") };
+}
+
+function build(name, flavour, stem) {
+  const { npm = [], debian, sources = [], flags = [] } = programs[name];
+  fs.mkdirSync(path.dirname(stem), { recursive: true });
+  npm.forEach(unpack);
+  const clang = ["clang-19", `--target=${TARGET}`, "-w"];
+  const workloads = path.join(here, "workloads");
+  const parts = [path.join(workloads, `${name}.c`), ...sources.flatMap(cFiles)].map((file, index) => {
+    const part = `${stem}.${index}.bc`;
+    try {
+      run([...clang, ...FLAVOURS[flavour], ...flags, `-I${workloads}`, "-c", "-emit-llvm", file, "-o", part], cache);
+    } catch (cause) {
+      throw new Error(`${name} needs Debian's ${["clang-19", "llvm-19", debian ?? []].flat().join(", ")}`, { cause });
+    }
+    return part;
+  });
+  run(["llvm-link-19", "-S", ...parts, "-o", `${stem}.ll`]);
+  parts.forEach((part) => fs.rmSync(part));
+  run([...clang, "-O0", "-c", `${stem}.ll`, "-o", `${stem}.o`]);
+  fs.writeFileSync(`${stem}.expected`, run([link(`${stem}.o`)]).stdout);
+}
+
+function unpack(spec) {
+  const folder = path.join(cache, spec.slice(0, spec.lastIndexOf("@")));
+  if (fs.existsSync(folder)) return;
+  const draft = fs.mkdtempSync(`${folder}-`);
+  const archive = run(["npm", "pack", "--silent", spec], draft).stdout.trim();
+  run(["tar", "xzf", archive], draft);
+  fs.renameSync(path.join(draft, "package"), folder);
+  fs.rmSync(draft, { recursive: true });
+}
+
+function cFiles(source) {
+  if (source.endsWith(".c")) return [source];
+  const names = fs.readdirSync(path.resolve(cache, source)).filter((name) => name.endsWith(".c"));
+  return names.map((name) => path.join(source, name));
+}
