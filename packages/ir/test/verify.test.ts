@@ -61,6 +61,7 @@ describe("a fault that only the API can make names its function or symbol", () =
     ["$0 has alignment 3", (b) => b.slot(8, 3)],
     ["$0 has size -1", (b) => b.slot(-1, 8)],
     ["case -1 is not an unsigned i32", (b) => then(b, (next) => b.switch(one(b), [next], [{ value: -1n, edge: 0 }]))],
+    ["a switch needs a default target", (b) => then(b, () => b.switch(one(b), [], []))],
     ["case 1 names target 1", (b) => then(b, (next) => b.switch(one(b), [next], [{ value: 1n, edge: 1 }]))],
     ["labels a block that is not in the layout", (b, m) => b.func.labels.set(b.createBlock(), m.declare("l", "label"))],
     ["no callee or no signature", (b) => b.inst(Opcode.Call, Type.Void, [b.int(Type.Ptr, 0)])],

@@ -75,9 +75,9 @@ function verifyBlock(func: Func, block: Block, report: Reporter): void {
 function verifyEdges(func: Func, terminator: Inst, report: Reporter): void {
   const opcode = func.opcode(terminator);
   const count = func.edgeCount(terminator);
-  if (opcode === Opcode.Switch || opcode === Opcode.BrIndirect) {
-    if (count === 0) throw report.error(terminator, `${mnemonic(opcode)} needs at least 1 target`);
-  } else {
+  if (opcode === Opcode.Switch) {
+    if (count === 0) throw report.error(terminator, "a switch needs a default target");
+  } else if (opcode !== Opcode.BrIndirect) {
     const expected = opcode === Opcode.Jump ? 1 : opcode === Opcode.BrIf ? 2 : 0;
     if (count !== expected) {
       throw report.error(terminator, `${mnemonic(opcode)} takes ${counted(expected, "target")}, but has ${count}`);
