@@ -1,19 +1,33 @@
 // Bundles the `rucc` package from the TypeScript source, where esbuild can inline enums across packages.
 // It finds packages through tsconfig.json's paths, so it works under npm as well as pnpm.
-import { writeFileSync } from "node:fs";
+import fs from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
-import { buildSync } from "esbuild";
+import { build } from "esbuild";
+import { inlineAccessors } from "./inline-accessors.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
-const common = { absWorkingDir: root, tsconfig: "tsconfig.json", bundle: true, minifySyntax: true, target: "node20" };
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const common = {
+  absWorkingDir: process.cwd(),
+  tsconfig: "tsconfig.json",
+  bundle: true,
+  minifySyntax: true,
+  target: "node20",
+};
+await build({ ...common, entryPoints: ["tools/library.js"], outfile: "dist/index.mjs", format: "esm" });
 
+const command = "packages/driver/src/cli.ts";
+const plugins = [inlineAccessors(command, "tsconfig.json", { AllocFunction: "MachineFunc" })];
 // CommonJS starts faster than a module does, and the command is started once for every file.
-buildSync({
+await build({
   ...common,
-  entryPoints: ["packages/driver/src/cli.ts"],
-  outfile: "dist/cli.js",
+  plugins,
+  entryPoints: [command],
+  outfile: "dist/command.js",
   platform: "node",
-  format: "cjs",
+  minifyWhitespace: true,
+  lineLimit: 200,
 });
-writeFileSync(`${root}dist/package.json`, '{ "type": "commonjs" }\n');
-buildSync({ ...common, entryPoints: ["tools/library.js"], outfile: "dist/index.mjs", format: "esm" });
+fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
+fs.copyFileSync("tools/launcher.cjs", "dist/cli.js");
+createRequire(import.meta.url)("../dist/cli.js");

@@ -29,7 +29,7 @@ test("a block dominates exactly those that cannot be reached without it", () => 
   for (let seed = 0; seed < 500; seed++) {
     const successors = randomSuccessors(seed);
     const blocks = [...successors.keys()];
-    const dominators = new Dominators(graphOf(successors));
+    const dominators = new Dominators().run(graphOf(successors));
     const expected = blocks.map((above) => {
       const reached = reachableWithout(successors, above);
       return blocks.map((below) => !reached.has(below));
@@ -70,6 +70,8 @@ test("one search serves many graphs, and orders each block around those that it 
 
 test("a very deep graph needs no recursion", () => {
   const count = 200_000;
-  const dominators = new Dominators(graphOf(Array.from({ length: count }, (_, block) => [(block + 1) % count, 1])));
+  const dominators = new Dominators().run(
+    graphOf(Array.from({ length: count }, (_, block) => [(block + 1) % count, 1])),
+  );
   expect(dominators.parent(count - 1)).toBe(count - 2);
 });

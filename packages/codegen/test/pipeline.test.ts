@@ -84,7 +84,7 @@ test.each([
     "returning more than fits in registers, without sret,",
     3,
   ],
-  ["(memory(64, 64)) {\nb(%p: ptr):\nreturn\n}", SYSV, "an argument aligned to 64 bytes", 1],
+  ["(memory(64, 8192)) {\nb(%p: ptr):\nreturn\n}", SYSV, "an argument aligned to 8192 bytes", 1],
   ["(i128) {\nb(%x: i128):\nreturn\n}", WIN64, "a variadic function or an argument over 8 bytes on win64", 1],
   ["() -> ptr {\n$s = slot 1073741824 align 8\nb:\nreturn $s\n}", SYSV, "a stack frame over 1 GiB", 1],
 ])(

@@ -31,12 +31,19 @@ export function readInput(file: string): Uint8Array {
 
 export function writeOutput(file: string, contents: Uint8Array | string): void {
   if (file === STANDARD) {
-    process.stdout.write(contents);
+    process.stdout.once("error", reportStreamError).write(contents);
     return;
   }
   replaceFile(file, (draft) => {
     fs.writeFileSync(draft, contents);
   });
+}
+
+/** A stream fails only after the command has returned. A reader that has had enough, such as `head`, is no failure. */
+function reportStreamError({ code, message }: NodeJS.ErrnoException): void {
+  if (code === "EPIPE") return;
+  process.stderr.write(`rucc: error: cannot write standard output: ${message}\n`);
+  process.exitCode = 1;
 }
 
 /** Has `write` make a draft beside the file, which takes the file's place only once it is whole. */

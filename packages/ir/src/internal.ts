@@ -7,3 +7,4 @@ export { printDeclarations } from "./text/print-declarations.ts";
 export { verifyDeclarations } from "./verify/module.ts";
 export { formOf, isConversion } from "./form.ts";
 export { conversionFault } from "./verify/instruction.ts";
+export { DominanceVerifier } from "./verify/dominance.ts";

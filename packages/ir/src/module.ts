@@ -30,6 +30,8 @@ export interface FunctionDefinition {
   readonly symbol: GlobalSymbol;
   readonly align?: number | undefined;
   readonly section?: string | undefined;
+  /** A promise that `load` itself refuses whatever the verifier would. */
+  readonly verified?: boolean | undefined;
   /**
    * The body. A reader of text may parse it only now, and into `spare`, so that a large module never has more than
    * one body in memory.

@@ -53,6 +53,7 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   edges.passArguments(func);
   func.resolveAliases();
   bindLabels(body);
+  context.dominance.run(func);
   return func;
 }
 

@@ -1,6 +1,7 @@
 /** What the parts of the importer share. */
 import type { Source } from "@rucc/base";
 import { type Block, Builder, type Func, Module, NO_BLOCK } from "@rucc/ir";
+import { DominanceVerifier } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
 import { Edges } from "./edges.ts";
 import { type Global, Globals } from "./globals.ts";
@@ -13,6 +14,8 @@ import type { LlvmType } from "./type.ts";
 /** The tables of one module. */
 export class Context {
   readonly module = new Module();
+  /** Reading checks all else that the verifier would. */
+  readonly dominance = new DominanceVerifier(this.module.names);
   readonly scanner: Scanner;
   readonly types: TypeTable;
   readonly prototypes: Prototypes;

@@ -106,6 +106,7 @@ export class FunctionReader {
       symbol: text.symbol,
       align,
       section,
+      verified: true,
       load: (spare) => readBody(context, text, spare),
     });
   }

@@ -50,6 +50,9 @@ enum Quad {
   Ptr = 0x20_72_74_70,
   I32 = 0x20_32_33_69,
   I64 = 0x20_34_36_69,
+  /** `, al` and `ign `. */
+  CommaAl = 0x6c_61_20_2c,
+  Ign = 0x20_6e_67_69,
   Spaces = 0x20_20_20_20,
   /** A newline and two spaces. */
   Indent = 0x20_20_0a,
@@ -261,6 +264,19 @@ export class Scanner {
     if (text.length > 15) throw this.error("this number is too large");
     this.moveTo(this.position + text.length);
     return Number(text);
+  }
+
+  /** Consumes `, align N` in one step if it is spaced as LLVM spaces it and N is one digit. Returns N, or else 0. */
+  acceptUsualAlignment(): number {
+    const { bytes, view, position } = this;
+    if (position + 10 > bytes.length) return 0;
+    const first: Quad = view.getInt32(position, true);
+    const second: Quad = view.getInt32(position + 4, true);
+    const alignment = bytes[position + 8] - Char.Zero;
+    const isPower = alignment === 8 || alignment === 4 || alignment === 1 || alignment === 2;
+    if (first !== Quad.CommaAl || second !== Quad.Ign || !isPower || WORD_COLUMN[bytes[position + 9]] > 0) return 0;
+    this.moveTo(position + 9);
+    return alignment;
   }
 
   readAlignment(): number {

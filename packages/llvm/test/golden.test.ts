@@ -40,7 +40,7 @@ describe.each(readdirSync(folder).filter((file) => file.endsWith(".ll")))("%s", 
     expect(reused.toReversed()).toEqual(fresh);
   });
 
-  /** Damaged text gives a located error, or IR that can be wrong only in its dominance, which is left to the verifier. */
+  /** Damaged text gives a located error, or IR that verifies. */
   function expectNoCrash(damaged) {
     let module;
     try {
@@ -49,11 +49,7 @@ describe.each(readdirSync(folder).filter((file) => file.endsWith(".ll")))("%s", 
       if (!(error instanceof CompileError) || error.location === undefined) throw new Error(damaged, { cause: error });
       return;
     }
-    try {
-      for (const definition of module.functions) verifyFunc(definition.load(), module.names);
-    } catch (error) {
-      expect(error.message, damaged).toMatch(/is not defined on every path|is used before/);
-    }
+    for (const { load } of module.functions) expect(() => verifyFunc(load(), module.names), damaged).not.toThrow();
   }
 
   test("never crashes when it is cut short", () => {

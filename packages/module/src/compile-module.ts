@@ -93,6 +93,7 @@ class ModuleCompiler {
 
   private load(definition: FunctionDefinition): Func {
     const func = this.timed("read", () => definition.load((this.spare ??= new Func(definition.symbol))));
+    if (definition.verified === true && this.flags.verify !== true) return func;
     this.timed("verify", () => {
       verifyFunc(func, this.module.names);
     });

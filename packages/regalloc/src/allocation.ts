@@ -1,4 +1,4 @@
-import { EMPTY_TABLE, filled, IntList, PHYS_REG_LIMIT } from "@rucc/base/internal";
+import { EMPTY_TABLE, filled, grown, IntList, PHYS_REG_LIMIT } from "@rucc/base/internal";
 import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
 
 /** A physical register, or a spill slot numbered from above them. */
@@ -38,14 +38,16 @@ enum Edit {
  * Edits are in program order, and each is to be made in front of an instruction. None goes from slot to slot.
  */
 export class Allocation {
+  editCount = 0;
+
   private locations = EMPTY_TABLE;
-  private readonly edits = new IntList();
+  private edits = EMPTY_TABLE;
   private readonly slotClasses = new IntList();
 
   /** Empties the allocation, for this function. */
   reset(func: AllocFunction): this {
     this.locations = filled(this.locations, func.operandTotal, NONE);
-    this.edits.clear();
+    this.editCount = 0;
     this.slotClasses.clear();
     return this;
   }
@@ -72,32 +74,31 @@ export class Allocation {
     return slotLocation(this.slotClasses.length - 1);
   }
 
-  get editCount(): number {
-    return this.edits.length / Edit.Stride;
-  }
-
   addEdit(before: number, from: Location, to: Location, vreg: VReg): void {
-    this.edits.push(before);
-    this.edits.push(from);
-    this.edits.push(to);
-    this.edits.push(vreg);
+    const at = this.editCount++ * Edit.Stride;
+    if (at + Edit.Stride > this.edits.length) this.edits = grown(this.edits, at + Edit.Stride);
+    const { edits } = this;
+    edits[at + Edit.Before] = before;
+    edits[at + Edit.From] = from;
+    edits[at + Edit.To] = to;
+    edits[at + Edit.VReg] = vreg;
   }
 
   editBefore(edit: number): number {
-    return this.edits.get(edit * Edit.Stride + Edit.Before);
+    return this.edits[edit * Edit.Stride + Edit.Before];
   }
 
   editFrom(edit: number): Location {
-    return this.edits.get(edit * Edit.Stride + Edit.From);
+    return this.edits[edit * Edit.Stride + Edit.From];
   }
 
   editTo(edit: number): Location {
-    return this.edits.get(edit * Edit.Stride + Edit.To);
+    return this.edits[edit * Edit.Stride + Edit.To];
   }
 
   /** The value that is moved, or NONE where a register is saved or restored whatever it holds. */
   editVReg(edit: number): VReg {
-    return this.edits.get(edit * Edit.Stride + Edit.VReg);
+    return this.edits[edit * Edit.Stride + Edit.VReg];
   }
 
   counts(): EditCounts {

@@ -52,10 +52,13 @@ export class Environment {
   readonly allocatable: Int32Array;
   /** Those that cost nothing to use, because the function need not save them. */
   readonly preferred: Int32Array;
+  /** No class from this one on has any. */
+  readonly classCount: number;
 
   constructor(registers: readonly PhysReg[], calleeSaved: readonly PhysReg[] = []) {
     this.allocatable = masksOfRegs(registers);
     this.preferred = masksOfRegs(registers.filter((reg) => !calleeSaved.includes(reg)));
+    this.classCount = this.allocatable.findLastIndex((mask) => mask !== 0) + 1;
   }
 }
 

@@ -36,7 +36,7 @@ class Generator {
   generate(): RandomCase {
     const { random } = this;
     const successors = this.graph(1 + random.below(random.pick([3, 10, 30])));
-    const dominators = new Dominators<number>({
+    const dominators = new Dominators().run({
       blockCount: successors.length,
       entry: 0,
       successorCount: (block) => successors[block].length,

@@ -14,7 +14,7 @@ import { Predecessors } from "./predecessors.ts";
 
 /** Throws an AllocationError for the first rule that the function breaks. */
 export function validate(func: AllocFunction, environment: Environment): void {
-  const dominators = new Dominators(func);
+  const dominators = new Dominators().run(func);
   const predecessors = new Predecessors().run(func);
   if (predecessors.count(func.entry) > 0 || func.paramCount(func.entry) > 0) {
     throw new AllocationError("the entry block cannot have parameters or be jumped to", func.firstInst(func.entry));

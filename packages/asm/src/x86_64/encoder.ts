@@ -100,7 +100,7 @@ export class Encoder {
     }
 
     if (immediateBytes === 8) at = this.little(this.little(at, immediate, 4), func.immediateHigh(inst), 4);
-    else at = this.little(at, immediate, immediateBytes);
+    else if (immediateBytes > 0) at = this.little(at, immediate, immediateBytes);
     out.length = at;
   }
 

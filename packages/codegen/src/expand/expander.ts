@@ -61,8 +61,9 @@ export class Expander extends Builder {
 
   run(table: ExpansionTable): void {
     const { func } = this;
-    expandIndirectBranches(this);
+    // Switches first: one may drop an edge that no case takes, and so change what is reachable.
     expandSwitches(this);
+    expandIndirectBranches(this);
     // Backward, so that splitting a block moves only what follows up to the split before.
     for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {
       for (let inst = func.lastInst(block); inst !== NO_INST;) {

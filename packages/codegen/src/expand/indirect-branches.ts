@@ -5,6 +5,7 @@
  * a landing block that exactly one `br_indirect` reaches. Branches with the same targets share one dispatch block,
  * which changes no dominator; a branch to a label that another group has claimed compares the address instead.
  */
+import { DepthFirst } from "@rucc/base/internal";
 import { type Block, type Edge, type Inst, IntCond, NO_BLOCK, Opcode, Type, type Value } from "@rucc/ir";
 import type { Expander } from "./expander.ts";
 
@@ -12,15 +13,8 @@ export function expandIndirectBranches(b: Expander): void {
   const { func } = b;
   if (func.labels.size === 0) return;
   const labels = new Map(func.labels);
-  const groups = new Map<string, Inst[]>();
-  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
-    const inst = func.lastInst(block);
-    if (func.opcode(inst) !== Opcode.BrIndirect) continue;
-    const key = [...edgesByTarget(b, inst).keys()].sort((left, right) => left - right).join();
-    groups.set(key, [...(groups.get(key) ?? []), inst]);
-  }
-
-  for (const branches of groups.values()) {
+  const groups = groupByTargets(b);
+  for (const branches of groups) {
     const { address, targets } = merge(b, branches);
     const landings: Block[] = [];
     for (const [block, args] of targets) {
@@ -30,6 +24,8 @@ export function expandIndirectBranches(b: Expander): void {
       if (func.labels.delete(block)) {
         b.moveTo(func.prevBlock(block));
         b.moveTo(b.blockAfter());
+        // Addresses can be told apart only if each landing block takes some bytes, which any instruction ensures.
+        if (groups.length > 1) b.inst(Opcode.Prefetch, Type.Void, [b.address(label)]);
         b.jump({ block, args });
         func.labels.set(b.block, label);
         landings.push(b.block);
@@ -42,6 +38,28 @@ export function expandIndirectBranches(b: Expander): void {
     }
     b.brIndirect(address, landings);
   }
+}
+
+/** An unreachable branch is removed, since any landing blocks that it claimed would go when it did. */
+function groupByTargets(b: Expander): Inst[][] {
+  const { func } = b;
+  const search = new DepthFirst<Block>().run(func);
+  const groups = new Map<string, Inst[]>();
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    const inst = func.lastInst(block);
+    if (func.opcode(inst) !== Opcode.BrIndirect) continue;
+    if (search.isReachable(block)) {
+      const key = [...edgesByTarget(b, inst).keys()].sort((left, right) => left - right).join();
+      const group = groups.get(key) ?? [];
+      group.push(inst);
+      groups.set(key, group);
+    } else {
+      b.moveBefore(inst);
+      b.inst(Opcode.Unreachable, Type.Void);
+      func.removeInst(inst);
+    }
+  }
+  return [...groups.values()];
 }
 
 function edgesByTarget({ func }: Expander, branch: Inst): Map<Block, Edge> {

@@ -67,9 +67,14 @@ export class Matcher {
   private find(table: RuleTable, root: Value, bindings: Bindings, mayLoad: boolean): FlatRule | undefined {
     const { func } = this.selection;
     const candidates = table.candidates(func.opcode(root), patternType(func, root));
+    const argCount = func.argCount(root);
+    const left: number = argCount > 0 ? func.opcode(func.arg(root, 0)) : NONE;
+    const right: number = argCount > 1 ? func.opcode(func.arg(root, 1)) : NONE;
     bindings.values[0] = root;
     for (let index = 0; index < candidates.length; index++) {
       const rule = candidates[index];
+      const { leftOpcode, rightOpcode } = rule;
+      if ((leftOpcode !== NONE && leftOpcode !== left) || (rightOpcode !== NONE && rightOpcode !== right)) continue;
       if (rule.variant !== NONE && rule.variant !== this.variant(root)) continue;
       if (rule.conds !== undefined && rule.conds[func.immediateA(root)] === NONE) continue;
       if (this.matches(rule.tests, bindings.values, mayLoad)) return rule;

@@ -54,6 +54,9 @@ export class FlatRule {
   readonly variant: number;
   readonly conds: readonly number[] | undefined;
   readonly tests: Test[] = [];
+  /** The opcodes that the first two operands must have, or NONE. Most rules fail on these alone. */
+  readonly leftOpcode: number;
+  readonly rightOpcode: number;
   readonly emissions: Emission[] = [];
   /** The places of the root's results. */
   readonly results: number[];
@@ -64,6 +67,8 @@ export class FlatRule {
     this.rule = rule;
     this.variant = pattern.variant ?? NONE;
     this.conds = rule.conds;
+    this.leftOpcode = requiredOpcode(pattern.args.at(0));
+    this.rightOpcode = requiredOpcode(pattern.args.at(1));
     this.addTests(pattern, 0);
     this.placeCount = this.tests.length + 1;
     this.results = rule.replacement.map((output) => this.addOutput(output));
@@ -133,6 +138,10 @@ export class FlatRule {
     if (place === undefined) throw new Error(`rule ${this.rule.name} uses a leaf that its pattern does not bind`);
     return place;
   }
+}
+
+function requiredOpcode(pattern: Pattern | undefined): number {
+  return pattern?.kind === "operation" ? pattern.opcode : pattern?.kind === "immediate" ? Opcode.Const : NONE;
 }
 
 const COMMUTATIVE = new Set([Opcode.Add, Opcode.Mul, Opcode.And, Opcode.Or, Opcode.Xor, Opcode.FAdd, Opcode.FMul]);

@@ -2,14 +2,14 @@
 import { classOfReg, type Constraint, def, IntList, Policy, use } from "@rucc/base/internal";
 import { CallFlag, type Inst, NO_VALUE, Opcode, type Param, sizeOf, Type, type Value } from "@rucc/ir";
 import { TYPE_COUNT } from "@rucc/ir/internal";
-import { Address, AddressKind, type Inst as MachineInst, type VReg } from "@rucc/mir";
+import { Address, AddressKind, type Inst as MachineInst, NO_REG, type VReg } from "@rucc/mir";
 import { type InstForm, type PhysReg, placeArguments, type Placement, placeResults, RegClass } from "@rucc/target";
 import type { Place, Shape } from "@rucc/target";
-import { chunks, MAX_INLINE_BYTES } from "../expand/memory.ts";
+import { chunks, MAX_INLINE_BYTES, PAGE_SIZE } from "../expand/memory.ts";
 import { MAX_FRAME_SIZE } from "../frame/frame.ts";
 import type { Selection } from "../lower/selection.ts";
 import type { Constants } from "./constants.ts";
-import { form, LEA, moveName, STORE_WORD } from "./forms.ts";
+import { form, LEA, moveName, SET_STACK, STORE_WORD } from "./forms.ts";
 import { RegisterSaveArea } from "./varargs.ts";
 
 const CALL = form("call");
@@ -47,6 +47,7 @@ export class Calls {
     out.outgoingSize = Math.max(out.outgoingSize, stackSize);
     if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) out.returnsTwice = true;
 
+    const top = stackSize === 0 ? NO_REG : this.alignStack(params);
     // Stack arguments first, so that those in registers are held for as short a time as possible.
     for (let index = 0; index < params.length; index++) {
       if (places[index].registers.length === 0)
@@ -71,6 +72,20 @@ export class Calls {
       this.add(selection.use(callee), use());
       this.emit(CALL_INDIRECT);
     }
+    if (top !== NO_REG) selection.emitWith(SET_STACK, top);
+  }
+
+  /** Lowers the stack for any argument that is aligned beyond it, and returns where to put it back, or NO_REG. */
+  private alignStack(params: readonly Param[]): VReg {
+    const { selection, address } = this;
+    const align = params.reduce((most, param) => (param.kind === "memory" ? Math.max(most, param.align) : most), 0);
+    if (align <= selection.out.convention.stackAlign) return NO_REG;
+    selection.out.dynamicStack = true;
+    const top = selection.computeWithAddress(LEA, address.set(AddressKind.Dynamic));
+    const pointer = selection.computeWithAddress(LEA, address.set(AddressKind.Outgoing));
+    const excess = selection.computeWithImmediate(form("and_ri_64"), pointer, align - 1);
+    selection.emitWith(SET_STACK, selection.compute(form("sub_rr_64"), top, excess));
+    return top;
   }
 
   return(inst: Inst): void {
@@ -141,7 +156,7 @@ export class Calls {
     const shapes: Shape[] = [];
     for (const param of params) {
       if (param.kind !== "memory") shapes.push((this.scalarShapes[param.type] ??= this.scalarShape(param.type)));
-      else if (param.align <= this.selection.out.convention.stackAlign) shapes.push(param);
+      else if (param.align <= PAGE_SIZE) shapes.push(param);
       else throw this.selection.unsupported(`an argument aligned to ${param.align} bytes`);
     }
     return shapes;

@@ -25,4 +25,5 @@ export const LEA = form("lea_rm_64");
 export const LOAD_WORD = form("mov_rm_64");
 export const STORE_WORD = form("mov_mr_64");
 export const JUMP = form("jmp");
+export const SET_STACK = form("set_stack");
 export const BRANCHES = family("jcc_*");

@@ -6,7 +6,7 @@ import type { Selection, TargetSelection } from "../lower/selection.ts";
 import { selectAddress } from "./addresses.ts";
 import { Calls } from "./calls.ts";
 import { Constants } from "./constants.ts";
-import { form, LEA, LOAD_WORD } from "./forms.ts";
+import { form, LEA, LOAD_WORD, SET_STACK } from "./forms.ts";
 
 export class X64Selection implements TargetSelection {
   private readonly selection: Selection;
@@ -62,7 +62,7 @@ export class X64Selection implements TargetSelection {
         return true;
       case Opcode.StackRestore:
         out.dynamicStack = true;
-        selection.emitWith(form("set_stack"), selection.use(func.arg(inst, 0)));
+        selection.emitWith(SET_STACK, selection.use(func.arg(inst, 0)));
         return true;
       case Opcode.FrameAddress:
         out.framePointer = true;

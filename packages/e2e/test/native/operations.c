@@ -5,7 +5,7 @@ uint64_t compare(double, double), payload(int), f32_to_u64(float), f64_to_u64(do
 uint32_t f32_to_u32(float), f64_to_u32(double);
 float u32_to_f32(uint32_t), u64_to_f32(uint64_t);
 double u32_to_f64(uint32_t), u64_to_f64(uint64_t);
-void narrow(unsigned, unsigned, uint8_t *);
+void narrow(unsigned, unsigned, uint8_t *), vector_constants(uint64_t *);
 int guarded_division(int, int), swapped_compare(int);
 
 static uint64_t expected_compare(double a, double b) {
@@ -42,6 +42,9 @@ void checks(void) {
       CHECK(memcmp(got, wanted, 9) == 0);
     }
   }
+  uint64_t words[4];
+  vector_constants(words);
+  CHECK(words[0] == 1 && words[1] == 2 && words[2] == 3 && words[3] == 0);
   CHECK(guarded_division(7, 0) == -1 && guarded_division(-7, 2) == -3);
   CHECK(swapped_compare(6) == 0 && swapped_compare(5) == 101 && swapped_compare(-9) == 101);
 }

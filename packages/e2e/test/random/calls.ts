@@ -39,7 +39,7 @@ export function defineCallee(program: Program): Callee {
   const types = random.pick([TYPES, TYPES, INTEGERS, [...FLOATS, Type.V128, Type.I32]]);
   const params: Param[] = Array.from({ length: random.pick([0, 1, 3, 5, 6, 7, 10, 20]) }, () =>
     random.chance(0.1)
-      ? memory(1 + random.below(random.pick([24, 200])), random.pick([1, 4, 8, 8, 16]))
+      ? memory(1 + random.below(random.pick([24, 200])), random.pick([1, 4, 8, 8, 16, 64]))
       : randomScalar(random, types),
   );
   if (random.chance(0.2)) params.unshift(SRET);

@@ -1,9 +1,8 @@
 /**
- * Checks one function against spec/01-ir.md, in three sweeps that each rely on the one before: the shape of the
- * control-flow graph, then the definitions of operands, then types. Linear, apart from building the dominator tree.
+ * Checks one function against spec/01-ir.md, in sweeps that each rely on the one before: the shape of the
+ * control-flow graph, then that operands exist, dominance, and types. Linear, apart from building the dominator tree.
  */
 import type { CompileError, Interner } from "@rucc/base";
-import { Dominators } from "@rucc/base/internal";
 import { isInstruction, isValueType, mnemonic } from "../form.ts";
 import type { Func } from "../func.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
@@ -11,6 +10,7 @@ import { isConstant, isTerminator, Opcode } from "../opcode.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { bitsOf, typeName } from "../type.ts";
 import { counted } from "../wording.ts";
+import { DominanceVerifier } from "./dominance.ts";
 import { verifyInstruction } from "./instruction.ts";
 import { Reporter } from "../reporter.ts";
 import { extentFault, signatureFault } from "./signature.ts";
@@ -22,6 +22,7 @@ export function verifyFunc(func: Func, names: Interner): void {
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) verifyBlock(func, block, report);
   verifyLabels(func, report);
   verifyUses(func, report);
+  new DominanceVerifier(names).run(func);
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
       verifyInstruction(func, inst, report);
@@ -114,10 +115,7 @@ function verifyLabels(func: Func, report: Reporter): void {
 }
 
 function verifyUses(func: Func, report: Reporter): void {
-  const dominators = new Dominators(func);
-  const isAbove = new Uint8Array(func.nodeCount);
-
-  const verifyUse = (value: Value, user: Inst, block: Block): void => {
+  const verifyUse = (value: Value, user: Inst): void => {
     if (!(value >= 0 && value < func.nodeCount))
       throw report.error(user, "an operand is missing, or is another function's");
     const opcode = func.opcode(value);
@@ -130,28 +128,19 @@ function verifyUses(func: Func, report: Reporter): void {
     if (opcode === Opcode.Alias) {
       throw report.error(user, "an operand is a placeholder or was replaced; call replace and then resolveAliases");
     }
-    const home = func.blockOf(value);
-    if (!isInLayout(func, home))
+    if (!isInLayout(func, func.blockOf(value))) {
       throw report.error(user, "an operand's definition was removed, or is not in the layout");
-    if (home !== block) {
-      if (dominators.dominates(home, block)) return;
-      const message = `${report.value(value)} is not defined on every path to this use`;
-      throw report.error(user, `${message}; pass it as a block argument`);
-    }
-    if (opcode !== Opcode.Param && isAbove[func.definition(value)] === 0 && dominators.search.isReachable(block)) {
-      throw report.error(user, `${report.value(value)} is used before it is defined; move its definition up`);
     }
   };
 
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-      for (let index = 0; index < func.argCount(inst); index++) verifyUse(func.arg(inst, index), inst, block);
-      isAbove[inst] = 1;
+      for (let index = 0; index < func.argCount(inst); index++) verifyUse(func.arg(inst, index), inst);
     }
     const terminator = func.lastInst(block);
     for (let index = 0; index < func.edgeCount(terminator); index++) {
       const edge = func.edge(terminator, index);
-      for (let arg = 0; arg < func.edgeArgCount(edge); arg++) verifyUse(func.edgeArg(edge, arg), terminator, block);
+      for (let arg = 0; arg < func.edgeArgCount(edge); arg++) verifyUse(func.edgeArg(edge, arg), terminator);
     }
   }
 }

@@ -12,6 +12,8 @@ const MAX_SLOT_SIZE = 2 ** 31 - 1;
 
 /** Consumes `, align N` and returns N, or 0 if it is not there. */
 export function readTrailingAlignment(scanner: Scanner): number {
+  const usual = scanner.acceptUsualAlignment();
+  if (usual !== 0) return usual;
   if (!scanner.continues()) return 0;
   scanner.expectKeyword(Keyword.Align);
   return scanner.readAlignment();

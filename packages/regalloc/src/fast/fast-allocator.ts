@@ -34,7 +34,7 @@ export class FastAllocator implements Allocator {
   private readonly locked = new Int32Array(MAX_REG_CLASSES);
   /** Those of them that a late definition cannot share. */
   private readonly lockedLate = new Int32Array(MAX_REG_CLASSES);
-  /** Clobbers and fixed definitions. */
+  /** Clobbers and fixed definitions, if it is constrained. */
   private readonly destroyed = new Int32Array(MAX_REG_CLASSES);
 
   run(func: AllocFunction, environment: Environment): Allocation {
@@ -74,15 +74,14 @@ export class FastAllocator implements Allocator {
   }
 
   private allocateInst(inst: number): void {
-    const { func, state, allocation, locked, lockedLate, destroyed } = this;
+    const { func, state, allocation, locked, lockedLate } = this;
     const first = func.firstOperand(inst);
     const end = first + func.operandCount(inst);
     const constrained = this.ahead.isConstrained(inst);
     if (first === end && !constrained) return;
     state.before = inst;
-    for (let regClass = 0; regClass < MAX_REG_CLASSES; regClass++) {
-      locked[regClass] = lockedLate[regClass] = destroyed[regClass] = 0;
-    }
+    const { classCount } = this.environment;
+    for (let regClass = 0; regClass < classCount; regClass++) locked[regClass] = lockedLate[regClass] = 0;
 
     if (constrained) this.placeConstrained(inst, first, end);
     for (let operand = first; operand < end; operand++) {
@@ -101,7 +100,7 @@ export class FastAllocator implements Allocator {
     }
     if (constrained) this.rescueDestroyed();
 
-    for (let regClass = 0; regClass < MAX_REG_CLASSES; regClass++) locked[regClass] = lockedLate[regClass];
+    for (let regClass = 0; regClass < classCount; regClass++) locked[regClass] = lockedLate[regClass];
     for (let operand = first; operand < end; operand++) if (isDef(func.constraint(operand))) this.placeDef(operand);
     state.before = func.nextInst(inst);
     for (let operand = first; operand < end; operand++) if (isDef(func.constraint(operand))) this.settleDef(operand);
@@ -111,7 +110,7 @@ export class FastAllocator implements Allocator {
   private placeConstrained(inst: number, first: number, end: number): void {
     const { func, locked, lockedLate, destroyed } = this;
     const clobbers = func.clobbers(inst);
-    if (clobbers !== undefined) destroyed.set(clobbers);
+    for (let regClass = 0; regClass < MAX_REG_CLASSES; regClass++) destroyed[regClass] = clobbers?.[regClass] ?? 0;
     for (let operand = first; operand < end; operand++) {
       const constraint = func.constraint(operand);
       if (policyOf(constraint) !== Policy.Fixed) continue;
@@ -219,7 +218,7 @@ export class FastAllocator implements Allocator {
   }
 
   private rescueDestroyed(): void {
-    for (let regClass = 0; regClass < MAX_REG_CLASSES; regClass++) {
+    for (let regClass = 0; regClass < this.environment.classCount; regClass++) {
       const destroyed = this.destroyed[regClass];
       const occupied = this.environment.allocatable[regClass] & ~this.state.free[regClass];
       for (let rest = destroyed & occupied; rest !== 0; rest &= rest - 1) {

@@ -61,7 +61,7 @@ export class RegisterState {
 
   /** Empties every register, as the end of a block does. */
   dropAll(environment: Environment): void {
-    for (let regClass = 0; regClass < MAX_REG_CLASSES; regClass++) {
+    for (let regClass = 0; regClass < environment.classCount; regClass++) {
       for (let busy = environment.allocatable[regClass] & ~this.free[regClass]; busy !== 0; busy &= busy - 1) {
         this.drop(this.holders[physReg(regClass, lowestBit(busy))]);
       }

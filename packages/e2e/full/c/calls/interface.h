@@ -23,7 +23,7 @@
   S(Union, union { double a; long b; }; float c;, F(a) F(c))            \
   S(Misaligned, char a; int b __attribute__((packed));, F(a) F(b))      \
   S(ThreeLongs, long a[3];, F(a[0]) F(a[1]) F(a[2]))                    \
-  S(Aligned, _Alignas(16) long a[2]; char b;, F(a[1]) F(b))                \
+  S(Aligned, _Alignas(64) long a[2]; char b;, F(a[1]) F(b))                \
   S(Large, int a[301];, F(a[0]) F(a[150]) F(a[300]))
 
 /* In `crowded` one register of each class is left for the struct, and in `full` none is. */
