@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Starts the bundled command. A compile is over in a second or so, and much of that is V8 warming up.
 const fs = require("node:fs");
+const os = require("node:os");
 const path = require("node:path");
 const v8 = require("node:v8");
 const vm = require("node:vm");
@@ -8,17 +9,34 @@ const vm = require("node:vm");
 // Node's own modules have a code cache too, which a change of flags would void.
 require("node:child_process");
 
-// The optimiser has hundreds of functions to get through, and each runs several times slower until it has. Inlining
-// only accessors halves that work.
-v8.setFlagsFromString(
-  "--max-inlined-bytecode-size=60 --max-inlined-bytecode-size-cumulative=200 --no-turbo-loop-peeling",
-);
+for (const flag of [
+  // The optimiser has hundreds of functions to get through, and each runs several times slower until it has.
+  "--max-inlined-bytecode-size=60",
+  "--max-inlined-bytecode-size-cumulative=200",
+  "--no-turbo-loop-peeling",
+  "--no-baseline-batch-compilation",
+  // The heap is small, and the threads that would help collect it are busy optimising.
+  "--no-parallel-scavenge",
+]) {
+  v8.setFlagsFromString(flag);
+}
 
 const filename = path.join(__dirname, "command.js");
 const cache = path.join(__dirname, "command.cache");
 const source = `(function (require) {${fs.readFileSync(filename, "latin1")}\n})`;
 
+/** Node optimises on four threads, which on a small machine would crowd out this one. Linux lets each have a priority. */
+function favourMainThread() {
+  const threads = "/proc/self/task";
+  if (os.availableParallelism() === 1 || os.availableParallelism() > 4 || !fs.existsSync(threads)) return;
+  const lower = Math.min(os.getPriority() + 10, os.constants.priority.PRIORITY_LOW);
+  const ids = fs.readdirSync(threads).map(Number);
+  // Where /proc belongs to another namespace, its numbers are not those of our threads.
+  if (ids.includes(process.pid)) for (const id of ids) if (id !== process.pid) os.setPriority(id, lower);
+}
+
 if (require.main === module) {
+  favourMainThread();
   // V8 ignores a cache that another version of it made, and compiles the source instead.
   new vm.Script(source, { filename, cachedData: fs.readFileSync(cache) }).runInThisContext()(require);
 } else {
