@@ -11,12 +11,9 @@ import { PAGE_SIZE } from "./expand/memory.ts";
 import { checkRewrite } from "./frame/check-rewrite.ts";
 import { Finisher } from "./frame/finish.ts";
 import type { Machine } from "./machine.ts";
-import { type Parts, Workspace } from "./workspace.ts";
+import { type AllocatorName, type Parts, Workspace } from "./workspace.ts";
 
 export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "layout";
-
-export const ALLOCATORS = ["fast"] as const;
-export type AllocatorName = (typeof ALLOCATORS)[number];
 
 export interface Flags {
   /** Keep a frame pointer in every function. By default only those that need one have one. */
@@ -87,7 +84,7 @@ const PASSES: readonly Pass[] = [
     run: (unit) => {
       const { func, flags, parts } = unit;
       func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
-      unit.allocation = parts.allocators[flags.regalloc ?? "fast"].run(func, parts.environment(func));
+      unit.allocation = parts.allocator(flags.regalloc ?? "fast").run(func, parts.environment(func));
     },
     verify: ({ func, parts, allocation }) => {
       check(func, parts.environment(func), allocation as Allocation);

@@ -1,12 +1,17 @@
 import type { Name } from "@rucc/base";
 import { MachineFunc } from "@rucc/mir";
-import { Environment, FastAllocator } from "@rucc/regalloc";
+import { type Allocator, Environment, FastAllocator, LinearScanAllocator, LocalAllocator } from "@rucc/regalloc";
 import { ExpansionTable } from "./expand/expander.ts";
 import { Frame } from "./frame/frame.ts";
 import { Layout } from "./layout/layout.ts";
 import { Lowering } from "./lower/lowering.ts";
 import type { Machine } from "./machine.ts";
 import { EdgeSplitter } from "./split-edges.ts";
+
+const ALLOCATOR_CLASSES = { fast: FastAllocator, "linear-scan": LinearScanAllocator, local: LocalAllocator };
+
+export type AllocatorName = keyof typeof ALLOCATOR_CLASSES;
+export const ALLOCATORS = Object.keys(ALLOCATOR_CLASSES) as readonly AllocatorName[];
 
 /**
  * The tables and buffers that the passes keep from one function to the next. Sharing one makes compiling many functions
@@ -28,9 +33,9 @@ export class Parts {
   readonly expansions: ExpansionTable;
   readonly lowering: Lowering;
   readonly splitter = new EdgeSplitter();
-  readonly allocators = { fast: new FastAllocator() };
   readonly frame = new Frame();
   readonly layout = new Layout();
+  private readonly allocators: Partial<Record<AllocatorName, Allocator>> = {};
   private readonly withFramePointer: Environment;
   private readonly withoutFramePointer: Environment;
 
@@ -41,6 +46,10 @@ export class Parts {
     const others = backend.allocatable.filter((reg) => reg !== backend.frame.framePointer);
     this.withFramePointer = new Environment(others, convention.calleeSaved);
     this.withoutFramePointer = new Environment(backend.allocatable, convention.calleeSaved);
+  }
+
+  allocator(name: AllocatorName): Allocator {
+    return (this.allocators[name] ??= new ALLOCATOR_CLASSES[name]());
   }
 
   environment(func: MachineFunc): Environment {

@@ -31,6 +31,11 @@ describe.each(NAMES)("%s", (name) => {
   });
 });
 
+test.each(["linear-scan", "local"])("the %s allocator gives its golden file", async (regalloc) => {
+  const text = ["min", "call", "gcd"].map((name) => compileText(golden(name), { regalloc })).join("\n");
+  await expect(text).toMatchFileSnapshot(`golden/${regalloc}.mir`);
+});
+
 test("a + b is three instructions", () => {
   expect(compileText(golden("add")).match(/x64\.(?!args)\w+/g)).toEqual(["x64.add_rr_32", "x64.mov_rr_64", "x64.ret"]);
 });

@@ -13,7 +13,7 @@ export interface Options {
   readonly output: string | undefined;
   readonly emit: "executable" | "object" | "assembly" | "ir" | "mir" | "mir-final";
   readonly target: string | undefined;
-  readonly regalloc: AllocatorName | undefined;
+  readonly regalloc: AllocatorName;
   readonly framePointer: boolean;
   readonly redZone: boolean;
   readonly debugInfo: boolean;
@@ -80,7 +80,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     .addOption(new Option("-O <level>", "optimisation level").choices(["0", "1", "2", "3", "s"]).default("0"))
     .option("-g", "ask for debug information")
     .option("--target <triple>", "by default the input's, or x86_64-unknown-linux-gnu")
-    .addOption(new Option("--regalloc <name>", "the register allocator").choices(ALLOCATORS))
+    .addOption(new Option("--regalloc <name>", "the register allocator, if not the level's").choices(ALLOCATORS))
     .option("-f <feature>", "-fno-omit-frame-pointer keeps frame pointers; others go to clang", (feature) => {
       if (/^(no-)?omit-frame-pointer$/.test(feature)) frame.framePointer = feature.startsWith("no-");
       else (/^(PIC|pic|PIE|pie)$/.test(feature) ? clangFlags : languageFlags).push(`-f${feature}`);
@@ -140,7 +140,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     output: parsed.o,
     emit: parsed.emit ?? (parsed.S ? "assembly" : parsed.c ? "object" : "executable"),
     target: parsed.target,
-    regalloc: parsed.regalloc,
+    regalloc: parsed.regalloc ?? (parsed.O === "0" ? "fast" : "linear-scan"),
     ...frame,
     debugInfo: parsed.g ?? false,
     verify: parsed.verify ?? false,

@@ -28,10 +28,10 @@ function native(compiler, level) {
   return (file, flags = []) => make(".o", compiler, [level, "-w", "-c", ...flags, join(SOURCES, file)]);
 }
 
-function rucc(frontEndFlags) {
+function rucc(frontEndFlags, level = "-O0") {
   return (file, flags = []) => {
     const ir = make(".ll", CLANG, [...frontEndFlags, "-w", "-S", "-emit-llvm", ...flags, join(SOURCES, file)]);
-    return make(".o", process.execPath, [CLI, "-O0", "--verify", "-c", ir]);
+    return make(".o", process.execPath, [CLI, level, "--verify", "-c", ir]);
   };
 }
 
@@ -45,7 +45,7 @@ function run(...objects) {
 const FLAVOURS = [
   ["-O0", rucc(["-O0"])],
   ["-O2", rucc(SCALAR)],
-  ["-O2 -g", rucc([...SCALAR, "-g"])],
+  ["-O2 -g, with rucc at -O1", rucc([...SCALAR, "-g"], "-O1")],
 ];
 // Optimised, so that they leave junk above narrow values and rely on all that the convention promises.
 const gcc = native("gcc", "-O2");

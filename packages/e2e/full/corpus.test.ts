@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { ALLOCATORS } from "@rucc/codegen";
 import { describe, expect, test } from "vitest";
 import { FLAVOURS, prepare, PROGRAMS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
@@ -11,9 +12,9 @@ const isShort = ([name, flavour]) =>
 const ALL = PROGRAMS.flatMap((name) => Object.keys(FLAVOURS).map((flavour) => [name, flavour]));
 
 describe.each(process.env.RUCC_SHORT ? ALL.filter(isShort) : ALL)("%s, %s", (name, flavour) => {
-  test("prints what clang's build prints", () => {
+  test.each(ALLOCATORS)("prints what clang's build prints, with the %s allocator", (allocator) => {
     const { file, expected } = prepare(name, flavour);
-    run([...RUCC, "-O0", "--verify", file, "-o", at("program"), "-lm"]);
+    run([...RUCC, `--regalloc=${allocator}`, "--verify", file, "-o", at("program"), "-lm"]);
     expect(run([at("program")])).toBe(expected);
   });
 

@@ -14,13 +14,16 @@ function runWith(compiled, driver) {
   return run([executable]);
 }
 
-describe.each([["-c"], ["-c -fno-omit-frame-pointer -mno-red-zone"], ["-S"]])("with %s", (flags) => {
-  test.each(NAMES)("%s", (name) => {
-    const compiled = path.join(folder, flags === "-S" ? "test.s" : "test.o");
-    run([...RUCC, "--verify", ...flags.split(" "), path.join(cases, `${name}.rir`), "-o", compiled]);
-    expect(runWith(compiled, path.join(cases, `${name}.c`))).toMatch(/^[1-9]\d* checks\n$/);
-  });
-});
+describe.each([["-c"], ["-c -O1"], ["-c --regalloc=local"], ["-c -fno-omit-frame-pointer -mno-red-zone"], ["-S"]])(
+  "with %s",
+  (flags) => {
+    test.each(NAMES)("%s", (name) => {
+      const compiled = path.join(folder, flags === "-S" ? "test.s" : "test.o");
+      run([...RUCC, "--verify", ...flags.split(" "), path.join(cases, `${name}.rir`), "-o", compiled]);
+      expect(runWith(compiled, path.join(cases, `${name}.c`))).toMatch(/^[1-9]\d* checks\n$/);
+    });
+  },
+);
 
 test.each([
   ["add", "f(40, 2) == 42 && f(-1, 1) == 0"],

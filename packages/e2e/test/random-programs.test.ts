@@ -7,6 +7,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Source } from "@rucc/base";
+import { ALLOCATORS } from "@rucc/codegen";
 import { Interpreter, Opcode, parseModule, printModule, Type, typeName, verifyModule } from "@rucc/ir";
 import { conversionFault, formOf, isConversion, opcodeName } from "@rucc/ir/internal";
 import { compileModule } from "@rucc/module";
@@ -33,7 +34,7 @@ function interpret(module, seeds, options = {}) {
 }
 
 /** One link serves all the programs, and each runs in its own process so that a crash names its seed. */
-function runNatively(module, seeds) {
+function runNatively(module, seeds, regalloc) {
   const directory = mkdtempSync(join(tmpdir(), "rucc-random-"));
   onTestFinished(() => rmSync(directory, { recursive: true }));
   const names = seeds.map(entryName);
@@ -44,7 +45,7 @@ function runNatively(module, seeds) {
     long long (*const programs[])(void) = { ${names.join(", ")} };
     int main(int argc, char **argv) { printf("%lld", programs[atoi(argv[1])]()); }`;
   writeFileSync(join(directory, "main.c"), main);
-  writeFileSync(join(directory, "programs.o"), compileModule(module, { emit: "object", verify: true }));
+  writeFileSync(join(directory, "programs.o"), compileModule(module, { regalloc, verify: true }));
   execFileSync("cc", ["main.c", "programs.o", "-o", "programs", "-lm"], { cwd: directory });
   return bySeed(seeds, (_, index) => {
     const { stdout, signal } = spawnSync(join(directory, "programs"), [String(index)], {
@@ -69,8 +70,8 @@ describe.each(batches)("seeds $from to $to", ({ from, to }) => {
     expect(interpret(copy, seeds, { junk: 0x5a, vaList: "win64" })).toEqual(expected());
   });
 
-  test("native code agrees with the interpreter", () => {
-    expect(runNatively(randomModule(seeds), seeds)).toEqual(expected());
+  test.each(ALLOCATORS)("native code from the %s allocator agrees with the interpreter", (regalloc) => {
+    expect(runNatively(randomModule(seeds), seeds, regalloc)).toEqual(expected());
   });
 });
 

@@ -93,6 +93,7 @@ export class Insts {
     insts[at + InstField.Form] = form.id;
     insts[at + InstField.FirstOperand] = this.operandTotal;
     insts[at + InstField.OperandCount] = insts[at + InstField.Mode] = 0;
+    insts[at + InstField.Displacement] = 0;
     insts[at + InstField.Position] = position;
     if (form.flow === Flow.Call) this.hasCalls = true;
     return this.instCount++ as Inst;
@@ -207,6 +208,17 @@ export class Insts {
     this.insts[at + InstField.Mode] = (this.insts[at + InstField.Mode] & ~0xf) | AddressKind.Fixed;
     this.insts[at + InstField.Reference] = base;
     this.insts[at + InstField.Displacement] += offset;
+  }
+
+  canFoldReload(inst: Inst, operand: number): boolean {
+    const isLast = operand === this.firstOperand(inst) + this.operandCount(inst) - 1;
+    return isLast && (this.form(inst).memoryForm !== undefined || this.hasFoldedReload(inst));
+  }
+
+  /** Whether the address stands for the last operand, which stays in the list so that the checker can see it. */
+  hasFoldedReload(inst: Inst): boolean {
+    const unlisted = this.operandCount(inst) - this.form(inst).operands.length;
+    return this.addressKind(inst) === AddressKind.Fixed && this.scale(inst) === 0 && unlisted === 1;
   }
 
   addressKind(inst: Inst): AddressKind {

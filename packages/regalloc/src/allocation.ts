@@ -96,7 +96,7 @@ export class Allocation {
     return this.edits[edit * Edit.Stride + Edit.To];
   }
 
-  /** The value that is moved, or NONE where a register is saved or restored whatever it holds. */
+  /** The value that is moved, or NONE for a move to or from a temporary. */
   editVReg(edit: number): VReg {
     return this.edits[edit * Edit.Stride + Edit.VReg];
   }

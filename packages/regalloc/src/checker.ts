@@ -106,7 +106,7 @@ class Checker {
     const location = this.allocation.location(operand);
     switch (policyOf(constraint)) {
       case Policy.Register:
-        return !isSlot(location);
+        return !isSlot(location) || this.func.canFoldReload(inst, operand);
       case Policy.Fixed:
         return location === detailOf(constraint);
       case Policy.Reuse:

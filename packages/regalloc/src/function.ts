@@ -42,6 +42,8 @@ export interface AllocFunction extends Graph {
   operandCount(inst: number): number;
   vreg(operand: number): VReg;
   constraint(operand: number): Constraint;
+  /** Whether a use that asks for a register could, as an allocator's choice, be read straight from a slot. */
+  canFoldReload(inst: number, operand: number): boolean;
   /** The registers that the instruction destroys, as a mask for each class. */
   clobbers(inst: number): Int32Array | undefined;
 }

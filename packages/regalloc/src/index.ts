@@ -9,7 +9,9 @@ export {
   slotLocation,
 } from "./allocation.ts";
 export { check } from "./checker.ts";
-export { FastAllocator } from "./fast/fast-allocator.ts";
+export { FastAllocator } from "./block-local/fast.ts";
+export { LocalAllocator } from "./block-local/local.ts";
+export { LinearScanAllocator } from "./linear-scan/linear-scan.ts";
 export { AllocationError, type AllocFunction, Environment, NONE, type VReg } from "./function.ts";
 export { ParallelMoves } from "./parallel-moves.ts";
 export { type PlainBlock, type PlainEdge, PlainFunction, type PlainInst, type PlainOperand } from "./plain-function.ts";

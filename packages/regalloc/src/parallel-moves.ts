@@ -87,7 +87,7 @@ export class ParallelMoves {
   private emitChain(first: number): void {
     for (let move = first; move !== NONE;) {
       const from = this.from.get(move);
-      this.emit(from, this.to.get(move), move);
+      this.emit(from, this.to.get(move), this.vregs.get(move), this.classes.get(move));
       this.writer[this.to.get(move)] = 0;
       move = --this.readers[from] === 0 ? this.writer[from] - 1 : NONE;
     }
@@ -99,21 +99,19 @@ export class ParallelMoves {
     const free = this.free[regClass];
     const temporary = free === 0 ? this.scratchSlot(this.cycleSlots, regClass) : physReg(regClass, lowestBit(free));
     this.free[regClass] = free & (free - 1);
-    this.emit(from, temporary, move);
+    this.emit(from, temporary, NONE, regClass);
     this.readers[from] = this.writer[this.to.get(move)] = 0;
     this.emitChain(this.writer[from] - 1);
-    this.emit(temporary, this.to.get(move), move);
+    this.emit(temporary, this.to.get(move), NONE, regClass);
     this.free[regClass] = free;
   }
 
-  private emit(from: Location, to: Location, move: number): void {
+  private emit(from: Location, to: Location, vreg: VReg, regClass: number): void {
     const { allocation, before } = this;
-    const vreg = this.vregs.get(move);
     if (!isSlot(from) || !isSlot(to)) {
       allocation.addEdit(before, from, to, vreg);
       return;
     }
-    const regClass = this.classes.get(move);
     const free = this.free[regClass];
     const reg = physReg(regClass, lowestBit(free === 0 ? this.environment.allocatable[regClass] : free));
     const saved = free === 0 ? this.scratchSlot(this.borrowSlots, regClass) : NONE;

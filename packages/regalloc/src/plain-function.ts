@@ -5,6 +5,8 @@ import { type AllocFunction, NONE, type VReg } from "./function.ts";
 export interface PlainOperand {
   readonly vreg: VReg;
   readonly constraint: Constraint;
+  /** For an ordinary use, whether the instruction could read it from a slot instead. */
+  readonly foldable?: boolean;
 }
 
 export interface PlainInst {
@@ -117,6 +119,10 @@ export class PlainFunction implements AllocFunction {
 
   constraint(operand: number): Constraint {
     return this.operands[operand].constraint;
+  }
+
+  canFoldReload(_inst: number, operand: number): boolean {
+    return this.operands[operand].foldable === true;
   }
 
   clobbers(inst: number): Int32Array | undefined {

@@ -109,8 +109,8 @@ class Generator {
     this.registers.forEach((registers, regClass) => {
       // Each turn of the loop takes one register from `spare`, whether or not it names it.
       const spare = random.shuffled(registers);
-      const addUse = (constraint: number): number =>
-        operands.push({ vreg: this.pickValue(visible, regClass), constraint });
+      const addUse = (constraint: number, foldable = false): number =>
+        operands.push({ vreg: this.pickValue(visible, regClass), constraint, foldable });
       const addDef = (constraint: number): void => {
         if (!mayDefine) return;
         results.push(this.createValue(regClass));
@@ -121,7 +121,7 @@ class Generator {
       for (const reg of spare.splice(0, random.below(Math.min(spare.length, isCall ? 7 : 4) + 1))) {
         const unfixed = random.pick([Policy.Register, Policy.Anywhere, Policy.Stack]);
         const kind = random.below(mostlyPlain && random.chance(0.7) ? 2 : 8);
-        if (kind === 0) addUse(use());
+        if (kind === 0) addUse(use(), random.chance(0.3));
         else if (kind === 1) addDef(def());
         else if (kind === 2) addUse(timed(use(unfixed)));
         else if (kind === 3) addDef(timed(def(unfixed)));

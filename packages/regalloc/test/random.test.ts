@@ -1,11 +1,23 @@
 import { isDef } from "@rucc/base/internal";
 import { expect, test } from "vitest";
-import { AllocationError, check, FastAllocator, randomFunction, validate } from "../src/index.ts";
+import {
+  AllocationError,
+  check,
+  FastAllocator,
+  LinearScanAllocator,
+  LocalAllocator,
+  randomFunction,
+  validate,
+} from "../src/index.ts";
 
 const SEEDS = Number(process.env.RUCC_SEEDS ?? 500);
 
-test("the fast allocator passes the checker on random functions", () => {
-  const allocator = new FastAllocator();
+test.each([
+  ["fast", FastAllocator],
+  ["linear-scan", LinearScanAllocator],
+  ["local", LocalAllocator],
+])("%s passes the checker on random functions", (_, Allocator) => {
+  const allocator = new Allocator();
   for (let seed = 0; seed < SEEDS; seed++) {
     const { func, environment } = randomFunction(seed);
     validate(func, environment);

@@ -44,6 +44,8 @@ export interface InstForm {
   readonly flow: Flow;
   readonly readsFlags: boolean;
   readonly writesFlags: boolean;
+  /** The same instruction with an address in place of its last operand, if there is one. */
+  readonly memoryForm: InstForm | undefined;
   /** Whether it must be rewritten into other instructions before it can be encoded. */
   readonly pseudo: boolean;
 }

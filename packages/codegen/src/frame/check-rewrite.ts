@@ -30,6 +30,8 @@ export function checkRewrite(
 
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      if (func.hasFoldedReload(inst))
+        decoded.setLocation(func.firstOperand(inst) + func.operandCount(inst) - 1, slotOf(inst));
       if (!wasAdded(func, inst)) continue;
       const form = func.form(inst);
       const first = func.firstOperand(inst);

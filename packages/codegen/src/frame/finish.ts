@@ -59,7 +59,9 @@ export class Finisher {
         this.before = inst;
         for (; edit < allocation.editCount && allocation.editBefore(edit) === inst; edit++) this.move(allocation, edit);
         if (isInFrame(func.addressKind(inst))) this.fixAddress(inst);
-        if (!func.form(inst).pseudo) continue;
+        const { memoryForm, pseudo } = func.form(inst);
+        if (memoryForm !== undefined) this.foldReload(inst, memoryForm);
+        if (!pseudo) continue;
         target.expandPseudo(this, inst);
         func.removeInst(inst, block);
       }
@@ -114,6 +116,14 @@ export class Finisher {
     if (isSlot(from)) this.accessFrame(target.load[classOfReg(to)], to, frame.spillDepth(slotIndex(from)));
     else if (isSlot(to)) this.accessFrame(target.store[classOfReg(from)], from, frame.spillDepth(slotIndex(to)));
     else this.emit(target.copy[classOfReg(to)], to, from);
+  }
+
+  private foldReload(inst: Inst, memoryForm: InstForm): void {
+    const { func } = this;
+    const location = func.reg(func.firstOperand(inst) + func.operandCount(inst) - 1);
+    if (!isSlot(location)) return;
+    func.setForm(inst, memoryForm);
+    func.fixAddress(inst, this.base, this.displacement(this.frame.spillDepth(slotIndex(location))));
   }
 
   private fixAddress(inst: Inst): void {

@@ -97,6 +97,7 @@ export class X64Form implements InstForm {
   readonly readsFlags: boolean;
   readonly writesFlags: boolean;
   readonly pseudo: boolean;
+  memoryForm: X64Form | undefined = undefined;
 
   /** In AT&T syntax. It is empty for an instruction with no bytes. */
   readonly mnemonic: string;

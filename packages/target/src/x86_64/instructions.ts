@@ -213,3 +213,9 @@ form("args", "", NONE, [], { variadic: true });
 form("set_stack", "", NONE, [read(64, Implied)], { pseudo: true, flags: "write" });
 
 export const INSTRUCTIONS = new InstructionSet("x64", REGS, forms);
+
+for (const row of forms) {
+  const shape = row.defCount === 0 ? row.name.replace("_ri_", "_mi_") : row.name;
+  const other = INSTRUCTIONS.find(shape.replace("_rr_", "_rm_"));
+  if (other !== row) row.memoryForm = other;
+}

@@ -1,4 +1,4 @@
-/** Which value is in which register, and which have a copy in memory, at one point of a block-local scan. */
+/** Which value is in which register, and which have a copy in memory, at one point of a scan. */
 import { classOfReg, EMPTY_TABLE, filled, IntList, lowestBit, maskOfReg } from "@rucc/base/internal";
 import { MAX_REG_CLASSES, PHYS_REG_LIMIT, type PhysReg, physReg } from "@rucc/base/internal";
 import { Allocation, type Location, slotIndex } from "../allocation.ts";
@@ -89,12 +89,7 @@ export class RegisterState {
     this.move(vreg, reg, this.slot(vreg, classOfReg(reg)));
   }
 
-  spill(vreg: VReg): void {
-    this.store(vreg);
-    this.drop(vreg);
-  }
-
-  /** Where to read a value from. One that is in neither place comes from a block that is still to be scanned. */
+  /** Where to read a value from. One that has neither gets the slot that its definition will store to. */
   source(vreg: VReg, regClass: number): Location {
     const reg = this.registers[vreg];
     return reg === NONE ? this.ownSlot(vreg, regClass) : reg;

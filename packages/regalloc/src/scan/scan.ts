@@ -1,33 +1,27 @@
 /**
- * The `fast` allocator: one top-down scan of each block, with no value in a register between blocks.
- *
- * A value that crosses blocks is stored once, where it is defined, and block parameters live in slots. Inside a block
- * a value takes the register that a later instruction wants it in, or else the one just freed, or else the first free.
- *
- * Each instruction goes through the same steps:
+ * Places the operands of one instruction, given what the registers hold. Every allocator that works from the top down
+ * shares this, and differs only in policy: which register to take, which value to evict, and when to store.
  *
  *  1. Place the operands that have the least choice: fixed uses, late uses and early definitions.
  *  2. Place the inputs that results overwrite, and then the other uses.
  *  3. Free the registers of values that die here, and rescue the rest from registers that are destroyed.
- *  4. Place the definitions, and store those that cross blocks.
+ *  4. Place the definitions.
  */
 import { classOfReg, detailOf, isDef, isThroughout, lowestBit, maskOfReg, MAX_REG_CLASSES } from "@rucc/base/internal";
 import { type PhysReg, physReg, Policy, policyOf } from "@rucc/base/internal";
-import { type Allocation, type Allocator, isSlot } from "../allocation.ts";
-import { type AllocFunction, AllocationError, Environment, movesGoAtEnd, NONE, type VReg } from "../function.ts";
-import { ParallelMoves } from "../parallel-moves.ts";
+import { type Allocation, type Allocator, isSlot, type Location } from "../allocation.ts";
+import { type AllocFunction, AllocationError, Environment, NONE, type VReg } from "../function.ts";
 import { Predecessors } from "../predecessors.ts";
-import { Lookahead } from "./lookahead.ts";
+import { Advice } from "./advice.ts";
 import { RegisterState } from "./register-state.ts";
 
-export class FastAllocator implements Allocator {
-  private func!: AllocFunction;
-  private environment = new Environment([]);
-  private readonly ahead = new Lookahead();
-  private readonly state = new RegisterState();
-  private readonly allocation = this.state.allocation;
-  private readonly moves = new ParallelMoves();
-  private readonly predecessors = new Predecessors();
+export abstract class Scan implements Allocator {
+  protected func!: AllocFunction;
+  protected environment = new Environment([]);
+  protected readonly advice = new Advice();
+  protected readonly state = new RegisterState();
+  protected readonly allocation = this.state.allocation;
+  protected readonly predecessors = new Predecessors();
 
   // Masks by class, for the current instruction.
   /** Registers that an operand has taken. */
@@ -37,47 +31,35 @@ export class FastAllocator implements Allocator {
   /** Clobbers and fixed definitions, if it is constrained. */
   private readonly destroyed = new Int32Array(MAX_REG_CLASSES);
 
-  run(func: AllocFunction, environment: Environment): Allocation {
+  abstract run(func: AllocFunction, environment: Environment): Allocation;
+  /** Picks one of the free registers for an operand. */
+  protected abstract choose(operand: number, regClass: number, free: number): PhysReg;
+  /** Picks one of the allowed registers, which all hold values, to be emptied. */
+  protected abstract victim(regClass: number, allowed: number): PhysReg;
+  /** Whether a use of a value in memory is better read from there, where the instruction allows it. */
+  protected abstract shouldFold(operand: number): boolean;
+  /** Whether the value could leave its register without a store. */
+  protected abstract isInMemory(vreg: VReg): boolean;
+  /** Makes sure that a value in a register will be found in its slot too. */
+  protected abstract save(vreg: VReg): void;
+  protected abstract slotOfDef(vreg: VReg, regClass: number): Location;
+  /** Called for each definition once the instruction is placed, with edits going after it. */
+  protected abstract settleDef(operand: number): void;
+  /** Forgets a value that has died. */
+  protected abstract release(vreg: VReg): void;
+
+  protected begin(func: AllocFunction, environment: Environment): void {
     this.func = func;
     this.environment = environment;
-    this.ahead.run(func);
     this.state.reset(func, environment);
-    this.moves.begin(this.allocation, environment);
     this.predecessors.run(func);
-    for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) this.allocateBlock(block);
-    return this.allocation;
   }
 
-  private allocateBlock(block: number): void {
-    const { func, predecessors } = this;
-    if (func.paramCount(block) > 0 && !movesGoAtEnd(func, predecessors.block(block, 0))) {
-      this.passArguments(predecessors.block(block, 0), predecessors.edge(block, 0), func.firstInst(block));
-    }
-    for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst)) this.allocateInst(inst);
-    if (movesGoAtEnd(func, block)) this.passArguments(block, 0, func.lastInst(block));
-    this.state.dropAll(this.environment);
-  }
-
-  private passArguments(block: number, edge: number, before: number): void {
-    const { func, state, moves } = this;
-    const target = func.successor(block, edge);
-    const count = func.paramCount(target);
-    if (count === 0) return;
-    for (let index = 0; index < count; index++) {
-      const param = func.param(target, index);
-      const arg = func.edgeArg(block, edge, index);
-      const regClass = func.classOf(param);
-      if (this.ahead.isUsed(param))
-        moves.add(state.source(arg, regClass), state.ownSlot(param, regClass), arg, regClass);
-    }
-    moves.resolve(before, this.environment.preferred);
-  }
-
-  private allocateInst(inst: number): void {
+  protected allocateInst(inst: number): void {
     const { func, state, allocation, locked, lockedLate } = this;
     const first = func.firstOperand(inst);
     const end = first + func.operandCount(inst);
-    const constrained = this.ahead.isConstrained(inst);
+    const constrained = this.advice.isConstrained(inst);
     if (first === end && !constrained) return;
     state.before = inst;
     const { classCount } = this.environment;
@@ -91,12 +73,18 @@ export class FastAllocator implements Allocator {
     for (let operand = first; operand < end; operand++) {
       const constraint = func.constraint(operand);
       if (isDef(constraint) || policyOf(constraint) !== Policy.Register) continue;
-      if (allocation.location(operand) === NONE) this.placeUse(operand, 0);
+      if (allocation.location(operand) !== NONE) continue;
+      const vreg = func.vreg(operand);
+      if (state.register(vreg) === NONE && this.shouldFold(operand) && func.canFoldReload(inst, operand)) {
+        allocation.setLocation(operand, state.ownSlot(vreg, func.classOf(vreg)));
+      } else {
+        this.placeUse(operand, 0);
+      }
     }
     if (constrained) this.placeMemoryUses(first, end);
 
     for (let operand = first; operand < end; operand++) {
-      if (!isDef(func.constraint(operand)) && this.ahead.dies(operand)) this.release(func.vreg(operand));
+      if (!isDef(func.constraint(operand)) && this.advice.dies(operand)) this.release(func.vreg(operand));
     }
     if (constrained) this.rescueDestroyed();
 
@@ -162,7 +150,7 @@ export class FastAllocator implements Allocator {
   private shouldStay(operand: number, first: number, end: number): boolean {
     const reg = this.state.register(this.func.vreg(operand));
     if (reg === NONE) return false;
-    if (!this.ahead.dies(operand) && (this.destroyed[classOfReg(reg)] & maskOfReg(reg)) === 0) return true;
+    if (!this.advice.dies(operand) && (this.destroyed[classOfReg(reg)] & maskOfReg(reg)) === 0) return true;
     for (let other = first; other < end; other++) {
       const constraint = this.func.constraint(other);
       const wantsIt = policyOf(constraint) === Policy.Fixed && detailOf(constraint) === reg;
@@ -176,7 +164,7 @@ export class FastAllocator implements Allocator {
     const vreg = this.func.vreg(input);
     const regClass = this.func.classOf(vreg);
     let reg = state.register(vreg);
-    const dies = this.ahead.dies(input);
+    const dies = this.advice.dies(input);
     if (!dies || reg === NONE || (this.lockedLate[regClass] & maskOfReg(reg)) !== 0) {
       reg = this.take(result, regClass, this.lockedLate[regClass]);
       if (dies && state.register(vreg) === NONE) state.relocate(vreg, reg);
@@ -212,7 +200,7 @@ export class FastAllocator implements Allocator {
         this.placeUse(operand, 0);
         continue;
       }
-      if (reg !== NONE) state.store(vreg);
+      if (reg !== NONE) this.save(vreg);
       this.allocation.setLocation(operand, state.ownSlot(vreg, func.classOf(vreg)));
     }
   }
@@ -234,24 +222,10 @@ export class FastAllocator implements Allocator {
     if (location === NONE) {
       const regClass = this.func.classOf(vreg);
       if (policyOf(this.func.constraint(operand)) === Policy.Register) location = this.take(operand, regClass, 0);
-      else location = this.ahead.isGlobal(vreg) ? state.ownSlot(vreg, regClass) : state.slot(vreg, regClass);
+      else location = this.slotOfDef(vreg, regClass);
       allocation.setLocation(operand, location);
     }
     if (!isSlot(location)) state.assign(vreg, location);
-  }
-
-  private settleDef(operand: number): void {
-    const { state } = this;
-    const vreg = this.func.vreg(operand);
-    const reg = state.register(vreg);
-    if (reg !== NONE && this.ahead.isGlobal(vreg)) state.move(vreg, reg, state.ownSlot(vreg, classOfReg(reg)));
-    if (this.ahead.dies(operand)) this.release(vreg);
-  }
-
-  private release(vreg: VReg): void {
-    const { state } = this;
-    state.drop(vreg);
-    if (state.isStored(vreg) && !this.ahead.isGlobal(vreg) && !this.func.returnsTwice) state.retireSlot(vreg);
   }
 
   /** Empties a register. Its value goes to another, outside `forbidden`, unless memory already has it. */
@@ -260,7 +234,7 @@ export class FastAllocator implements Allocator {
     const vreg = state.holder(reg);
     const regClass = classOfReg(reg);
     const choices = state.free[regClass] & ~forbidden & ~this.locked[regClass];
-    if (choices === 0 || this.isInMemory(vreg)) state.spill(vreg);
+    if (choices === 0 || this.isInMemory(vreg)) this.evict(vreg);
     else state.relocate(vreg, this.cheapest(regClass, choices));
   }
 
@@ -273,38 +247,21 @@ export class FastAllocator implements Allocator {
     return reg;
   }
 
-  private choose(operand: number, regClass: number, free: number): PhysReg {
-    const { ahead } = this;
-    if (ahead.crossesCall(operand) && !this.isInMemory(this.func.vreg(operand))) {
-      const surviving = free & ~ahead.clobbered[regClass];
-      if (surviving !== 0) return this.cheapest(regClass, surviving);
-    }
-    const hint = ahead.hint(operand);
-    if (hint !== NONE && (free & maskOfReg(hint)) !== 0) return hint;
-    const recent = this.state.lastFreed[regClass];
-    if (recent !== NONE && (free & this.environment.preferred[regClass] & maskOfReg(recent)) !== 0) return recent;
-    return this.cheapest(regClass, free);
-  }
-
-  private cheapest(regClass: number, choices: number): PhysReg {
+  protected cheapest(regClass: number, choices: number): PhysReg {
     const preferred = choices & this.environment.preferred[regClass];
     return physReg(regClass, lowestBit(preferred === 0 ? choices : preferred));
   }
 
-  /** Frees one of the allowed registers: one whose value needs no store, if there is one. */
   private evictOne(regClass: number, allowed: number): PhysReg {
     if (allowed === 0)
       throw new AllocationError("the instruction needs more registers than there are", this.state.before);
-    let victim = physReg(regClass, lowestBit(allowed));
-    for (let rest = allowed; rest !== 0; rest &= rest - 1) {
-      const reg = physReg(regClass, lowestBit(rest));
-      if (this.isInMemory(this.state.holder(reg))) victim = reg;
-    }
-    this.state.spill(this.state.holder(victim));
-    return victim;
+    const reg = this.victim(regClass, allowed);
+    this.evict(this.state.holder(reg));
+    return reg;
   }
 
-  private isInMemory(vreg: VReg): boolean {
-    return this.state.isStored(vreg) || this.ahead.isGlobal(vreg);
+  private evict(vreg: VReg): void {
+    this.save(vreg);
+    this.state.drop(vreg);
   }
 }

@@ -1,18 +1,7 @@
-/**
- * What a block-local allocator wants to know of the future, gathered in one backward pass.
- *
- * For each operand it describes the value's life after that instruction, as far as the end of the block.
- */
-import { detailOf, EMPTY_TABLE, filled, isDef, isThroughout, MAX_REG_CLASSES } from "@rucc/base/internal";
-import { type PhysReg, Policy, policyOf, sized } from "@rucc/base/internal";
+/** Fills in a block-local allocator's advice, which looks as far as the end of the block, in one backward pass. */
+import { detailOf, EMPTY_TABLE, filled, isDef, Policy, policyOf, sized } from "@rucc/base/internal";
 import { type AllocFunction, movesGoAtEnd, NONE, type VReg } from "../function.ts";
-
-enum Advice {
-  /** The wanted register plus one, or 0. */
-  HintMask = 0xff,
-  Dies = 0x100,
-  CrossesCall = 0x200,
-}
+import { type Advice, isDemanding } from "../scan/advice.ts";
 
 enum Scope {
   Used = 1,
@@ -20,11 +9,7 @@ enum Scope {
 }
 
 export class Lookahead {
-  /** By class, every register that some call destroys. */
-  readonly clobbered = new Int32Array(MAX_REG_CLASSES);
-
-  private advice = EMPTY_TABLE;
-  private constrained = EMPTY_TABLE;
+  private readonly advice: Advice;
   private scopes = EMPTY_TABLE;
 
   // By value, in the block being scanned. The rest are stale unless `seenIn` is that block.
@@ -32,43 +17,26 @@ export class Lookahead {
   private lastUser = EMPTY_TABLE;
   private callsAfterLastUse = EMPTY_TABLE;
   private hints = EMPTY_TABLE;
-  /** The calls passed so far. Any instruction with clobbers counts as one. */
+  /** The calls passed so far. */
   private calls = 0;
+
+  constructor(advice: Advice) {
+    this.advice = advice;
+  }
 
   run(func: AllocFunction): void {
     const { vregCount } = func;
-    this.advice = sized(this.advice, func.operandTotal);
-    this.constrained = sized(this.constrained, func.instCount);
     this.scopes = filled(this.scopes, vregCount, 0);
     this.seenIn = filled(this.seenIn, vregCount, NONE);
     this.lastUser = sized(this.lastUser, vregCount);
     this.callsAfterLastUse = sized(this.callsAfterLastUse, vregCount);
     this.hints = sized(this.hints, vregCount);
-    this.clobbered.fill(0);
+    this.advice.reset(func);
     this.calls = 0;
     for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
       this.scanEdges(func, block);
       for (let inst = func.lastInst(block); inst !== NONE; inst = func.prevInst(inst)) this.scanInst(func, block, inst);
     }
-  }
-
-  /** Whether the block has no use of the operand's value after this instruction. */
-  dies(operand: number): boolean {
-    return (this.advice[operand] & Advice.Dies) !== 0;
-  }
-
-  crossesCall(operand: number): boolean {
-    return (this.advice[operand] & Advice.CrossesCall) !== 0;
-  }
-
-  /** The register in which the operand's value is next wanted, or NONE. */
-  hint(operand: number): PhysReg {
-    return (this.advice[operand] & Advice.HintMask) - 1;
-  }
-
-  /** Whether the instruction asks for more than registers for its uses and definitions, one reusing another. */
-  isConstrained(inst: number): boolean {
-    return this.constrained[inst] !== 0;
   }
 
   /** Whether the value crosses from one block to another. */
@@ -104,15 +72,11 @@ export class Lookahead {
       const vreg = func.vreg(operand);
       const constraint = func.constraint(operand);
       if (this.seenIn[vreg] !== block) this.meet(vreg, block, inst, isDef(constraint) ? 0 : Scope.Used);
-      advice[operand] =
-        (hints[vreg] + 1) |
-        (this.lastUser[vreg] === inst ? Advice.Dies : 0) |
-        (this.callsAfterLastUse[vreg] === this.calls ? 0 : Advice.CrossesCall);
-      const policy = policyOf(constraint);
-      if (policy !== Policy.Register) hinting = true;
-      if ((policy !== Policy.Register && policy !== Policy.Reuse) || isThroughout(constraint)) constrained = true;
+      advice.set(operand, hints[vreg], this.lastUser[vreg] === inst, this.callsAfterLastUse[vreg] !== this.calls);
+      if (policyOf(constraint) !== Policy.Register) hinting = true;
+      if (isDemanding(constraint)) constrained = true;
     }
-    this.constrained[inst] = constrained ? 1 : 0;
+    advice.setConstrained(inst, constrained);
     if (hinting) this.passHintsUp(func, first, end);
     if (clobbers !== undefined) this.passCall(func, inst, clobbers);
   }
@@ -132,20 +96,20 @@ export class Lookahead {
       const constraint = func.constraint(operand);
       if (policyOf(constraint) === Policy.Fixed) {
         this.hints[func.vreg(operand)] = detailOf(constraint);
-      } else if (policyOf(constraint) === Policy.Reuse && !this.crossesCall(operand)) {
+      } else if (policyOf(constraint) === Policy.Reuse && !this.advice.crossesCall(operand)) {
         const input = first + detailOf(constraint);
-        if (this.dies(input)) this.hints[func.vreg(input)] = this.hint(operand);
+        if (this.advice.dies(input)) this.hints[func.vreg(input)] = this.advice.hint(operand);
       }
     }
   }
 
   private passCall(func: AllocFunction, call: number, clobbers: Int32Array): void {
-    for (let regClass = 0; regClass < clobbers.length; regClass++) this.clobbered[regClass] |= clobbers[regClass];
+    this.advice.noteCall(clobbers);
     this.calls++;
     // A value whose last use is the call does not cross it.
     const first = func.firstOperand(call);
     for (let operand = first; operand < first + func.operandCount(call); operand++) {
-      if (this.dies(operand)) this.callsAfterLastUse[func.vreg(operand)] = this.calls;
+      if (this.advice.dies(operand)) this.callsAfterLastUse[func.vreg(operand)] = this.calls;
     }
   }
 }
