@@ -91,6 +91,9 @@ importers:
       '@rucc/module':
         specifier: workspace:*
         version: link:../module
+      '@rucc/tree':
+        specifier: workspace:*
+        version: link:../tree
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -130,6 +133,9 @@ importers:
       '@rucc/target':
         specifier: workspace:*
         version: link:../target
+      '@rucc/tree':
+        specifier: workspace:*
+        version: link:../tree
 
   packages/ir:
     dependencies:
@@ -190,12 +196,28 @@ importers:
       '@rucc/base':
         specifier: workspace:*
         version: link:../base
+    devDependencies:
+      linearscan:
+        specifier: 0.3.11
+        version: 0.3.11
+      ssa-ir:
+        specifier: 0.3.5
+        version: 0.3.5
 
   packages/target:
     dependencies:
       '@rucc/base':
         specifier: workspace:*
         version: link:../base
+
+  packages/tree:
+    dependencies:
+      '@rucc/base':
+        specifier: workspace:*
+        version: link:../base
+      '@rucc/ir':
+        specifier: workspace:*
+        version: link:../ir
 
 packages:
 
@@ -1132,6 +1154,9 @@ packages:
     resolution: {integrity: sha512-WkUDrojuJs0xkgGf2udWxa3yGBRxPtxUkB79i6aCZLRgc7PM8fZe9TosfPDcvEpQZbuFASnHYmRLBLUbmLOIIA==}
     engines: {node: '>= 12.0.0'}
 
+  linearscan@0.3.11:
+    resolution: {integrity: sha512-x57Dn8Da3EUA34F8OUwRDQJn4kbIL7mxNrZhONgSI/P6Jx9Z5X2R2wG1laMkcIHE6WSk4wByBBnaUan72TAc+Q==}
+
   locate-path@5.0.0:
     resolution: {integrity: sha512-t7hw9pI+WvuwNJXwk5zVHpyhIqzg2qTlklJOf0mVxGSbe3Fp2VieZcduNYjaLDoy6p9uGpQEGWG87WpMKlNq8g==}
     engines: {node: '>=8'}
@@ -1339,6 +1364,9 @@ packages:
 
   sprintf-js@1.0.3:
     resolution: {integrity: sha512-D9cPgkvLlV3t3IzL0D0YLvGA9Ahk4PcvVwUbN0dSGr1aP0Nrt4AEnTUbuGvquEC0mA64Gqt1fzirlRs5ibXx8g==}
+
+  ssa-ir@0.3.5:
+    resolution: {integrity: sha512-LPa3oFS0n4TXUSHyHOJ2a14cQqlEPHl2a52cZvwjcJ2INbU2KDUCXTz7F0uUSU7yuZwxSaxC7GgvnZojojIvEQ==}
 
   stackback@0.0.2:
     resolution: {integrity: sha512-1XMJE5fQo1jGH6Y/7ebnwPOBEkIEnT4QF32d5R1+VXdXveM0IBMJt8zfaxX1P3QhVwrYe+576+jkANtSS2mBbw==}
@@ -2417,6 +2445,8 @@ snapshots:
       lightningcss-win32-arm64-msvc: 1.33.0
       lightningcss-win32-x64-msvc: 1.33.0
 
+  linearscan@0.3.11: {}
+
   locate-path@5.0.0:
     dependencies:
       p-locate: 4.1.0
@@ -2594,6 +2624,8 @@ snapshots:
       signal-exit: 4.1.0
 
   sprintf-js@1.0.3: {}
+
+  ssa-ir@0.3.5: {}
 
   stackback@0.0.2: {}
 

@@ -12,10 +12,11 @@ const LAYERS = {
   object: ["base"],
   mir: ["base", "target"],
   llvm: ["base", "ir"],
+  tree: ["base", "ir"],
   codegen: ["base", "ir", "target", "mir", "regalloc"],
   asm: ["base", "target", "mir", "object"],
   module: ["base", "ir", "target", "mir", "codegen", "asm", "object"],
-  driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "codegen", "asm", "module"],
+  driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "tree", "codegen", "asm", "module"],
 };
 /** The rest must run in a browser. */
 const MAY_USE_NODE = ["driver"];

@@ -3,4 +3,5 @@ export * from "@rucc/base";
 export * from "@rucc/ir";
 export * from "@rucc/llvm";
 export * from "@rucc/module";
+export * as tree from "@rucc/tree";
 export { InternalError, Unsupported } from "@rucc/codegen";

@@ -1,4 +1,4 @@
-/** The tokens that `.rir` and `.mir` share; spec/02-ir-text.md describes them. */
+/** The tokens that `.rir`, `.mir` and `.tree` share; spec/02-ir-text.md describes them. */
 import { ByteBuffer } from "./byte-buffer.ts";
 import type { CompileError, Source } from "./diagnostic.ts";
 import type { Interner, Name } from "./interner.ts";
@@ -17,7 +17,7 @@ export enum Token {
   Global,
   /** `$name` */
   Dollar,
-  /** One of `( ) [ ] { } , : = + - * !`, or `->` or `...` */
+  /** One of `( ) [ ] { } , : = + - * ! < >`, or `->` or `...` */
   Punctuation,
 }
 
@@ -32,7 +32,7 @@ function byteClass(pattern: RegExp): Uint8Array {
 const IS_WORD = byteClass(/[\w.\x80-\xff]/);
 const IS_SPACE = byteClass(/[ \t\r\n]/);
 const IS_DIGIT = byteClass(/\d/);
-const IS_PUNCTUATION = byteClass(/[()[\]{},:=+\-*!]/);
+const IS_PUNCTUATION = byteClass(/[()[\]{},:=+\-*!<>]/);
 const SIGILS = new Map([
   [code("%"), Token.Local],
   [code("@"), Token.Global],

@@ -1,17 +1,18 @@
 /** One IR function to one machine function. This is the only place that knows the order; spec/10-backend.md says why. */
 import { CompileError, type Interner } from "@rucc/base";
 import { formatGlobal } from "@rucc/base/internal";
-import { type Func, printFunc as printIr, verifyFunc } from "@rucc/ir";
-import { type Inst, type MachineFunc, printFunc as printMir } from "@rucc/mir";
-import { type Allocation, AllocationError, check, type EditCounts, validate } from "@rucc/regalloc";
-import type { Backend } from "./backend.ts";
+import { type Func, verifyFunc } from "@rucc/ir";
+import { type Inst, type MachineFunc } from "@rucc/mir";
+import { type Allocation, AllocationError, check, validate } from "@rucc/regalloc";
 import { InternalError, Unsupported } from "./errors.ts";
 import { Expander } from "./expand/expander.ts";
 import { PAGE_SIZE } from "./expand/memory.ts";
 import { checkRewrite } from "./frame/check-rewrite.ts";
 import { Finisher } from "./frame/finish.ts";
 import type { Machine } from "./machine.ts";
-import { type AllocatorName, type Parts, Workspace } from "./workspace.ts";
+import { PassReport } from "./pass-report.ts";
+import type { Unit } from "./unit.ts";
+import { type AllocatorName, Workspace } from "./workspace.ts";
 
 export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "layout";
 
@@ -26,26 +27,6 @@ export interface Flags {
   /** Stop with the function in virtual registers. `resume` goes on from there. */
   readonly stopBeforeAllocation?: boolean | undefined;
   readonly afterPass?: ((report: PassReport) => void) | undefined;
-}
-
-export interface PassReport {
-  readonly pass: PassName;
-  readonly milliseconds: number;
-  /** The function as the pass left it. */
-  readonly text: () => string;
-  /** After `allocate`, what the allocator added. */
-  readonly edits: EditCounts | undefined;
-}
-
-/** One function on its way through the passes. */
-interface Unit {
-  readonly source: Func | undefined;
-  readonly func: MachineFunc;
-  readonly names: Interner;
-  readonly flags: Flags;
-  readonly backend: Backend;
-  readonly parts: Parts;
-  allocation: Allocation | undefined;
 }
 
 interface Pass {
@@ -176,12 +157,7 @@ function runPasses(unit: Unit, start: number, end: number): void {
     let verifying = false;
     try {
       pass.run(unit);
-      flags.afterPass?.({
-        pass: pass.name,
-        milliseconds: performance.now() - began,
-        text: () => (pass.name === "expand" ? printIr(source as Func, names) : printMir(func, names)),
-        edits: pass.name === "allocate" ? unit.allocation?.counts() : undefined,
-      });
+      flags.afterPass?.(new PassReport(unit, pass.name, performance.now() - began));
       verifying = true;
       if (flags.verify === true) pass.verify?.(unit);
     } catch (error) {

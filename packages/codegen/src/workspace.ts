@@ -1,6 +1,13 @@
 import type { Name } from "@rucc/base";
 import { MachineFunc } from "@rucc/mir";
-import { type Allocator, Environment, FastAllocator, LinearScanAllocator, LocalAllocator } from "@rucc/regalloc";
+import {
+  type Allocator,
+  Environment,
+  FastAllocator,
+  LinearScanAllocator,
+  LocalAllocator,
+  TreeAllocator,
+} from "@rucc/regalloc";
 import { ExpansionTable } from "./expand/expander.ts";
 import { Frame } from "./frame/frame.ts";
 import { Layout } from "./layout/layout.ts";
@@ -8,7 +15,12 @@ import { Lowering } from "./lower/lowering.ts";
 import type { Machine } from "./machine.ts";
 import { EdgeSplitter } from "./split-edges.ts";
 
-const ALLOCATOR_CLASSES = { fast: FastAllocator, "linear-scan": LinearScanAllocator, local: LocalAllocator };
+const ALLOCATOR_CLASSES = {
+  fast: FastAllocator,
+  "linear-scan": LinearScanAllocator,
+  local: LocalAllocator,
+  tree: TreeAllocator,
+};
 
 export type AllocatorName = keyof typeof ALLOCATOR_CLASSES;
 export const ALLOCATORS = Object.keys(ALLOCATOR_CLASSES) as readonly AllocatorName[];

@@ -106,7 +106,7 @@ test.each([
 
 test("the passes run in the order of the spec, and each can be dumped", () => {
   const reports = [];
-  compileText(golden("gcd"), { afterPass: ({ pass, text }) => reports.push(`${pass} ${text().split(" ")[0]}`) });
+  compileText(golden("gcd"), { afterPass: (report) => reports.push(`${report.pass} ${report.text().split(" ")[0]}`) });
   expect(reports.join()).toBe(
     "expand func,lower mfunc,split mfunc,allocate mfunc,frame mfunc,finish mfunc,layout mfunc",
   );

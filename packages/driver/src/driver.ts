@@ -4,6 +4,7 @@ import { CompileError, Source } from "@rucc/base";
 import { type Module, parseModule } from "@rucc/ir";
 import { importLlvm } from "@rucc/llvm";
 import { compileModule, parseMachineModule, Statistics } from "@rucc/module";
+import { lowerProgram, parseProgram, printProgram, stagesOf } from "@rucc/tree";
 import { isSameFile, readInput, requireReadable, STANDARD, writeOutput } from "./files.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
@@ -87,6 +88,7 @@ function checkCombination(options: Options, kinds: readonly (InputKind | "link")
 }
 
 function compileInput(input: string, kind: InputKind, options: Options, statistics?: Statistics): Uint8Array | string {
+  if (options.emit === "trees") return printTreeStages(input, kind);
   const read = (): Module => readModule(input, kind, options);
   const module = statistics === undefined ? read() : statistics.time("read", read);
   const { target, regalloc, framePointer, redZone, verify } = options;
@@ -94,10 +96,22 @@ function compileInput(input: string, kind: InputKind, options: Options, statisti
   return compileModule(module, { emit, target, regalloc, framePointer, redZone, verify, statistics });
 }
 
+function printTreeStages(input: string, kind: InputKind): string {
+  if (kind !== "tree") throw new CompileError(`--emit=trees is for .tree input, and ${input} is not that`);
+  const { shared, canonical, flat } = stagesOf(parseProgram(new Source(nameOf(input), readInput(input))));
+  const stages = Object.entries({ shared, canonical, flat });
+  return stages.map(([stage, program]) => `; ${stage}\n${printProgram(program)}`).join("\n");
+}
+
+function nameOf(input: string): string {
+  return input === STANDARD ? "<stdin>" : input;
+}
+
 function readModule(input: string, kind: InputKind, options: Options): Module {
-  const name = input === STANDARD ? "<stdin>" : input;
+  const name = nameOf(input);
   if (kind === "c") return importLlvm(new Source(`${name} (as LLVM IR)`, compileC(input, options)));
   const source = new Source(name, readInput(input));
+  if (kind === "tree") return lowerProgram(parseProgram(source));
   if (kind === "mir") return parseMachineModule(source, options.target);
   return kind === "ll" ? importLlvm(source) : parseModule(source);
 }

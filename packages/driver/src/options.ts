@@ -4,14 +4,14 @@ import { type AllocatorName, ALLOCATORS } from "@rucc/codegen";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 
-export const INPUT_KINDS = ["rir", "ll", "mir", "c"] as const;
+export const INPUT_KINDS = ["rir", "ll", "mir", "tree", "c"] as const;
 export type InputKind = (typeof INPUT_KINDS)[number];
 
 export interface Options {
   readonly inputs: readonly string[];
   readonly kind: InputKind | undefined;
   readonly output: string | undefined;
-  readonly emit: "executable" | "object" | "assembly" | "ir" | "mir" | "mir-final";
+  readonly emit: "executable" | "object" | "assembly" | "html" | "trees" | "ir" | "mir" | "mir-final";
   readonly target: string | undefined;
   readonly regalloc: AllocatorName;
   readonly framePointer: boolean;
@@ -34,7 +34,7 @@ interface Parsed {
   readonly g?: true;
   readonly o?: string;
   readonly x?: InputKind;
-  readonly emit?: "ir" | "mir" | "mir-final";
+  readonly emit?: "html" | "trees" | "ir" | "mir" | "mir-final";
   readonly target?: string;
   readonly regalloc?: AllocatorName;
   readonly verify?: true;
@@ -70,12 +70,16 @@ export function parseOptions(args: readonly string[]): Options | undefined {
 
   const command = new Command("rucc")
     .usage("[options] INPUT...")
-    .description("Compiles .rir, .ll, .mir and .c files to x86-64 code, and links them with .o, .a and .so files.")
+    .description(
+      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 code, and links them with .o, .a and .so files.",
+    )
     .argument("[INPUT...]", "files, or - for standard input")
     .option("-o <file>", "write here; - is standard output")
     .addOption(new Option("-c", "write objects, and do not link").conflicts(["S", "emit"]))
     .addOption(new Option("-S", "write assembly for GNU as").conflicts("emit"))
-    .addOption(new Option("--emit <stage>", "print a stage as text").choices(["ir", "mir", "mir-final"]))
+    .addOption(
+      new Option("--emit <stage>", "print a stage as text").choices(["trees", "ir", "mir", "mir-final", "html"]),
+    )
     .addOption(new Option("-x <kind>", "read the inputs as this kind, whatever their names").choices(INPUT_KINDS))
     .addOption(new Option("-O <level>", "optimisation level").choices(["0", "1", "2", "3", "s"]).default("0"))
     .option("-g", "ask for debug information")

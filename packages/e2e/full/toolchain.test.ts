@@ -75,4 +75,7 @@ test("each package packs, and loads from its tarball", () => {
     );
     expect(Number(count), name).toBeGreaterThan(0);
   }
+  expect(run([process.execPath, "-p", 'typeof require("@rucc/regalloc/linearscan").create'], options)).toBe(
+    "function\n",
+  );
 });

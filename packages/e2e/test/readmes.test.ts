@@ -1,4 +1,4 @@
-// Each `js` block in a package's README is run, and must print what its comments show.
+// Each `js` block in a package's README or a guide is run, and must print what its comments show.
 import fs from "node:fs";
 import path from "node:path";
 import { buildSync } from "esbuild";
@@ -8,8 +8,10 @@ import { ROOT, RUCC, run, scratchFolder } from "./native.ts";
 const folder = scratchFolder();
 const PACKAGES = fs.readdirSync(path.join(ROOT, "packages")).filter((name) => name !== "e2e");
 
-test.each(PACKAGES)("the examples in the README of @rucc/%s work", (name) => {
-  const readme = fs.readFileSync(path.join(ROOT, "packages", name, "README.md"), "utf8");
+const PAGES = [...PACKAGES.map((name) => `packages/${name}/README.md`), "docs/allocating.md", "docs/linearscan.md"];
+
+test.each(PAGES)("the examples in %s work", (page) => {
+  const readme = fs.readFileSync(path.join(ROOT, page), "utf8");
   const [entry, outfile] = ["example.js", "example.cjs"].map((file) => path.join(folder, file));
   expect(readme).toMatch(/```js\n/);
   for (const [, code] of readme.matchAll(/```js\n(.*?)```/gs)) {

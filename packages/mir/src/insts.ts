@@ -241,11 +241,19 @@ export class Insts {
   /** The base register of a Register or Fixed address. */
   baseReg(inst: Inst): Reg {
     if (this.addressKind(inst) === AddressKind.Fixed) return this.reference(inst);
-    return this.reg(this.firstOperand(inst) + this.operandCount(inst) - (this.scale(inst) === 0 ? 1 : 2));
+    return this.reg(this.baseOperand(inst));
+  }
+
+  baseOperand(inst: Inst): number {
+    return this.indexOperand(inst) - (this.scale(inst) === 0 ? 0 : 1);
+  }
+
+  indexOperand(inst: Inst): number {
+    return this.firstOperand(inst) + this.operandCount(inst) - 1;
   }
 
   indexReg(inst: Inst): Reg {
-    return this.reg(this.firstOperand(inst) + this.operandCount(inst) - 1);
+    return this.reg(this.indexOperand(inst));
   }
 
   /** Makes 64 bits of read-only data, for an address of kind Literal to refer to. */

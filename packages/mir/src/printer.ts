@@ -1,27 +1,29 @@
 /** Writes the text of spec/04-mir.md. Blocks and virtual registers are numbered in order of appearance. */
-import type { Interner } from "@rucc/base";
+import type { Interner, Mark } from "@rucc/base";
 import { detailOf, formatGlobal, isDef, isThroughout, joinHalves, Policy, policyOf } from "@rucc/base/internal";
 import type { PhysReg } from "@rucc/target";
 import { ADDRESS_WORDS, AddressKind } from "./address.ts";
-import { type Inst, NO_INST, type Reg, Role, type VReg } from "./insts.ts";
+import { type Inst, NO_INST, NO_REG, Role, type VReg } from "./insts.ts";
 import { type Block, type MachineFunc, NO_BLOCK } from "./machine-func.ts";
 
-export function printFunc(func: MachineFunc, names: Interner): string {
-  return `mfunc ${formatGlobal(names, func.name)} ${printBody(func, names)}`;
+export function printFunc(func: MachineFunc, names: Interner, mark?: Mark): string {
+  return `mfunc ${formatGlobal(names, func.name)} ${printBody(func, names, mark)}`;
 }
 
 /** The function from its opening brace on. */
-export function printBody(func: MachineFunc, names: Interner): string {
-  return new Printer(func, names).body();
+export function printBody(func: MachineFunc, names: Interner, mark: Mark = (_, name) => name): string {
+  return new Printer(func, names, mark).body();
 }
 
 class Printer {
   private readonly func: MachineFunc;
   private readonly names: Interner;
+  private readonly mark: Mark;
   private readonly blockNames = new Map<Block, string>();
   private readonly vregNumbers = new Map<VReg, number>();
 
-  constructor(func: MachineFunc, names: Interner) {
+  constructor(func: MachineFunc, names: Interner, mark: Mark) {
+    this.mark = mark;
     this.func = func;
     this.names = names;
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
@@ -97,7 +99,7 @@ class Printer {
   private operand(operand: number): string {
     const constraint = this.func.constraint(operand);
     const timing = isThroughout(constraint) ? (isDef(constraint) ? "early " : "late ") : "";
-    const reg = `${timing}${this.reg(this.func.reg(operand))}`;
+    const reg = `${timing}${this.operandReg(operand)}`;
     if (policyOf(constraint) === Policy.Fixed) return `${reg}(${this.physical(detailOf(constraint))})`;
     return policyOf(constraint) === Policy.Reuse ? `${reg}(reuse ${detailOf(constraint)})` : reg;
   }
@@ -106,7 +108,7 @@ class Printer {
     const { func } = this;
     const displacement = func.displacement(inst);
     let text = this.base(inst);
-    if (func.scale(inst) !== 0) text += ` + ${this.reg(func.indexReg(inst))}*${func.scale(inst)}`;
+    if (func.scale(inst) !== 0) text += ` + ${this.operandReg(func.indexOperand(inst))}*${func.scale(inst)}`;
     if (displacement !== 0) text += displacement > 0 ? ` + ${displacement}` : ` - ${-displacement}`;
     return `[${text}]`;
   }
@@ -118,7 +120,7 @@ class Printer {
     const word = ADDRESS_WORDS.get(kind) ?? "";
     switch (kind) {
       case AddressKind.Register:
-        return this.reg(func.baseReg(inst));
+        return this.operandReg(func.baseOperand(inst));
       case AddressKind.Fixed:
         return this.physical(reference);
       case AddressKind.Slot:
@@ -136,11 +138,17 @@ class Printer {
     }
   }
 
-  private reg(reg: Reg): string {
-    if (this.func.allocated) return this.physical(reg);
+  private operandReg(operand: number): string {
+    const { func } = this;
+    if (!func.allocated) return this.reg(func.vreg(operand));
+    const name = this.physical(func.reg(operand));
+    return func.vreg(operand) === NO_REG ? name : this.mark(func.vreg(operand), name);
+  }
+
+  private reg(reg: VReg): string {
     const number = this.vregNumbers.get(reg) ?? this.vregNumbers.size;
     this.vregNumbers.set(reg, number);
-    return `%${number}`;
+    return this.mark(reg, `%${number}`);
   }
 
   private physical(reg: PhysReg): string {

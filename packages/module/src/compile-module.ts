@@ -6,14 +6,16 @@ import { Func, type FunctionDefinition, type Module, printModule, verifyFunc, ve
 import { verifyDeclarations } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import { writeElf } from "@rucc/object";
+import { formatPage } from "./html/page.ts";
+import { Trace } from "./html/trace.ts";
 import { machineBodyOf, printMachineModule } from "./machine-module.ts";
 import type { Statistics } from "./statistics.ts";
 import { chooseTarget } from "./target.ts";
 
-export type TextFormat = "assembly" | "ir" | "mir" | "mir-final";
+export type TextFormat = "assembly" | "ir" | "mir" | "mir-final" | "html";
 
 export interface CompileOptions {
-  /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. */
+  /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. `html` shows every pass. */
   readonly emit?: "object" | TextFormat | undefined;
   /** A triple. By default the module's own, or x86-64 Linux if it has none. */
   readonly target?: string | undefined;
@@ -46,6 +48,8 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
     module.triple ??= info.triple.text;
     return printMachineModule(module, (definition) => compiler.compileFunction(definition));
   }
+
+  if (emit === "html") return formatPage(module.functions.map((definition) => compiler.trace(definition)));
 
   if (info.objectFormat !== "elf") {
     throw new CompileError(`${info.triple.text} needs ${info.objectFormat} objects, and rucc writes only ELF`);
@@ -89,6 +93,14 @@ class ModuleCompiler {
       : compile(this.load(definition), names, machine, flags, workspace);
     this.statistics?.countFunction(func);
     return func;
+  }
+
+  trace(definition: FunctionDefinition): Trace {
+    const { module, machine } = this;
+    const func = this.load(definition);
+    const trace = new Trace(func, module.names, machine.instructions.registers);
+    compile(func, module.names, machine, { ...this.flags, afterPass: trace.afterPass }, this.workspace);
+    return trace;
   }
 
   private load(definition: FunctionDefinition): Func {

@@ -7,6 +7,7 @@ export class Statistics {
   readonly counters = {
     functions: 0,
     instructions: 0,
+    copiesCoalesced: 0,
     movesAdded: 0,
     loadsAdded: 0,
     storesAdded: 0,
@@ -23,9 +24,11 @@ export class Statistics {
   }
 
   /** @internal */
-  readonly afterPass = ({ pass, milliseconds, edits }: PassReport): void => {
-    this.addTime(pass, milliseconds);
-    if (edits === undefined) return;
+  readonly afterPass = (report: PassReport): void => {
+    this.addTime(report.pass, report.milliseconds);
+    if (report.pass !== "allocate") return;
+    const edits = report.editCounts();
+    this.counters.copiesCoalesced += edits.coalesced;
     this.counters.movesAdded += edits.moves;
     this.counters.loadsAdded += edits.loads;
     this.counters.storesAdded += edits.stores;

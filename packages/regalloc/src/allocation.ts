@@ -1,4 +1,4 @@
-import { EMPTY_TABLE, filled, grown, IntList, PHYS_REG_LIMIT } from "@rucc/base/internal";
+import { EMPTY_TABLE, filled, grown, IntList, isDef, PHYS_REG_LIMIT, Policy, policyOf } from "@rucc/base/internal";
 import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
 
 /** A physical register, or a spill slot numbered from above them. */
@@ -17,6 +17,8 @@ export function slotIndex(location: Location): number {
 }
 
 export interface EditCounts {
+  /** Fixed and reused inputs that did not have to be moved from another register. */
+  readonly coalesced: number;
   /** From register to register. */
   readonly moves: number;
   readonly loads: number;
@@ -101,14 +103,40 @@ export class Allocation {
     return this.edits[edit * Edit.Stride + Edit.VReg];
   }
 
-  counts(): EditCounts {
+  counts(func: AllocFunction): EditCounts {
     let loads = 0;
     let stores = 0;
     for (let edit = 0; edit < this.editCount; edit++) {
       if (isSlot(this.editFrom(edit))) loads++;
       if (isSlot(this.editTo(edit))) stores++;
     }
-    return { moves: this.editCount - loads - stores, loads, stores, slots: this.slotCount };
+    return {
+      coalesced: this.countCoalesced(func),
+      moves: this.editCount - loads - stores,
+      loads,
+      stores,
+      slots: this.slotCount,
+    };
+  }
+
+  private countCoalesced(func: AllocFunction): number {
+    let count = 0;
+    let edit = 0;
+    for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
+      for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst)) {
+        const movedTo: Location[] = [];
+        for (; edit < this.editCount && this.editBefore(edit) === inst; edit++) {
+          if (!isSlot(this.editFrom(edit))) movedTo.push(this.editTo(edit));
+        }
+        const first = func.firstOperand(inst);
+        for (let operand = first; operand < first + func.operandCount(inst); operand++) {
+          const constraint = func.constraint(operand);
+          const isCopy = policyOf(constraint) === (isDef(constraint) ? Policy.Reuse : Policy.Fixed);
+          if (isCopy && !movedTo.includes(this.location(operand))) count++;
+        }
+      }
+    }
+    return count;
   }
 }
 

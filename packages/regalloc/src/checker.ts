@@ -25,6 +25,17 @@ export function check(func: AllocFunction, environment: Environment, allocation:
   new Checker(func, environment, allocation).run();
 }
 
+/** The live values that each location holds as each block starts. */
+export function contentsAtBlockStarts(
+  func: AllocFunction,
+  environment: Environment,
+  allocation: Allocation,
+): ReadonlyMap<number, State> {
+  const checker = new Checker(func, environment, allocation);
+  checker.run();
+  return checker.entryStates;
+}
+
 function describe(location: Location): string {
   if (location === NONE) return "no location";
   return isSlot(location) ? `slot ${slotIndex(location)}` : `register ${location}`;
@@ -36,7 +47,7 @@ class Checker {
   private readonly allocation: Allocation;
   private readonly liveness: Liveness;
   private readonly firstEdits: Int32Array;
-  private readonly entryStates = new Map<number, State>();
+  readonly entryStates = new Map<number, State>();
   /** By value, the last crossing of an edge at which it was live. */
   private readonly liveAt: Int32Array;
   private crossings = 0;

@@ -11,9 +11,21 @@ export {
 export { check } from "./checker.ts";
 export { FastAllocator } from "./block-local/fast.ts";
 export { LocalAllocator } from "./block-local/local.ts";
+export { TreeAllocator } from "./block-local/tree.ts";
 export { LinearScanAllocator } from "./linear-scan/linear-scan.ts";
 export { AllocationError, type AllocFunction, Environment, NONE, type VReg } from "./function.ts";
 export { ParallelMoves } from "./parallel-moves.ts";
 export { type PlainBlock, type PlainEdge, PlainFunction, type PlainInst, type PlainOperand } from "./plain-function.ts";
 export { type RandomCase, randomFunction } from "./random-function.ts";
 export { validate } from "./validate.ts";
+export { type Stay, type Timeline, timelineOf } from "./timeline.ts";
+export {
+  allocate,
+  type Allocated,
+  type NamedBlock,
+  type NamedInst,
+  type NamedMachine,
+  type NamedOperand,
+  type Place,
+  type Step,
+} from "./allocate.ts";

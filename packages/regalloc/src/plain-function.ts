@@ -129,3 +129,20 @@ export class PlainFunction implements AllocFunction {
     return this.clobberMasks[inst];
   }
 }
+
+/** The blocks, and after them one for each edge that leaves a branch and enters a join. */
+export function splitCriticalEdges(blocks: readonly PlainBlock[]): PlainBlock[] {
+  const counts = new Int32Array(blocks.length);
+  for (const { edges } of blocks) for (const { target } of edges) counts[target]++;
+  const added: PlainBlock[] = [];
+  const split = (edge: PlainEdge): PlainEdge => {
+    if (counts[edge.target] === 1) return edge;
+    return {
+      target: blocks.length + added.push({ params: [], insts: [{ operands: [] }], edges: [edge] }) - 1,
+      args: [],
+    };
+  };
+  return blocks
+    .map((block) => (block.edges.length > 1 ? { ...block, edges: block.edges.map(split) } : block))
+    .concat(added);
+}

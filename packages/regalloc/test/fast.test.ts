@@ -54,7 +54,8 @@ test("a register that was just freed is the next to be taken", () => {
 });
 
 test("one value can be in two fixed registers", () => {
-  expect(allocate(func(block([], [inst(writes(0)), inst(reads(0, 1), reads(0, 2))]))).counts().moves).toBe(1);
+  const f = func(block([], [inst(writes(0)), inst(reads(0, 1), reads(0, 2))]));
+  expect(allocate(f).counts(f)).toMatchObject({ moves: 1, coalesced: 1 });
 });
 
 test("spill slots are shared, unless a call returns twice", () => {

@@ -7,6 +7,7 @@ import {
   LinearScanAllocator,
   LocalAllocator,
   randomFunction,
+  TreeAllocator,
   validate,
 } from "../src/index.ts";
 
@@ -16,6 +17,7 @@ test.each([
   ["fast", FastAllocator],
   ["linear-scan", LinearScanAllocator],
   ["local", LocalAllocator],
+  ["tree", TreeAllocator],
 ])("%s passes the checker on random functions", (_, Allocator) => {
   const allocator = new Allocator();
   for (let seed = 0; seed < SEEDS; seed++) {

@@ -8,7 +8,8 @@ session.connect();
 await session.post("Profiler.enable");
 await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
 afterAll(() => session.disconnect());
-const { Environment, FastAllocator, LinearScanAllocator, LocalAllocator } = await import("../src/index.ts");
+const { Environment, FastAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator } =
+  await import("../src/index.ts");
 const shapes = await import("./shapes.js");
 
 async function work(Allocator, func) {
@@ -21,10 +22,13 @@ async function work(Allocator, func) {
   return ranges.reduce((sum, { count }) => sum + count, 0);
 }
 
-describe.each(Object.entries({ FastAllocator, LinearScanAllocator, LocalAllocator }))("%s", (_, Allocator) => {
-  test.each(Object.entries(shapes))("does at most 12 times the work on 10 times the %s", async (_, shape) => {
-    const small = await work(Allocator, shape(3000));
-    expect(small).toBeGreaterThan(3000);
-    expect((await work(Allocator, shape(30_000))) / small).toBeLessThan(12);
-  });
-});
+describe.each(Object.entries({ FastAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator }))(
+  "%s",
+  (_, Allocator) => {
+    test.each(Object.entries(shapes))("does at most 12 times the work on 10 times the %s", async (_, shape) => {
+      const small = await work(Allocator, shape(3000));
+      expect(small).toBeGreaterThan(3000);
+      expect((await work(Allocator, shape(30_000))) / small).toBeLessThan(12);
+    });
+  },
+);

@@ -20,7 +20,7 @@ const machineBlock = (block: Block): mir.Block => block as number as mir.Block;
 
 export class Lowering {
   private readonly matcher: Matcher;
-  private readonly selection: Selection;
+  readonly selection: Selection;
   private readonly out: mir.MachineFunc;
   private readonly jump: InstForm;
   private readonly search = new DepthFirst<Block>();

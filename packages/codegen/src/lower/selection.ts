@@ -94,6 +94,17 @@ export class Selection {
     return this.vregs[value] !== mir.NO_REG;
   }
 
+  /** The IR value that each register was made for, where there is one. */
+  origins(): Map<mir.VReg, Value> {
+    const origins = new Map<mir.VReg, Value>();
+    for (let value = 0 as Value; value < this.func.nodeCount; value++) {
+      if (!this.isWanted(value)) continue;
+      origins.set(this.vregs[value], value);
+      if (this.func.type(value) === Type.I128) origins.set(this.vregs[value] + 1, value);
+    }
+    return origins;
+  }
+
   hasOneUse(value: Value): boolean {
     return this.useCounts[value] === 1;
   }

@@ -2,7 +2,7 @@
  * Prints IR as text. The result depends on the layout and never on ids. IR that does not verify prints too, for
  * debugging: a value or block that is not in the layout is a `?`.
  */
-import type { Interner } from "@rucc/base";
+import type { Interner, Mark } from "@rucc/base";
 import { formatGlobal, formatOffset } from "@rucc/base/internal";
 import { formOf, isConversion, mnemonic } from "../form.ts";
 import type { Edge, Func } from "../func.ts";
@@ -25,15 +25,16 @@ export function printModule(module: Module): string {
   });
 }
 
-export function printFunc(func: Func, names: Interner): string {
+export function printFunc(func: Func, names: Interner, mark?: Mark): string {
   const head = `func ${formatGlobal(names, func.symbol.name)}${formatSignature(func.signature)}`;
-  return `${formatAttributes(func.symbol)}${head} ${new FuncPrinter(func, names).body()}`;
+  return `${formatAttributes(func.symbol)}${head} ${new FuncPrinter(func, names, mark).body()}`;
 }
 
 /** Spells the parts of one function, for its text and for messages about it. */
 export class FuncPrinter {
   private readonly func: Func;
   private readonly names: Interner;
+  private readonly mark: Mark;
   private readonly valueNames: (string | undefined)[];
   private readonly blockNames: (string | undefined)[];
   /** For each instruction, how many are above it. */
@@ -42,7 +43,8 @@ export class FuncPrinter {
   private readonly taken = new Map<string, number>();
   private readonly unnamed = { "%": 0, $: 0 };
 
-  constructor(func: Func, names: Interner) {
+  constructor(func: Func, names: Interner, mark: Mark = (_, name) => name) {
+    this.mark = mark;
     this.func = func;
     this.names = names;
     this.valueNames = new Array<undefined>(func.nodeCount).fill(undefined);
@@ -86,7 +88,8 @@ export class FuncPrinter {
   value(value: Value, implied = Type.Void): string {
     const { func } = this;
     const name = this.valueNames[value];
-    if (name !== undefined || value === NO_VALUE || value >= func.nodeCount) return name ?? "%?";
+    if (name !== undefined) return this.mark(value, name);
+    if (value === NO_VALUE || value >= func.nodeCount) return "%?";
     const opcode = func.opcode(value);
     if (opcode === Opcode.SymbolAddr) {
       return formatGlobal(this.names, func.symbolOf(value).name) + formatOffset(func.symbolOffset(value));

@@ -49,6 +49,10 @@ export class Hints {
     this.wanted[param] = reg;
   }
 
+  heir(vreg: VReg): VReg {
+    return this.heirs[vreg];
+  }
+
   hint(vreg: VReg): PhysReg {
     let value = vreg;
     for (let depth = 0; depth < MAX_DEPTH && this.wanted[value] === NONE && this.heirs[value] !== NONE; depth++) {

@@ -246,7 +246,11 @@ export class LinearScanAllocator extends Scan {
   }
 
   private chooseFor(vreg: VReg, regClass: number, free: number): PhysReg {
-    const surviving = this.intervals.crossesCall(vreg, this.position + 1) ? free & ~this.advice.clobbered[regClass] : 0;
+    const { intervals, position } = this;
+    const heir = this.hints.heir(vreg);
+    const crossesCall =
+      intervals.crossesCall(vreg, position + 1) || (heir !== NONE && intervals.crossesCall(heir, position + 1));
+    const surviving = crossesCall ? free & ~this.advice.clobbered[regClass] : 0;
     const choices = surviving === 0 ? free : surviving;
     const hint = this.hints.hint(vreg);
     return hint !== NONE && (choices & maskOfReg(hint)) !== 0 ? hint : this.cheapest(regClass, choices);

@@ -1,0 +1,68 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { ROOT, RUCC, run, scratchFolder } from "../test/native.ts";
+
+const folder = scratchFolder();
+const at = (file) => path.join(folder, file);
+const OFFLINE = [
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+/** Opens the input's page in Chromium, and returns what `probe` returns there. */
+function inChromium(input, probe) {
+  const page = run([...RUCC, "-O1", "--emit=html", input]);
+  expect(page).not.toMatch(/\b(src|href)=/);
+  const report = `document.title = encodeURIComponent(JSON.stringify((${probe})())); document.body.replaceChildren();`;
+  fs.writeFileSync(at("page.html"), `${page}<script>${report}</script>`);
+  const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];
+  const flags = ["--headless", "--disable-gpu", ...OFFLINE, ...asRoot, `--user-data-dir=${at("profile")}`];
+  const dom = run(["chromium", ...flags, "--dump-dom", at("page.html")]);
+  return JSON.parse(decodeURIComponent(/<title>(.*?)<\/title>/.exec(dom)[1]));
+}
+
+test("clicking a value follows it through every pass and the chart", () => {
+  const chosen = inChromium(path.join(ROOT, "examples/gcd.rir"), () => {
+    for (const name of ["%left", "%right"])
+      [...document.querySelectorAll("b")].find((b) => b.textContent === name).click();
+    const names = (pane) => [
+      ...new Set([...pane.querySelectorAll(".chosen")].map((e) => (e.tagName === "B" ? e.textContent : e.tagName))),
+    ];
+    return [...document.querySelectorAll("details[open] .pane")].map(names);
+  });
+  expect(chosen).toEqual([[], ["rect", "path"], ["%right"], ["%3"], ["$rsi"], ["$rsi"]]);
+});
+
+test("names from the input stay text", () => {
+  const name = "</pre></summary><img id=x onerror=alert(1)>&amp;";
+  fs.writeFileSync(at("name.rir"), `func @"${name}"() {\nentry:\n    return\n}`);
+  const found = inChromium(at("name.rir"), () => [
+    document.images.length,
+    document.querySelector("summary").textContent,
+  ]);
+  expect(found).toEqual([0, `@"${name}"`]);
+});
+
+test("in a function of 2,000 instructions, a click scrolls every pane to the value", () => {
+  const sums = Array.from({ length: 2000 }, (_, n) => `%v${n + 1} = add %v${n}, %v${Math.max(n - 20, 0)}`);
+  fs.writeFileSync(at("long.rir"), `func @f(i64) -> i64 {\nentry(%v0: i64):\n${sums.join("\n")}\nreturn %v2000\n}`);
+  const { visible, spills } = inChromium(at("long.rir"), () => {
+    const target = [...document.querySelectorAll("b")].find((b) => b.textContent === "%v1500");
+    target.scrollIntoView({ block: "center" });
+    target.click();
+    const shows = (pane) => {
+      const [outer, inner] = [pane, pane.querySelector(".chosen")].map((element) => element.getBoundingClientRect());
+      return inner.top >= outer.top && inner.top < outer.bottom;
+    };
+    return {
+      visible: [...document.querySelectorAll(".pane")].slice(1).map(shows),
+      spills: document.querySelectorAll(".spill").length,
+    };
+  });
+  expect(visible).toEqual([true, true, true, true]);
+  expect(spills).toBeGreaterThan(100);
+});
