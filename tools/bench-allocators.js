@@ -1,4 +1,5 @@
 // Measures the allocators: on the corpus, beside the linearscan package, and on functions that grow tenfold.
+import assert from "node:assert";
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import os from "node:os";
@@ -71,30 +72,21 @@ function corpusTable(flavour) {
 }
 
 function dropInTable() {
-  const sides = [ours, createRequire(regalloc)("linearscan")].map(({ create }) => ({
-    create,
-    time: 0,
-    moves: 0,
-    right: 0,
-  }));
-  for (let seed = 0; seed < 5; seed++) {
-    const random = new ours.Random(seed);
-    const graph = ours.randomGraph((bound) => random.below(bound), 5000);
-    for (const side of sides) {
-      let output;
-      side.time += bestTime(2, () => (output = side.create(ours.CONFIG).run(graph)));
-      side.moves += ours.countMoves(output);
-      try {
-        side.right += Number(ours.runAllocation(output) === ours.runGraph(graph));
-      } catch {
-        // It read a place that held nothing, so it does not count as right.
-      }
-    }
-  }
+  const config = ours.ROOMY_CONFIG;
+  const graphs = [0, 1, 2, 3, 4]
+    .map((seed) => new ours.Random(seed))
+    .map((random) => ours.randomGraph((bound) => random.below(bound), 5000));
+  const sides = [ours, createRequire(regalloc)("linearscan")].map(({ create }) => {
+    const allocator = create(config);
+    const time = bestTime(15, () => graphs.forEach((graph) => allocator.run(graph)));
+    return { time, outputs: graphs.map((graph) => allocator.run(graph)) };
+  });
+  graphs.forEach((graph, index) =>
+    assert.equal(ours.runAllocation(sides[0].outputs[index], config), ours.runGraph(graph)),
+  );
   row("5 graphs of 5,000", "drop-in", "linearscan");
   row("time (ms)", ...sides.map(({ time }) => Math.round(time)));
-  row("moves", ...sides.map(({ moves }) => moves));
-  row("run rightly", ...sides.map(({ right }) => right));
+  row("moves", ...sides.map(({ outputs }) => ours.countMoves(outputs.flat())));
   console.log();
 }
 

@@ -37,28 +37,49 @@ export class PlainFunction implements AllocFunction {
 
   readonly blocks: readonly PlainBlock[];
   private readonly classes: readonly number[];
-  private readonly operands: PlainOperand[] = [];
-  private readonly blockStarts = [0];
-  private readonly operandStarts = [0];
-  private readonly instBlocks: number[] = [];
-  private readonly clobberMasks: (Int32Array | undefined)[] = [];
+  // Allocators read these many times over, so they are kept flat.
+  private readonly vregs: Int32Array;
+  private readonly constraints: Int32Array;
+  private readonly foldable: Uint8Array;
+  private readonly blockStarts: Int32Array;
+  private readonly operandStarts: Int32Array;
+  private readonly instBlocks: Int32Array;
+  private readonly clobberMasks: (Int32Array | undefined)[];
 
   /** `classes` gives the register class of each value. */
   constructor(blocks: readonly PlainBlock[], classes: readonly number[]) {
     this.blocks = blocks;
     this.classes = classes;
-    blocks.forEach((block, index) => {
-      for (const { operands, clobbers } of block.insts) {
-        this.operandStarts.push(this.operands.push(...operands));
-        this.clobberMasks.push(clobbers && masksOfRegs(clobbers));
-        this.instBlocks.push(index);
-      }
-      this.blockStarts.push(this.instBlocks.length);
-    });
     this.blockCount = blocks.length;
     this.vregCount = classes.length;
-    this.instCount = this.instBlocks.length;
-    this.operandTotal = this.operands.length;
+    this.instCount = this.operandTotal = 0;
+    for (const { insts } of blocks) {
+      this.instCount += insts.length;
+      for (const { operands } of insts) this.operandTotal += operands.length;
+    }
+    this.vregs = new Int32Array(this.operandTotal);
+    this.constraints = new Int32Array(this.operandTotal);
+    this.foldable = new Uint8Array(this.operandTotal);
+    this.blockStarts = new Int32Array(this.blockCount + 1);
+    this.operandStarts = new Int32Array(this.instCount + 1);
+    this.instBlocks = new Int32Array(this.instCount);
+    this.clobberMasks = new Array<undefined>(this.instCount).fill(undefined);
+
+    let inst = 0;
+    let operand = 0;
+    for (let block = 0; block < blocks.length; block++) {
+      for (const { operands, clobbers } of blocks[block].insts) {
+        for (const { vreg, constraint, foldable } of operands) {
+          this.vregs[operand] = vreg;
+          this.constraints[operand] = constraint;
+          this.foldable[operand++] = foldable === true ? 1 : 0;
+        }
+        if (clobbers !== undefined) this.clobberMasks[inst] = masksOfRegs(clobbers);
+        this.instBlocks[inst] = block;
+        this.operandStarts[++inst] = operand;
+      }
+      this.blockStarts[block + 1] = inst;
+    }
   }
 
   classOf(vreg: VReg): number {
@@ -114,15 +135,15 @@ export class PlainFunction implements AllocFunction {
   }
 
   vreg(operand: number): VReg {
-    return this.operands[operand].vreg;
+    return this.vregs[operand];
   }
 
   constraint(operand: number): Constraint {
-    return this.operands[operand].constraint;
+    return this.constraints[operand];
   }
 
   canFoldReload(_inst: number, operand: number): boolean {
-    return this.operands[operand].foldable === true;
+    return this.foldable[operand] !== 0;
   }
 
   clobbers(inst: number): Int32Array | undefined {

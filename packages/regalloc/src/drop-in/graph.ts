@@ -1,6 +1,6 @@
 /** Turns a client's blocks into a function for the allocator: phis become parameters, and critical edges are split. */
 import { def, type PhysReg } from "@rucc/base/internal";
-import { AllocationError, type VReg } from "../function.ts";
+import { AllocationError, NONE, type VReg } from "../function.ts";
 import {
   type PlainEdge,
   PlainFunction,
@@ -17,6 +17,8 @@ interface DraftBlock {
   readonly edges: PlainEdge[];
 }
 
+const JUMP: PlainInst = { operands: [] };
+
 /** Block 0 is a new entry, the client's blocks follow in order, and then those that split edges. */
 export class ClientGraph {
   readonly func: PlainFunction;
@@ -28,7 +30,13 @@ export class ClientGraph {
   private readonly allRegisters: readonly PhysReg[];
   private readonly values = new Map<string, VReg>();
   private readonly indexes = new Map<string, number>();
-  private readonly phis: Instruction[][];
+  private readonly blocks: readonly Block[];
+  private readonly params: VReg[][] = [];
+  /** The result of each instruction that has one, in order, and how many have been read. */
+  private readonly results: VReg[] = [];
+  private resultsRead = 0;
+  /** By phi, what the block being read passes to it. */
+  private readonly passed: Int32Array;
   private vregCount = 0;
 
   constructor(
@@ -39,13 +47,14 @@ export class ClientGraph {
     this.declarations = declarations;
     this.allRegisters = allRegisters;
     this.homes = [blocks[0]];
-    this.phis = blocks.map(({ instructions }) => instructions.filter(({ type }) => type === "phi"));
+    this.blocks = blocks;
     for (const block of blocks) this.declareNames(block);
-    if (this.phis[0].length > 0)
-      throw fault(blocks[0], this.phis[0][0], "is in the first block, where it has no value at the start");
+    this.passed = new Int32Array(this.vregCount).fill(NONE);
+    const early = blocks[0].instructions.find(({ type }) => type === "phi");
+    if (early !== undefined) throw fault(blocks[0], early, "is in the first block, where it has no value at the start");
 
     const drafts = blocks.map((block, index) => this.readBlock(block, index));
-    const entry = { params: [], insts: [{ operands: [] }], edges: [{ target: 1, args: [] }] };
+    const entry = { params: [], insts: [JUMP], edges: [{ target: 1, args: [] }] };
     this.func = new PlainFunction(splitCriticalEdges([entry, ...drafts]), new Array<number>(this.vregCount).fill(0));
   }
 
@@ -61,12 +70,17 @@ export class ClientGraph {
   private declareNames(block: Block): void {
     if (this.indexes.has(block.id)) throw new AllocationError(`there are two blocks named ${block.id}`);
     this.indexes.set(block.id, this.indexes.size);
+    const params: VReg[] = [];
+    this.params.push(params);
     for (const instruction of block.instructions) {
       const { id, type } = instruction;
-      if (id === undefined || id === null || type === "to_phi") continue;
-      if (type !== "phi" && this.declarationOf(block, instruction).output === undefined) continue;
-      if (this.values.has(id)) throw fault(block, instruction, "has the id of another instruction");
-      this.values.set(id, this.vregCount++);
+      if (type === "to_phi" || (type !== "phi" && this.declarationOf(block, instruction).output === undefined))
+        continue;
+      const vreg = this.vregCount++;
+      (type === "phi" ? params : this.results).push(vreg);
+      if (id === undefined || id === null) continue;
+      if (this.values.size === this.values.set(id, vreg).size)
+        throw fault(block, instruction, "has the id of another instruction");
     }
   }
 
@@ -78,32 +92,32 @@ export class ClientGraph {
 
   private readBlock(block: Block, index: number): DraftBlock {
     const { instructions, successors = [] } = block;
-    const draft: DraftBlock = { params: this.phis[index].map((phi) => this.resultOf(phi)), insts: [], edges: [] };
-    const passed = new Map<VReg, { readonly arg: VReg; readonly toPhi: Instruction }>();
+    const draft: DraftBlock = { params: this.params[index], insts: [], edges: [] };
+    const toPhis: Instruction[] = [];
     for (const instruction of instructions) {
-      if (instruction.type === "to_phi") {
-        passed.set(this.input(block, instruction, 0), { arg: this.input(block, instruction, 1), toPhi: instruction });
-      } else if (instruction.type !== "phi") {
-        this.addInstruction(draft, block, instruction);
-      }
+      if (instruction.type === "to_phi") toPhis.push(instruction);
+      else if (instruction.type !== "phi") this.addInstruction(draft, block, instruction);
     }
-    if (successors.length < 2 || draft.insts.length === 0) this.push(draft, block, undefined, { operands: [] });
+    if (successors.length < 2 || draft.insts.length === 0) this.push(draft, block, undefined, JUMP);
 
-    const unclaimed = new Map(passed);
-    for (const name of successors) {
-      const target = this.indexes.get(name);
-      if (target === undefined) throw new AllocationError(`block ${block.id} leads to ${name}, which does not exist`);
-      const args = this.phis[target].map((phi) => {
-        const entry = passed.get(this.resultOf(phi));
-        if (entry === undefined)
-          throw new AllocationError(`phi ${phi.id ?? ""} in block ${name} has no to_phi in block ${block.id}`);
-        unclaimed.delete(this.resultOf(phi));
-        return entry.arg;
-      });
-      draft.edges.push({ target: target + 1, args });
-    }
-    for (const { toPhi } of unclaimed.values()) throw fault(block, toPhi, "names no phi of a successor");
+    const { passed } = this;
+    const targets = toPhis.map((toPhi) => this.input(block, toPhi, 0));
+    for (let at = 0; at < toPhis.length; at++) passed[targets[at]] = this.input(block, toPhis[at], 1);
+    for (const name of successors) draft.edges.push(this.edge(block, name));
+    // What the successors' phis leave behind was meant for some other value.
+    for (const { target } of draft.edges) for (const param of this.params[target - 1]) passed[param] = NONE;
+    const stray = targets.findIndex((target) => passed[target] !== NONE);
+    if (stray !== -1) throw fault(block, toPhis[stray], "names no phi of a successor");
     return draft;
+  }
+
+  private edge(block: Block, name: string): PlainEdge {
+    const target = this.indexes.get(name);
+    if (target === undefined) throw new AllocationError(`block ${block.id} leads to ${name}, which does not exist`);
+    const args = this.params[target].map((param) => this.passed[param]);
+    if (!args.includes(NONE)) return { target: target + 1, args };
+    const phi = this.blocks[target].instructions.filter(({ type }) => type === "phi")[args.indexOf(NONE)];
+    throw new AllocationError(`phi ${phi.id ?? ""} in block ${name} has no to_phi in block ${block.id}`);
   }
 
   private addInstruction(draft: DraftBlock, block: Block, instruction: Instruction): void {
@@ -111,19 +125,23 @@ export class ClientGraph {
     const given = instruction.inputs ?? [];
     if (given.length > inputs.length)
       throw fault(block, instruction, `has ${given.length} inputs, and ${inputs.length} are declared`);
-    const operands: PlainOperand[] = [];
-    given.forEach(({ type }, index) => {
-      if (type === "js") return;
+    // Sized ahead: an array that grows by pushing starts with room for 17.
+    let count = temporaries.length + (output === undefined ? 0 : 1);
+    for (const { type } of given) if (type !== "js") count++;
+    const operands = new Array<PlainOperand>(count);
+    count = 0;
+    for (let index = 0; index < given.length; index++) {
+      if (given[index].type === "js") continue;
       const constraint = inputs[index];
       if (constraint === undefined) throw fault(block, instruction, `needs a js value as input ${index}`);
-      operands.push({ vreg: this.input(block, instruction, index), constraint });
-    });
+      operands[count++] = { vreg: this.input(block, instruction, index), constraint };
+    }
     for (const constraint of temporaries) {
       const vreg = this.vregCount++;
       if (isCall) this.push(draft, block, undefined, { operands: [{ vreg, constraint: def() }] });
-      operands.push({ vreg, constraint });
+      operands[count++] = { vreg, constraint };
     }
-    if (output !== undefined) operands.push({ vreg: this.resultOf(instruction), constraint: output });
+    if (output !== undefined) operands[count] = { vreg: this.results[this.resultsRead++], constraint: output };
     this.push(draft, block, instruction, isCall ? { operands, clobbers: this.allRegisters } : { operands });
   }
 
@@ -131,10 +149,6 @@ export class ClientGraph {
     draft.insts.push(inst);
     this.origins.push(origin);
     this.homes.push(block);
-  }
-
-  private resultOf({ id }: Instruction): VReg {
-    return (id === undefined || id === null ? undefined : this.values.get(id)) ?? this.vregCount++;
   }
 
   private input(block: Block, instruction: Instruction, index: number): VReg {
