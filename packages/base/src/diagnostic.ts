@@ -4,6 +4,7 @@ import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 export const NO_POSITION = -1;
 
 const NEWLINE = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
 /** How much of a long line is quoted on each side of the caret. */
 const QUOTED_CONTEXT = 80;
 
@@ -56,6 +57,12 @@ export class Source {
     }
     const zero = bytes.subarray(0, 1024).indexOf(0);
     if (zero !== -1) throw this.error(zero, "this is a binary file, and text was expected");
+    // Read as one line, such a file could vanish into its first comment.
+    const firstLineEnd = bytes.indexOf(NEWLINE);
+    const stray = bytes.subarray(0, (firstLineEnd === -1 ? bytes.length : firstLineEnd) - 1).indexOf(CARRIAGE_RETURN);
+    if (firstLineEnd !== 0 && stray !== -1) {
+      throw this.error(stray, "lines end in a carriage return alone; save the file with LF or CRLF");
+    }
   }
 }
 

@@ -252,6 +252,8 @@ export class Lexer {
     }
     this.token = token;
     this.text = union < 0x80 ? text : decodeUtf8(bytes.subarray(start, end));
+    if (union >= 0x80 && /\s/.test(this.text))
+      throw this.error("this is a no-break or other special space; use a plain one");
     this.end = end;
   }
 }
