@@ -44,6 +44,13 @@ export class PlainFunction implements AllocFunction {
   private readonly blockStarts: Int32Array;
   private readonly operandStarts: Int32Array;
   private readonly instBlocks: Int32Array;
+  /** Each block's first edge and first parameter, and each edge's target and first argument. */
+  private readonly edgeStarts = [0];
+  private readonly paramStarts = [0];
+  private readonly targets: number[] = [];
+  private readonly argStarts: number[] = [];
+  private readonly params: VReg[] = [];
+  private readonly args: VReg[] = [];
   private readonly clobberMasks: (Int32Array | undefined)[];
 
   /** `classes` gives the register class of each value. */
@@ -79,7 +86,19 @@ export class PlainFunction implements AllocFunction {
         this.operandStarts[++inst] = operand;
       }
       this.blockStarts[block + 1] = inst;
+      this.addControlFlow(blocks[block]);
     }
+  }
+
+  private addControlFlow({ params, edges }: PlainBlock): void {
+    for (const param of params) this.params.push(param);
+    for (const { target, args } of edges) {
+      this.targets.push(target);
+      this.argStarts.push(this.args.length);
+      for (const arg of args) this.args.push(arg);
+    }
+    this.paramStarts.push(this.params.length);
+    this.edgeStarts.push(this.targets.length);
   }
 
   classOf(vreg: VReg): number {
@@ -91,23 +110,23 @@ export class PlainFunction implements AllocFunction {
   }
 
   successorCount(block: number): number {
-    return this.blocks[block].edges.length;
+    return this.edgeStarts[block + 1] - this.edgeStarts[block];
   }
 
   successor(block: number, index: number): number {
-    return this.blocks[block].edges[index].target;
+    return this.targets[this.edgeStarts[block] + index];
   }
 
   paramCount(block: number): number {
-    return this.blocks[block].params.length;
+    return this.paramStarts[block + 1] - this.paramStarts[block];
   }
 
   param(block: number, index: number): VReg {
-    return this.blocks[block].params[index];
+    return this.params[this.paramStarts[block] + index];
   }
 
   edgeArg(block: number, successorIndex: number, paramIndex: number): VReg {
-    return this.blocks[block].edges[successorIndex].args[paramIndex];
+    return this.args[this.argStarts[this.edgeStarts[block] + successorIndex] + paramIndex];
   }
 
   firstInst(block: number): number {
