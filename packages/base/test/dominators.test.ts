@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { DepthFirst, Dominators, Random } from "../src/internal.ts";
+import { DepthFirst, Dominators, Loops, Predecessors, Random } from "../src/internal.ts";
 
 const graphOf = (successors) => ({
   blockCount: successors.length,
@@ -74,4 +74,29 @@ test("a very deep graph needs no recursion", () => {
     graphOf(Array.from({ length: count }, (_, block) => [(block + 1) % count, 1])),
   );
   expect(dominators.parent(count - 1)).toBe(count - 2);
+});
+
+test("a loop holds exactly the blocks that reach one of its back edges without passing its header", () => {
+  const loops = new Loops();
+  for (let seed = 0; seed < 500; seed++) {
+    const successors = randomSuccessors(seed);
+    const graph = { ...graphOf(successors), nextBlock: (block) => (block + 1 < successors.length ? block + 1 : -1) };
+    const dominators = new Dominators().run(graph);
+    const blocks = [...reachableWithout(successors)];
+    const sources = (target) => blocks.filter((block) => successors[block].includes(target));
+    const expected = new Map();
+    for (const header of blocks.slice(1)) {
+      const body = new Set(sources(header).filter((block) => dominators.dominates(header, block)));
+      for (const block of body) if (block !== header) for (const source of sources(block)) body.add(source);
+      if (body.size > 0) expected.set(header, body.add(header));
+    }
+
+    loops.run(graph, dominators, new Predecessors().run(graph));
+    expect(loops.headers.toArray().toSorted(), `seed ${seed}`).toEqual([...expected.keys()].sort());
+    for (const block of blocks) {
+      const around = [...expected.keys()].filter((header) => expected.get(header).has(block));
+      expect([...expected.keys()].filter((header) => loops.contains(header, block))).toEqual(around);
+      expect(loops.depth(block)).toBe(around.length);
+    }
+  }
 });

@@ -16,7 +16,11 @@ import { type AllocatorName, Workspace } from "./workspace.ts";
 
 export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "layout";
 
+export type Level = 0 | 1 | 2;
+
 export interface Flags {
+  /** From 1 on, selection and layout take more care. It also chooses the allocator, unless `regalloc` does. */
+  readonly level?: Level | undefined;
   /** Keep a frame pointer in every function. By default only those that need one have one. */
   readonly framePointer?: boolean | undefined;
   /** Let a function that makes no calls keep data below the stack pointer. By default it may. */
@@ -28,6 +32,8 @@ export interface Flags {
   readonly stopBeforeAllocation?: boolean | undefined;
   readonly afterPass?: ((report: PassReport) => void) | undefined;
 }
+
+const DEFAULT_ALLOCATORS: readonly AllocatorName[] = ["fast", "linear-scan", "linear-scan"];
 
 interface Pass {
   readonly name: PassName;
@@ -65,7 +71,9 @@ const PASSES: readonly Pass[] = [
     run: (unit) => {
       const { func, flags, parts } = unit;
       func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
-      unit.allocation = parts.allocator(flags.regalloc ?? "fast").run(func, parts.environment(func));
+      unit.allocation = parts
+        .allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[flags.level ?? 0])
+        .run(func, parts.environment(func));
     },
     verify: ({ func, parts, allocation }) => {
       check(func, parts.environment(func), allocation as Allocation);

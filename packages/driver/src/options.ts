@@ -1,6 +1,6 @@
 /** The command line, which follows cc's. */
 import { CompileError } from "@rucc/base";
-import { type AllocatorName, ALLOCATORS } from "@rucc/codegen";
+import { type AllocatorName, ALLOCATORS, type Level } from "@rucc/codegen";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 
@@ -13,7 +13,8 @@ export interface Options {
   readonly output: string | undefined;
   readonly emit: "executable" | "object" | "assembly" | "html" | "trees" | "ir" | "mir" | "mir-final";
   readonly target: string | undefined;
-  readonly regalloc: AllocatorName;
+  readonly level: Level;
+  readonly regalloc: AllocatorName | undefined;
   readonly framePointer: boolean;
   readonly redZone: boolean;
   readonly debugInfo: boolean;
@@ -144,7 +145,8 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     output: parsed.o,
     emit: parsed.emit ?? (parsed.S ? "assembly" : parsed.c ? "object" : "executable"),
     target: parsed.target,
-    regalloc: parsed.regalloc ?? (parsed.O === "0" ? "fast" : "linear-scan"),
+    level: parsed.O === "0" ? 0 : parsed.O === "1" ? 1 : 2,
+    regalloc: parsed.regalloc,
     ...frame,
     debugInfo: parsed.g ?? false,
     verify: parsed.verify ?? false,

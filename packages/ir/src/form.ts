@@ -92,7 +92,7 @@ define(Opcode.AtomicStore, { operands: ["T", Ptr], results: [], T: ATOMIC, keywo
 define(Opcode.AtomicRmw, { operands: [Ptr, "T"], results: ["T"], T: ATOMIC, keywords: [ORDERING, RMW_OP] });
 define(Opcode.CmpXchg, { operands: [Ptr, "T", "T"], results: ["T", I1], T: ATOMIC, keywords: [ORDERING] });
 define(Opcode.Fence, { operands: [], results: [], keywords: [ORDERING] });
-define(Opcode.Prefetch, { operands: [Ptr], results: [] });
+define([Opcode.Prefetch, Opcode.LifetimeEnd], { operands: [Ptr], results: [] });
 define([Opcode.MemCopy, Opcode.MemMove], { operands: [Ptr, Ptr, I64], results: [] });
 define(Opcode.MemSet, { operands: [Ptr, I8, I64], results: [] });
 define(Opcode.Alloca, { operands: [I64], results: [Ptr] });

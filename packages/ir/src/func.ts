@@ -39,6 +39,7 @@ enum EdgeField {
   Target,
   Args,
   ArgCount,
+  Weight,
   Stride,
 }
 
@@ -219,6 +220,7 @@ export class Func extends Nodes implements Graph<Block> {
     if (this.edgeTotal * EdgeField.Stride > this.edges.length) this.edges = grown(this.edges, 0);
     this.setEdgeTarget(edge, target);
     this.reserveEdgeArgs(edge, 0);
+    this.setEdgeWeight(edge, 0);
     return edge;
   }
 
@@ -236,6 +238,15 @@ export class Func extends Nodes implements Graph<Block> {
 
   setEdgeTarget(edge: Edge, target: Block): void {
     this.edges[edge * EdgeField.Stride + EdgeField.Target] = target;
+  }
+
+  /** How often the edge is taken beside its terminator's others. They are all 0 where that is not known. */
+  edgeWeight(edge: Edge): number {
+    return this.edges[edge * EdgeField.Stride + EdgeField.Weight];
+  }
+
+  setEdgeWeight(edge: Edge, weight: number): void {
+    this.edges[edge * EdgeField.Stride + EdgeField.Weight] = weight;
   }
 
   edgeArgCount(edge: Edge): number {

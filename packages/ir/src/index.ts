@@ -20,7 +20,7 @@ export {
   signature,
   SRET,
 } from "./signature.ts";
-export { GlobalSymbol, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
+export { GlobalSymbol, type Inlining, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
 export { bitsOf, sizeOf, Type, typeName } from "./type.ts";
 export { parseModule } from "./text/parse.ts";
 export { printFunc, printModule } from "./text/print.ts";

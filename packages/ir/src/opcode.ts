@@ -95,6 +95,8 @@ export enum Opcode {
   Fence,
   Barrier,
   Prefetch,
+  LifetimeStart,
+  LifetimeEnd,
   MemCopy,
   MemMove,
   MemSet,
@@ -138,7 +140,7 @@ const IRREGULAR_NAMES = new Map([
 
 /** The operation's name in the text form. */
 export function opcodeName(opcode: Opcode): string {
-  const words = /(?<=.)(?=Overflow|Load|Store|Rmw|Address|Save|Restore|If|Indirect)|(?<=^Va)/g;
+  const words = /(?<=.)(?=Overflow|Load|Store|Rmw|Address|Save|Restore|If|Indirect)|(?<=^Va|^Lifetime)/g;
   return IRREGULAR_NAMES.get(opcode) ?? Opcode[opcode].replace(words, "_").toLowerCase();
 }
 

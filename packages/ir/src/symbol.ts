@@ -13,6 +13,9 @@ export type Linkage = "external" | "weak" | "common" | "internal" | "private";
 
 export type Visibility = "default" | "hidden" | "protected";
 
+/** What a function's author asks of the inliner. `hint` raises its budget, and `always` lifts it. */
+export type Inlining = "default" | "hint" | "always" | "never";
+
 /** A name with an address. Functions refer to these objects, so compiling one needs no module. */
 export class GlobalSymbol {
   readonly name: Name;
@@ -26,6 +29,9 @@ export class GlobalSymbol {
   defined = false;
   /** A function's signature, where it is known. */
   signature: Signature | undefined = undefined;
+  inlining: Inlining = "default";
+  /** A hint that the function is rarely called. */
+  cold = false;
   /** The text that declares it, and where. */
   source: Source | undefined = undefined;
   position = NO_POSITION;

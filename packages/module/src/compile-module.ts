@@ -1,7 +1,7 @@
 /** A module to an object, to assembly or to the text of a stage in between, one function at a time. */
 import { type Emitter, ObjectEmitter, type SymbolLookup, TextEmitter } from "@rucc/asm";
 import { CompileError, type Name } from "@rucc/base";
-import { type AllocatorName, compile, type Flags, type Machine, resume, Workspace } from "@rucc/codegen";
+import { type AllocatorName, compile, type Flags, type Level, type Machine, resume, Workspace } from "@rucc/codegen";
 import { Func, type FunctionDefinition, type Module, printModule, verifyFunc, verifyModule } from "@rucc/ir";
 import { verifyDeclarations } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
@@ -19,6 +19,8 @@ export interface CompileOptions {
   readonly emit?: "object" | TextFormat | undefined;
   /** A triple. By default the module's own, or x86-64 Linux if it has none. */
   readonly target?: string | undefined;
+  /** The optimisation level, by default 0. */
+  readonly level?: Level | undefined;
   readonly regalloc?: AllocatorName | undefined;
   readonly framePointer?: boolean | undefined;
   readonly redZone?: boolean | undefined;
@@ -71,13 +73,21 @@ class ModuleCompiler {
   private readonly labels = new Set<Name>();
 
   constructor(module: Module, machine: Machine, options: CompileOptions) {
-    const { regalloc, framePointer, redZone, verify, emit, statistics } = options;
+    const { level, regalloc, framePointer, redZone, verify, emit, statistics } = options;
     this.module = module;
     this.machine = machine;
     this.statistics = statistics;
     this.workspace = new Workspace(machine);
     const stopBeforeAllocation = emit === "mir";
-    this.flags = { regalloc, framePointer, redZone, verify, stopBeforeAllocation, afterPass: statistics?.afterPass };
+    this.flags = {
+      level,
+      regalloc,
+      framePointer,
+      redZone,
+      verify,
+      stopBeforeAllocation,
+      afterPass: statistics?.afterPass,
+    };
   }
 
   timed<T>(phase: string, work: () => T): T {

@@ -11,12 +11,20 @@
  * An operand whose value is NONE is one that a client added when it rewrote the code. As a definition it empties its
  * location, and as a use it is ignored.
  */
-import { classOfReg, DepthFirst, detailOf, isDef, isThroughout, lowestBit, maskOfReg } from "@rucc/base/internal";
+import {
+  classOfReg,
+  DepthFirst,
+  detailOf,
+  isDef,
+  isThroughout,
+  lowestBit,
+  maskOfReg,
+  Predecessors,
+} from "@rucc/base/internal";
 import { physReg, Policy, policyOf } from "@rucc/base/internal";
 import { type Allocation, isSlot, type Location, slotIndex } from "./allocation.ts";
 import { type AllocFunction, AllocationError, type Environment, NONE, type VReg } from "./function.ts";
 import { Liveness } from "./liveness.ts";
-import { Predecessors } from "./predecessors.ts";
 
 type State = Map<Location, readonly VReg[]>;
 

@@ -4,9 +4,8 @@
  * From each use it walks up the graph until it meets the definition, one value at a time, so the work is the size of
  * the answer and there is no blocks-by-values table. A block's own parameters are not live into it.
  */
-import { EMPTY_TABLE, filled, IntList, isDef } from "@rucc/base/internal";
+import { EMPTY_TABLE, filled, IntList, isDef, type Predecessors } from "@rucc/base/internal";
 import { type AllocFunction, NONE, type VReg } from "./function.ts";
-import type { Predecessors } from "./predecessors.ts";
 
 /** Many short lists of integers, chained through one table. Each is read newest first. */
 class Chains {

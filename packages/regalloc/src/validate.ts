@@ -8,9 +8,9 @@ import {
   maskOfReg,
   Policy,
   policyOf,
+  Predecessors,
 } from "@rucc/base/internal";
 import { type AllocFunction, AllocationError, type Environment, movesGoAtEnd, NONE, type VReg } from "./function.ts";
-import { Predecessors } from "./predecessors.ts";
 
 /** Throws an AllocationError for the first rule that the function breaks. */
 export function validate(func: AllocFunction, environment: Environment): void {

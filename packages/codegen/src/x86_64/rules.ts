@@ -221,6 +221,8 @@ function memory({ rule }: RuleList): void {
   rule("fence-seq-cst", op(Opcode.Fence, Void, [], Ordering.SeqCst), x64("mfence"));
   rule("fence", op(Opcode.Fence, Void, []));
   rule("barrier", op(Opcode.Barrier, Void, []));
+  rule("lifetime-start", op(Opcode.LifetimeStart, Void, []));
+  rule("lifetime-end", op(Opcode.LifetimeEnd, Void, []));
   rule("prefetch", op(Opcode.Prefetch, Void, [at]), x64("prefetch", at));
 }
 

@@ -7,9 +7,8 @@
  *
  * Queries about a value must come in order of position, which makes each take constant time on average.
  */
-import { EMPTY_TABLE, filled, IntList, isDef, sized } from "@rucc/base/internal";
+import { EMPTY_TABLE, filled, IntList, isDef, sized, type Predecessors } from "@rucc/base/internal";
 import { type AllocFunction, NONE, type VReg } from "../function.ts";
-import type { Predecessors } from "../predecessors.ts";
 import type { LinearOrder } from "./linear-order.ts";
 import { LoopReach } from "./loop-reach.ts";
 

@@ -14,11 +14,11 @@ import {
   maskOfReg,
   MAX_REG_CLASSES,
   sized,
+  type Predecessors,
 } from "@rucc/base/internal";
 import { Allocation, isSlot, type Location, slotIndex } from "../allocation.ts";
 import { type AllocFunction, type Environment, movesGoAtEnd, NONE, type VReg } from "../function.ts";
 import { ParallelMoves } from "../parallel-moves.ts";
-import type { Predecessors } from "../predecessors.ts";
 import type { RegisterState } from "../scan/register-state.ts";
 import type { Intervals } from "./intervals.ts";
 import type { LinearOrder } from "./linear-order.ts";

@@ -7,11 +7,19 @@
  *  3. Free the registers of values that die here, and rescue the rest from registers that are destroyed.
  *  4. Place the definitions.
  */
-import { classOfReg, detailOf, isDef, isThroughout, lowestBit, maskOfReg, MAX_REG_CLASSES } from "@rucc/base/internal";
+import {
+  classOfReg,
+  detailOf,
+  isDef,
+  isThroughout,
+  lowestBit,
+  maskOfReg,
+  MAX_REG_CLASSES,
+  Predecessors,
+} from "@rucc/base/internal";
 import { type PhysReg, physReg, Policy, policyOf } from "@rucc/base/internal";
 import { type Allocation, type Allocator, isSlot, type Location } from "../allocation.ts";
 import { type AllocFunction, AllocationError, Environment, NONE, type VReg } from "../function.ts";
-import { Predecessors } from "../predecessors.ts";
 import { Advice } from "./advice.ts";
 import { RegisterState } from "./register-state.ts";
 

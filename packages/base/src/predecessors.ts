@@ -1,14 +1,21 @@
-import { EMPTY_TABLE, filled, sized } from "@rucc/base/internal";
-import { type AllocFunction, NONE } from "./function.ts";
+import type { Graph } from "./graph.ts";
+import { EMPTY_TABLE, filled, sized } from "./table.ts";
+
+/** A graph whose blocks are in a list, from the entry until -1. */
+export interface OrderedGraph<Node extends number = number> extends Graph<Node> {
+  nextBlock(block: Node): Node;
+}
+
+const NONE = -1;
 
 /** The edges into each block. One object serves many functions. */
-export class Predecessors {
+export class Predecessors<Node extends number = number> {
   /** The edges into block `b` are entries `starts[b]` to `starts[b + 1]` of the other two tables. */
   private starts = EMPTY_TABLE;
   private blocks = EMPTY_TABLE;
   private edges = EMPTY_TABLE;
 
-  run(func: AllocFunction): this {
+  run(func: OrderedGraph<Node>): this {
     const starts = (this.starts = filled(this.starts, func.blockCount + 2, 0));
     for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
       for (let edge = 0; edge < func.successorCount(block); edge++) starts[func.successor(block, edge) + 2]++;
@@ -26,16 +33,16 @@ export class Predecessors {
     return this;
   }
 
-  count(block: number): number {
+  count(block: Node): number {
     return this.starts[block + 1] - this.starts[block];
   }
 
-  block(block: number, index: number): number {
-    return this.blocks[this.starts[block] + index];
+  block(block: Node, index: number): Node {
+    return this.blocks[this.starts[block] + index] as Node;
   }
 
   /** Which of that predecessor's successors the block is. */
-  edge(block: number, index: number): number {
+  edge(block: Node, index: number): number {
     return this.edges[this.starts[block] + index];
   }
 }
