@@ -100,6 +100,30 @@ test("memory is little-endian, keeps NaN payloads, and has bulk and atomic opera
   expect(run("bytes")).toEqual([0x08070605030201ffn, 0x7f800001n, -2n, 1n, 5n]);
 });
 
+test("each lifetime marker on a slot forgets its contents, and one on another pointer does nothing", () => {
+  const module = parse(`
+    func @f() -> i8, i8, i8, i8 {
+        $scoped = slot 1 align 1
+        $unstarted = slot 1 align 1
+    entry:
+        lifetime_start $scoped
+        store i8 1, $scoped
+        lifetime_start $scoped
+        %restarted = load i8 $scoped
+        store i8 2, $scoped
+        %copy = ptradd $scoped, 0
+        lifetime_end %copy
+        %kept = load i8 $scoped
+        lifetime_end $scoped
+        %ended = load i8 $scoped
+        lifetime_end $unstarted
+        store i8 3, $unstarted
+        %stored = load i8 $unstarted
+        return %restarted, %kept, %ended, %stored
+    }`);
+  expect(new Interpreter(module, { junk: 9 }).call("f")).toEqual([9n, 2n, 9n, 3n]);
+});
+
 test("a memory parameter is a copy", () => {
   expect(run("by_value")).toEqual([10n, (20n << 32n) | 1n]);
 });

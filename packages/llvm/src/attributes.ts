@@ -1,4 +1,5 @@
 /** The attributes of functions and calls, written in place or gathered in numbered groups. */
+import type { Inlining } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
 import { Char, isSmall, type Scanner } from "./scanner.ts";
 
@@ -9,12 +10,29 @@ const UNSUPPORTED_STRING = new RegExp(
     "|^use-soft-float=true|^target-features=.*(-sse2?|\\+retpoline.*|\\+soft-float)(,|$)",
 );
 
+/** Of two requests, the later in this list holds. */
+const INLINING_RANKS: readonly Inlining[] = ["default", "hint", "always", "never"];
+
 /** What a list of attributes means to us. */
 export class Attributes {
   returnsTwice = false;
+  inlining: Inlining = "default";
+  cold = false;
   /** The first attribute that a function's body could not honour. It is harmless on a declaration. */
   unsupported: { readonly name: string; readonly position: number; readonly wayOut?: string } | undefined = undefined;
   align: number | undefined = undefined;
+
+  requestInlining(inlining: Inlining): void {
+    if (INLINING_RANKS.indexOf(inlining) > INLINING_RANKS.indexOf(this.inlining)) this.inlining = inlining;
+  }
+
+  include(group: Attributes): void {
+    this.returnsTwice ||= group.returnsTwice;
+    this.requestInlining(group.inlining);
+    this.cold ||= group.cold;
+    this.unsupported ??= group.unsupported;
+    this.align ??= group.align;
+  }
 }
 
 export class AttributeGroups {
@@ -72,6 +90,18 @@ export class AttributeGroups {
     if (scanner.at(Char.Quote)) return this.acceptString(attributes);
     switch (scanner.keyword()) {
       case Keyword.Hint:
+        break;
+      case Keyword.AlwaysInline:
+        attributes.requestInlining("always");
+        break;
+      case Keyword.InlineHint:
+        attributes.requestInlining("hint");
+        break;
+      case Keyword.NoInline:
+        attributes.requestInlining("never");
+        break;
+      case Keyword.Cold:
+        attributes.cold = true;
         break;
       case Keyword.ReturnsTwice:
         attributes.returnsTwice = true;

@@ -28,7 +28,7 @@ export interface FunctionText {
 }
 
 export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
-  const { scanner, locals, edges } = context;
+  const { scanner, locals, edges, lifetimes } = context;
   const func = spare === undefined ? new Func(text.symbol) : spare.reset(text.symbol);
   func.source = scanner.source;
   func.start = text.start;
@@ -36,6 +36,7 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   context.subject = text.global;
   locals.beginFunction();
   edges.beginFunction();
+  lifetimes.beginFunction();
   scanner.restart(text.bodyStart);
 
   const paramKeys = text.paramKeys.map((key) => locals.claim(key));
@@ -54,6 +55,7 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   func.resolveAliases();
   bindLabels(body);
   context.dominance.run(func);
+  lifetimes.dropInexact(func);
   return func;
 }
 

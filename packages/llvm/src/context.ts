@@ -1,10 +1,13 @@
 /** What the parts of the importer share. */
 import type { Source } from "@rucc/base";
-import { type Block, Builder, type Func, Module, NO_BLOCK } from "@rucc/ir";
+import { type Block, Builder, type Func, Module, NO_BLOCK, NO_VALUE, type Value } from "@rucc/ir";
 import { DominanceVerifier } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
+import { BranchWeights } from "./branch-weights.ts";
 import { Edges } from "./edges.ts";
+import type { Expectation } from "./expectation.ts";
 import { type Global, Globals } from "./globals.ts";
+import { Lifetimes } from "./lifetimes.ts";
 import { Locals, type Operand, UNNAMED } from "./locals.ts";
 import { type Prototype, Prototypes } from "./prototype.ts";
 import { Scanner } from "./scanner.ts";
@@ -23,6 +26,8 @@ export class Context {
   readonly locals: Locals;
   readonly edges: Edges;
   readonly globals: Globals;
+  readonly branchWeights: BranchWeights;
+  readonly lifetimes = new Lifetimes();
   /** The function or variable being read. */
   subject: Global | undefined = undefined;
 
@@ -34,6 +39,7 @@ export class Context {
     this.locals = new Locals(scanner, this.types);
     this.edges = new Edges(scanner, this.locals);
     this.globals = new Globals(scanner, this.module, this.locals);
+    this.branchWeights = new BranchWeights(scanner);
     scanner.describeSubject = () => (this.subject === undefined ? "this module" : this.globals.describe(this.subject));
   }
 }
@@ -56,6 +62,10 @@ export class Body {
   resultKey = UNNAMED;
   /** The constant expressions among the inputs of phis, by their text. */
   hoisted: Map<string, Operand> | undefined = undefined;
+  /** What the latest `llvm.expect` said, until a branch takes it. */
+  expectation: Expectation | undefined = undefined;
+  /** The slot that values are hidden in, once there is one. */
+  hidingPlace: Value = NO_VALUE;
 
   constructor(context: Context, func: Func, owner: Global, prototype: Prototype) {
     this.context = context;

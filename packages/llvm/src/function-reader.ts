@@ -88,16 +88,15 @@ export class FunctionReader {
 
   private finishFunction({ global, prototype, start, section, attributes, groups, text }: Header): void {
     const { context } = this;
-    let { returnsTwice, unsupported, align } = attributes;
-    for (const { number, position } of groups) {
-      const group = context.attributeGroups.get(number, position);
-      returnsTwice ||= group.returnsTwice;
-      unsupported ??= group.unsupported;
-      align ??= group.align;
-    }
+    for (const { number, position } of groups) attributes.include(context.attributeGroups.get(number, position));
+    const { returnsTwice, unsupported, align } = attributes;
     global.returnsTwice = returnsTwice;
     if (global.symbol === undefined) declareLibraryFunction(context, global, prototype, start);
-    else global.symbol.signature = context.prototypes.signatureOf(prototype, start);
+    else {
+      global.symbol.signature = context.prototypes.signatureOf(prototype, start);
+      global.symbol.inlining = attributes.inlining;
+      global.symbol.cold = attributes.cold;
+    }
     if (text === undefined) return;
     if (unsupported !== undefined) {
       throw context.scanner.refuse(`the attribute ${unsupported.name}`, unsupported.position, unsupported.wayOut);

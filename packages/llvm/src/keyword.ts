@@ -10,6 +10,11 @@ export enum Keyword {
   Flag,
   /** The same for a parameter or a function. */
   Hint,
+  /** The function attributes that guide the inliner and the layout. */
+  AlwaysInline,
+  InlineHint,
+  NoInline,
+  Cold,
   ReturnsTwice,
   UnsupportedParamAttribute,
   UnsupportedFunctionAttribute,
@@ -36,6 +41,7 @@ export enum Keyword {
   ThreadLocal,
   /** A property of a symbol that has no effect on ELF code. */
   SymbolHint,
+  ExternallyInitialized,
   SourceFilename,
   SeqCst,
 
@@ -191,7 +197,7 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
     Keyword.Hint,
     "noundef nonnull noalias nocapture captures readonly readnone writeonly writable returned immarg nofree range " +
       "dereferenceable dereferenceable_or_null nofpclass dead_on_unwind initializes allocalign allocptr elementtype " +
-      "nounwind uwtable noinline optnone alwaysinline inlinehint optsize minsize optdebug cold hot noreturn " +
+      "nounwind uwtable optnone optsize minsize optdebug hot noreturn " +
       "norecurse nosync nocallback willreturn mustprogress speculatable memory argmemonly inaccessiblememonly " +
       "inaccessiblemem_or_argmemonly allockind allocsize builtin nobuiltin nomerge noduplicate convergent " +
       "nonlazybind noprofile skipprofile null_pointer_is_valid vscale_range nocf_check strictfp nosanitize_bounds " +
@@ -221,13 +227,18 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
   [Keyword.VaArg, "va_arg"],
   [Keyword.IncrementWrap, "uinc_wrap"],
   [Keyword.DecrementWrap, "udec_wrap"],
+  [Keyword.AlwaysInline, "alwaysinline"],
+  [Keyword.InlineHint, "inlinehint"],
+  [Keyword.NoInline, "noinline"],
+  [Keyword.Cold, "cold"],
   [Keyword.ReturnsTwice, "returns_twice"],
   [Keyword.Mergeable, "weak_odr linkonce linkonce_odr"],
   [Keyword.ExternWeak, "extern_weak"],
   [Keyword.AvailableExternally, "available_externally"],
   [Keyword.DsoLocal, "dso_local"],
   [Keyword.ThreadLocal, "thread_local"],
-  [Keyword.SymbolHint, "default dso_preemptable unnamed_addr local_unnamed_addr externally_initialized"],
+  [Keyword.SymbolHint, "default dso_preemptable unnamed_addr local_unnamed_addr"],
+  [Keyword.ExternallyInitialized, "externally_initialized"],
   [Keyword.SourceFilename, "source_filename"],
 ];
 

@@ -28,7 +28,8 @@ export function importLlvm(source: Source): Module {
   scanner.restart(0);
   while (!scanner.at(Char.End)) {
     context.subject = undefined;
-    if (scanner.at(Char.Bang) || scanner.at(Char.Caret)) scanner.skipLine();
+    if (scanner.at(Char.Bang)) context.branchWeights.skipDefinition();
+    else if (scanner.at(Char.Caret)) scanner.skipLine();
     else if (scanner.at(Char.At)) variables.read();
     else if (scanner.at(Char.Percent)) types.readDefinition();
     else if (scanner.at(Char.Dollar)) skipComdat(context);

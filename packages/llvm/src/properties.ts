@@ -22,6 +22,7 @@ export class Properties {
   visibility: Visibility = "default";
   dsoLocal = false;
   threadLocal = false;
+  externallyInitialized = false;
   section: string | undefined = undefined;
 
   /** Consumes the words that come before a symbol's type. */
@@ -36,6 +37,7 @@ export class Properties {
       const keyword = scanner.keyword();
       if (keyword === Keyword.DsoLocal) this.dsoLocal = true;
       else if (keyword === Keyword.ThreadLocal) this.threadLocal = true;
+      else if (keyword === Keyword.ExternallyInitialized) this.externallyInitialized = true;
       else if (keyword === Keyword.Hidden) this.visibility = "hidden";
       else if (keyword === Keyword.Protected) this.visibility = "protected";
       else if (keyword !== Keyword.SymbolHint) break;

@@ -394,8 +394,8 @@ export class Scanner {
     } while (open > 0);
   }
 
-  skipLine(): void {
-    this.moveTo(this.endOfLine(this.position));
+  skipLine(from = this.position): void {
+    this.moveTo(this.endOfLine(from));
   }
 
   /** Brackets each level of a recursive read, so that no input overflows the stack. */

@@ -45,7 +45,8 @@ export class VariableReader {
 
   private readVariable(global: Global, properties: Properties, start: number): void {
     const { scanner, types, module } = this.context;
-    const constant = scanner.keyword() === Keyword.Constant;
+    // Loads from constant data are folded, which is wrong if something else fills it in.
+    const constant = scanner.keyword() === Keyword.Constant && !properties.externallyInitialized;
     scanner.advance();
     const typeStart = scanner.position;
     const type = types.read();

@@ -82,6 +82,12 @@ function access({ memory, stack, vaList }: Environment, [a, b, c]: readonly bigi
     case Opcode.MemSet:
       memory.access(a, Number(c), "write").fill(Number(b));
       return [];
+    case Opcode.LifetimeStart:
+    case Opcode.LifetimeEnd: {
+      const address = func.arg(inst, 0);
+      if (func.opcode(address) === Opcode.SlotAddr) stack.mark(func.slotOf(address), opcode === Opcode.LifetimeStart);
+      return [];
+    }
     case Opcode.StackRestore:
       stack.restore(a);
       return [];

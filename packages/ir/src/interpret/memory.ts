@@ -29,6 +29,8 @@ export interface MemoryObject {
   /** How messages refer to it. */
   readonly description: string;
   writable: boolean;
+  /** False for a stack slot outside its lifetime. */
+  live: boolean;
 }
 
 const HEAP = "a heap object";
@@ -43,7 +45,7 @@ export class AddressSpace implements Memory {
   create(size: number, align: number, description: string): MemoryObject {
     if (size > MAX_OBJECT_SIZE) throw new Fault("limit", `${description} is over the interpreter's limit of 2 GiB`);
     const address = alignUp(this.next, align);
-    const object = { address: BigInt(address), bytes: new Uint8Array(size), description, writable: true };
+    const object = { address: BigInt(address), bytes: new Uint8Array(size), description, writable: true, live: true };
     this.next = address + size + GAP;
     this.objects.push(object);
     return object;
@@ -82,6 +84,7 @@ export class AddressSpace implements Memory {
     }
     if (kind === "write" && !object.writable)
       throw undefinedBehaviour(`${what()} to ${description}, which is constant`);
+    if (kind === "write" && !object.live) throw undefinedBehaviour(`${what()} to ${description} outside its lifetime`);
     return bytes.subarray(offset, offset + size);
   }
 

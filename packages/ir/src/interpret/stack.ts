@@ -1,6 +1,7 @@
 /** The call stack. It is an array, so that a program's recursion is not the interpreter's. */
 import type { Func } from "../func.ts";
-import type { Inst } from "../nodes.ts";
+import { type Inst, NO_BLOCK, NO_INST, type Slot } from "../nodes.ts";
+import { Opcode } from "../opcode.ts";
 import { Fault, undefinedBehaviour } from "./error.ts";
 import type { AddressSpace, MemoryObject } from "./memory.ts";
 
@@ -10,7 +11,7 @@ export interface Frame {
   readonly values: bigint[];
   /** The instruction that runs next, or the call that is under way. */
   inst: Inst;
-  /** Oldest first. The first stands for the frame itself, and its address tells this call from all others. */
+  /** Oldest first. The first stands for the frame, and its address tells this call from all others. The slots follow. */
   readonly objects: MemoryObject[];
   /** What `va_start` writes, 8 bytes at a time. */
   vaList: readonly bigint[];
@@ -27,6 +28,7 @@ export class Stack {
   readonly frames: Frame[] = [];
   private readonly memory: AddressSpace;
   private readonly junkByte: number;
+  private readonly startedSlots = new Map<Func, Set<Slot>>();
   private used = 0;
 
   constructor(memory: AddressSpace, junkByte: number) {
@@ -52,7 +54,32 @@ export class Stack {
     this.used += VALUE_COST * values.length;
     this.allocate(16, 16, "a frame");
     for (const { address, size, align } of func.slots) values[address] = this.allocate(size, align, "a stack slot");
+    for (const slot of this.slotsWithStart(func)) this.slotObject(slot).live = false;
     return frame;
+  }
+
+  /** Runs a lifetime marker on a slot of the top frame. */
+  mark(slot: Slot, starts: boolean): void {
+    const object = this.slotObject(slot);
+    object.bytes.fill(this.junkByte);
+    object.live = starts || !this.slotsWithStart(this.top.func).has(slot);
+  }
+
+  private slotObject(slot: Slot): MemoryObject {
+    return this.top.objects[1 + slot];
+  }
+
+  private slotsWithStart(func: Func): ReadonlySet<Slot> {
+    let slots = this.startedSlots.get(func);
+    if (slots !== undefined) return slots;
+    this.startedSlots.set(func, (slots = new Set()));
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+        if (func.opcode(inst) !== Opcode.LifetimeStart) continue;
+        if (func.opcode(func.arg(inst, 0)) === Opcode.SlotAddr) slots.add(func.slotOf(func.arg(inst, 0)));
+      }
+    }
+    return slots;
   }
 
   /** Ends calls until `depth` are left. */

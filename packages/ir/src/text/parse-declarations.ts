@@ -7,7 +7,7 @@
 import type { Source } from "@rucc/base";
 import { decodeUtf8, Lexer, Token } from "@rucc/base/internal";
 import { DEFAULT_PRIORITY, type Initializer, MAX_DATA_SIZE, Module } from "../module.ts";
-import type { GlobalSymbol, Linkage, SymbolKind, Visibility } from "../symbol.ts";
+import type { GlobalSymbol, Inlining, Linkage, SymbolKind, Visibility } from "../symbol.ts";
 import { readContents, readSymbol } from "./data.ts";
 import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
 import { readAlignment, readSignature } from "./signature.ts";
@@ -23,15 +23,20 @@ export interface BodyReader extends Dialect {
   readBody(lexer: Lexer, module: Module, header: FunctionHeader): void;
 }
 
-type Attributes = Partial<Pick<GlobalSymbol, "linkage" | "visibility" | "dsoLocal" | "threadLocal">>;
+type Attributes = Partial<
+  Pick<GlobalSymbol, "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold">
+>;
 
 const LINKAGES: readonly Linkage[] = ["external", "weak", "common", "internal", "private"];
 const VISIBILITIES: readonly Visibility[] = ["hidden", "protected"];
+const INLININGS: readonly Inlining[] = ["hint", "always", "never"];
 const ATTRIBUTES = new Map<string, Attributes>([
   ...LINKAGES.map((linkage) => [linkage, { linkage }] as const),
   ...VISIBILITIES.map((visibility) => [visibility, { visibility }] as const),
   ["dso_local", { dsoLocal: true }],
   ["thread_local", { threadLocal: true }],
+  ...INLININGS.map((inlining) => [`inline_${inlining}`, { inlining }] as const),
+  ["cold", { cold: true }],
 ]);
 
 export function parseDeclarations(source: Source, reader: BodyReader): Module {

@@ -210,7 +210,7 @@ class BodyBuilder {
     return formOf(syntax.opcode).operands.map((pattern) => (typeof pattern === "number" ? pattern : shared));
   }
 
-  private addEdge(terminator: Inst, { block, args }: TargetSyntax): void {
+  private addEdge(terminator: Inst, { block, args, weight }: TargetSyntax): void {
     const { func } = this;
     const params = func.params(this.block(block));
     if (args.length !== params.length) {
@@ -218,6 +218,7 @@ class BodyBuilder {
       throw this.error(block, `${message}, but this ${mnemonic(func.opcode(terminator))} passes ${args.length}`);
     }
     const edge = func.addEdge(terminator, this.block(block));
+    func.setEdgeWeight(edge, weight);
     func.reserveEdgeArgs(edge, args.length);
     for (let index = 0; index < args.length; index++) {
       func.setEdgeArg(edge, index, this.value(args[index], func.type(params[index])));

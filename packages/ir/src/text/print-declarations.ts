@@ -99,11 +99,14 @@ function formatName(symbol: GlobalSymbol, signature: Signature | undefined, modu
 }
 
 /** The words that differ from the defaults, each followed by a space. */
-export function formatAttributes({ kind, linkage, visibility, dsoLocal, threadLocal }: GlobalSymbol): string {
+export function formatAttributes(symbol: GlobalSymbol): string {
+  const { kind, linkage, visibility, dsoLocal, threadLocal, inlining, cold } = symbol;
   let text = linkage === (kind === "label" ? "private" : "external") ? "" : `${linkage} `;
   if (visibility !== "default") text += `${visibility} `;
   if (dsoLocal) text += "dso_local ";
-  return threadLocal ? `${text}thread_local ` : text;
+  if (threadLocal) text += "thread_local ";
+  if (inlining !== "default") text += `inline_${inlining} `;
+  return cold ? `${text}cold ` : text;
 }
 
 function formatPlacement({ align, section }: Pick<FunctionDefinition, "align" | "section">): string {

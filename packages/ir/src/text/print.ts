@@ -222,7 +222,10 @@ export class FuncPrinter {
   }
 
   private targets(inst: Inst): string[] {
-    return Array.from({ length: this.func.edgeCount(inst) }, (_, index) => this.target(this.func.edge(inst, index)));
+    const { func } = this;
+    const edges = Array.from({ length: func.edgeCount(inst) }, (_, index) => func.edge(inst, index));
+    const weighted = edges.some((edge) => func.edgeWeight(edge) !== 0);
+    return edges.map((edge) => this.target(edge) + (weighted ? ` weight ${func.edgeWeight(edge)}` : ""));
   }
 
   private target(edge: Edge): string {

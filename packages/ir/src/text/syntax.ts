@@ -29,6 +29,7 @@ export interface TargetSyntax {
   readonly block: Word;
   readonly args: readonly Operand[];
   readonly cases: readonly Word[];
+  readonly weight: number;
 }
 
 export interface InstSyntax {
@@ -237,8 +238,11 @@ export class SyntaxReader {
   }
 
   private readTarget(cases: readonly Word[] = []): TargetSyntax {
+    const { lexer } = this;
     const block = this.readWord(Token.Word, "", "a block's name");
-    return { block, args: this.readList("(", ")", () => this.readOperand()), cases };
+    const args = this.readList("(", ")", () => this.readOperand());
+    const weight = !lexer.startsLine && lexer.accept("weight") ? lexer.readInteger(0, MAX_INT32) : 0;
+    return { block, args, cases, weight };
   }
 
   /** A list between brackets. With no opening bracket, it is empty. */

@@ -93,6 +93,9 @@ function verifyEdges(func: Func, terminator: Inst, report: Reporter): void {
     if (target === func.entry) {
       throw report.error(terminator, "nothing can branch to the entry block; put a new block in front of it");
     }
+    if (func.edgeWeight(edge) < 0) {
+      throw report.error(terminator, `the edge to ${report.block(target)} has a weight outside 0 to 2^31 - 1`);
+    }
     if (func.edgeArgCount(edge) !== func.paramCount(target)) {
       const takes = `${report.block(target)} takes ${counted(func.paramCount(target), "argument")}`;
       throw report.error(terminator, `${takes}, but this ${mnemonic(opcode)} passes ${func.edgeArgCount(edge)}`);

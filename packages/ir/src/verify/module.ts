@@ -96,6 +96,9 @@ function bodyFault(module: Module, symbol: GlobalSymbol, func: Func): string | u
 function symbolFault(symbol: GlobalSymbol, hasDefinition: boolean): string | undefined {
   const { kind, linkage, signature } = symbol;
   if (symbol.threadLocal && kind !== "data") return "is thread_local, which only data can be";
+  if (kind !== "function" && (symbol.cold || symbol.inlining !== "default")) {
+    return `is ${symbol.cold ? "cold" : `inline_${symbol.inlining}`}, which only a function can be`;
+  }
   if (kind === "label")
     return linkage === "private" && !hasDefinition ? undefined : "is a label, so it must be private and name a block";
   if (!hasDefinition && linkage !== "external" && linkage !== "weak") {

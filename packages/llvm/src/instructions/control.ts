@@ -2,6 +2,7 @@
 import { decodeUtf8 } from "@rucc/base/internal";
 import { type Block, type Inst, NO_INST, Opcode, type SwitchCase, Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
+import { weighByExpectation } from "../expectation.ts";
 import { Keyword } from "../keyword.ts";
 import { readIntegerBits } from "../literal.ts";
 import type { Operand, Tuple } from "../locals.ts";
@@ -9,6 +10,8 @@ import { send } from "../lower/passing.ts";
 import { Char } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
 import { isExpression, readIntegerType, readOperand, readScalar, readTyped } from "./operand.ts";
+
+const BOTH_EDGES = [0, 1];
 
 /** Consumes `label %name`. */
 function readTarget(body: Body): Block {
@@ -52,6 +55,9 @@ export function readBr(body: Body): void {
   if (conditional) body.func.setArg(branch, 0, condition);
   connect(body, branch, ifTrue);
   connect(body, branch, ifFalse);
+  if (!conditional) return;
+  if (body.expectation !== undefined) weighByExpectation(body, branch);
+  if (scanner.at(Char.Comma)) body.context.branchWeights.readAttachments(body.func, branch, BOTH_EDGES);
 }
 
 export function readSwitch(body: Body): void {
@@ -73,6 +79,10 @@ export function readSwitch(body: Body): void {
     cases.push({ value, edge: connect(body, branch, readTarget(body)) });
   }
   body.func.setCases(branch, cases);
+  if (body.expectation !== undefined) weighByExpectation(body, branch);
+  if (scanner.at(Char.Comma)) {
+    body.context.branchWeights.readAttachments(body.func, branch, [0, ...cases.map(({ edge }) => edge)]);
+  }
 }
 
 export function readIndirectBr(body: Body): void {

@@ -4,6 +4,7 @@ import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { type Operand, operandOf, partsOf } from "../locals.ts";
 import { store } from "../lower/memory.ts";
+import { hide, publish } from "../lower/opaque.ts";
 import type { Prototype } from "../prototype.ts";
 import { Char } from "../scanner.ts";
 import { Kind } from "../type.ts";
@@ -20,7 +21,10 @@ export function readEmptyAsm(body: Body): string[] {
   return constraints.filter((constraint) => constraint !== "" && !constraint.startsWith("~"));
 }
 
-/** Emits a barrier, and gives each output the input that is tied to it. */
+/**
+ * Emits a barrier, and gives each output the input that is tied to it. A barrier says nothing about a slot whose address
+ * goes nowhere, so each pointer operand escapes first.
+ */
 export function emitEmptyAsm(
   body: Body,
   constraints: readonly string[],
@@ -40,6 +44,8 @@ export function emitEmptyAsm(
     if (/^\d/.test(constraint)) tiedArgs.set(parseInt(constraint), arg);
   }
 
+  for (const [index, type] of types.entries()) if (type.kind === Kind.Pointer) publish(body, args[index] as Value);
+
   const parts: Value[] = [];
   let resultsSeen = 0;
   for (const [index, constraint] of constraints.entries()) {
@@ -48,7 +54,8 @@ export function emitEmptyAsm(
       if (tied === undefined || types[tied] !== resultTypes[resultsSeen++]) {
         throw body.refuse("an inline assembly output that is not tied to an input of its type");
       }
-      parts.push(...partsOf(args[tied]));
+      if (types[tied].kind === Kind.Pointer) parts.push(hide(body, args[tied] as Value));
+      else parts.push(...partsOf(args[tied]));
     } else if (tied !== undefined) {
       const pointer = index - resultsSeen;
       if (types[pointer].kind !== Kind.Pointer) throw body.error("the constraints do not match the operands");

@@ -1,7 +1,9 @@
 /** The intrinsics for memory, the stack and variadic arguments, and those that only talk to the optimiser. */
 import { Opcode, Type, type Value } from "@rucc/ir";
+import { expect } from "../expectation.ts";
 import { reinterpret } from "../lower/cast.ts";
 import { constant, resize } from "../lower/integer.ts";
+import { hide } from "../lower/opaque.ts";
 import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
 
 /** The value of an argument that LLVM requires to be a constant. */
@@ -32,8 +34,26 @@ function instruction(shape: string, opcode: Opcode, argCount: number): Intrinsic
 function bulk(shape: string, opcode: Opcode.MemCopy | Opcode.MemMove | Opcode.MemSet): Intrinsic {
   return {
     shape,
-    lower({ builder, args }) {
-      builder.bulk(opcode, args[0], args[1], resize(builder, args[2], Type.I64));
+    lower(use) {
+      const { body, builder, args } = use;
+      const size = resize(builder, args[2], Type.I64);
+      if (immediate(use, 3) === 0) builder.bulk(opcode, args[0], args[1], size);
+      else {
+        // The IR has no volatile form. But no pass can drop or split an operation whose operands it cannot know.
+        builder.inst(Opcode.Barrier, Type.Void);
+        builder.bulk(opcode, hide(body, args[0]), hide(body, args[1]), hide(body, size));
+        builder.inst(Opcode.Barrier, Type.Void);
+      }
+      return undefined;
+    },
+  };
+}
+
+function lifetimeMarker(opcode: Opcode.LifetimeStart | Opcode.LifetimeEnd): Intrinsic {
+  return {
+    shape: "v:np",
+    lower({ body, builder, args }) {
+      body.context.lifetimes.mark(builder, opcode, args[1], args[0]);
       return undefined;
     },
   };
@@ -94,8 +114,8 @@ export const SYSTEM_INTRINSICS: IntrinsicTable = {
   debugtrap: { shape: "v:", lower: trap },
   ubsantrap: { shape: "v:c", lower: trap },
 
-  "lifetime.start": dropped("v:np"),
-  "lifetime.end": dropped("v:np"),
+  "lifetime.start": lifetimeMarker(Opcode.LifetimeStart),
+  "lifetime.end": lifetimeMarker(Opcode.LifetimeEnd),
   assume: dropped("v:b"),
   donothing: dropped("v:"),
   sideeffect: dropped("v:"),
@@ -107,8 +127,8 @@ export const SYSTEM_INTRINSICS: IntrinsicTable = {
   "var.annotation": dropped("v:pppwp"),
   "ptr.annotation": identity("p:pppwp"),
   annotation: identity("i:ippw"),
-  expect: identity("i:ii"),
-  "expect.with.probability": identity("i:iid"),
+  expect: { shape: "i:ii", lower: expect },
+  "expect.with.probability": { shape: "i:iid", lower: expect },
   // The answers for an object and a value about which nothing is known.
   objectsize: {
     shape: "n:pbbb",
