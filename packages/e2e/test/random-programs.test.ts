@@ -18,6 +18,7 @@ import { entryName, randomModule } from "./random/program.ts";
 
 const QUICK_SEEDS = 40;
 const SEEDS_PER_MODULE = 20;
+const LEVELS = [0, 1, 2];
 
 const first = Number(process.env.RUCC_FIRST_SEED ?? 0);
 const count = Number(process.env.RUCC_SEEDS ?? QUICK_SEEDS);
@@ -34,7 +35,7 @@ function interpret(module, seeds, options = {}) {
 }
 
 /** One link serves all the programs, and each runs in its own process so that a crash names its seed. */
-function runNatively(module, seeds, regalloc) {
+function runNatively(module, seeds, options) {
   const directory = mkdtempSync(join(tmpdir(), "rucc-random-"));
   onTestFinished(() => rmSync(directory, { recursive: true }));
   const names = seeds.map(entryName);
@@ -45,7 +46,7 @@ function runNatively(module, seeds, regalloc) {
     long long (*const programs[])(void) = { ${names.join(", ")} };
     int main(int argc, char **argv) { printf("%lld", programs[atoi(argv[1])]()); }`;
   writeFileSync(join(directory, "main.c"), main);
-  writeFileSync(join(directory, "programs.o"), compileModule(module, { regalloc, verify: true }));
+  writeFileSync(join(directory, "programs.o"), compileModule(module, { ...options, verify: true }));
   execFileSync("cc", ["main.c", "programs.o", "-o", "programs", "-lm"], { cwd: directory });
   return bySeed(seeds, (_, index) => {
     const { stdout, signal } = spawnSync(join(directory, "programs"), [String(index)], {
@@ -70,8 +71,18 @@ describe.each(batches)("seeds $from to $to", ({ from, to }) => {
     expect(interpret(copy, seeds, { junk: 0x5a, vaList: "win64" })).toEqual(expected());
   });
 
-  test.each(ALLOCATORS)("native code from the %s allocator agrees with the interpreter", (regalloc) => {
-    expect(runNatively(randomModule(seeds), seeds, regalloc)).toEqual(expected());
+  test.each(LEVELS)("native code at level %i agrees with the interpreter", (level) => {
+    expect(runNatively(randomModule(seeds), seeds, { level })).toEqual(expected());
+  });
+
+  // Each batch takes every other allocator, so two batches meet them all, and six meet each at every level.
+  const batch = Math.floor(from / SEEDS_PER_MODULE);
+  const pairings = ALLOCATORS.map((regalloc, index) => [
+    regalloc,
+    LEVELS[(index + (batch >> 1) + 1) % LEVELS.length],
+  ]).filter((_, index) => index % 2 === batch % 2);
+  test.each(pairings)("so does that from the %s allocator at level %i", (regalloc, level) => {
+    expect(runNatively(randomModule(seeds), seeds, { regalloc, level })).toEqual(expected());
   });
 });
 

@@ -18,6 +18,14 @@ export interface Region {
   readonly align: number;
 }
 
+/** An initialised slot that holds one value. No region includes it. */
+export interface Variable {
+  readonly address: Value;
+  readonly type: Type;
+}
+
+const MAX_CALL_COST = 600;
+
 export type Statement = (body: Body) => void;
 
 export class Body {
@@ -26,6 +34,7 @@ export class Body {
   readonly func: Func;
   readonly b: Builder;
   readonly regions: Region[] = [];
+  readonly variables: Variable[] = [];
   /** How often the current block may run in one call, and how deep in control flow it is. */
   frequency = 1;
   depth = 0;
@@ -33,6 +42,8 @@ export class Body {
   cost = 0;
 
   private readonly values: Value[] = [];
+  /** The slots whose lifetimes have started in the open scopes. */
+  private readonly started: Value[] = [];
   private readonly unused = new Set<Value>();
   /** Floats that may be a NaN of unspecified bits. */
   private readonly loose = new Set<Value>();
@@ -51,14 +62,33 @@ export class Body {
     }
   }
 
-  /** Runs `write`, and then observes and forgets the values and regions that it added. */
+  /** Whether a call of this cost may go in the current block. */
+  affords(cost: number): boolean {
+    return this.frequency * cost <= MAX_CALL_COST;
+  }
+
+  /** Runs `write`, and then observes and forgets the values and the memory that it added. */
   scope<T>(write: () => T): T {
     const [valueCount, regionCount] = [this.values.length, this.regions.length];
+    const [variableCount, startedCount] = [this.variables.length, this.started.length];
     const result = write();
     const ending = this.values.splice(valueCount);
     this.observe(...ending.filter((value) => this.random.chance(this.unused.has(value) ? 0.97 : 0.2)));
     for (const region of this.regions.splice(regionCount)) this.observeRegion(region);
+    this.observe(...this.variables.splice(variableCount).map(({ address, type }) => this.b.load(type, address)));
+    for (const slot of this.started.splice(startedCount)) {
+      if (this.random.chance(0.9)) this.b.inst(Opcode.LifetimeEnd, Type.Void, [slot]);
+    }
     return result;
+  }
+
+  /** A slot that is used only until the current scope ends. Most have markers that say so. */
+  scopedSlot(size: number, align: number): Value {
+    const slot = this.b.slot(size, align);
+    if (this.random.chance(0.2)) return slot;
+    this.b.inst(Opcode.LifetimeStart, Type.Void, [slot]);
+    this.started.push(slot);
+    return slot;
   }
 
   /** Offers values to later statements. */
@@ -90,6 +120,8 @@ export class Body {
   /** A value for a use that treats all NaNs alike. */
   looseOperand(type: Type): Value {
     const { random } = this;
+    const variables = this.variables.filter((variable) => variable.type === type);
+    if (variables.length > 0 && random.chance(0.25)) return this.b.load(type, random.pick(variables).address);
     const candidates = this.values.filter((value) => this.func.type(value) === type);
     if (candidates.length === 0 || random.chance(0.3))
       return random.chance(0.7) ? this.edgeCase(type) : this.derived(type);

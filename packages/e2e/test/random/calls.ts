@@ -1,6 +1,17 @@
 /** Functions with random signatures, and the statements that call them. A function calls only earlier ones. */
 import type { Random } from "@rucc/base/internal";
-import { bitsOf, type GlobalSymbol, memory, Opcode, type Param, scalar, signature, SRET, Type } from "@rucc/ir";
+import {
+  bitsOf,
+  type GlobalSymbol,
+  memory,
+  Opcode,
+  type Param,
+  scalar,
+  signature,
+  SRET,
+  Type,
+  type Value,
+} from "@rucc/ir";
 import { Body } from "./body.ts";
 import { FLOATS, INTEGERS, TYPES } from "./constants.ts";
 import { address, adopt, initialise } from "./memory.ts";
@@ -17,7 +28,6 @@ export interface Callee {
 
 /** The size of what an `sret` or a real address points to. */
 const POINTEE_SIZE = 24;
-const MAX_CALL_COST = 600;
 const VARARGS = [Type.I32, Type.I64, Type.Ptr, Type.F64, Type.F64];
 
 function randomScalar(random: Random, types: readonly Type[]) {
@@ -42,10 +52,18 @@ export function defineCallee(program: Program): Callee {
       ? memory(1 + random.below(random.pick([24, 200])), random.pick([1, 4, 8, 8, 16, 64]))
       : randomScalar(random, types),
   );
-  if (random.chance(0.2)) params.unshift(SRET);
+  const tail = program.callees.length > 0 && random.chance(0.4) ? random.pick(program.callees) : undefined;
+  const tailSignature = tail?.symbol.signature;
+  // With the same parameters, the stack arguments of a tail call fit where the function's own are.
+  if (tail !== undefined && random.chance(0.5)) {
+    params.splice(0, Infinity, ...random.shuffled(tailSignature.params.filter((param) => param !== SRET)));
+  }
+  if (tail === undefined ? random.chance(0.2) : tailSignature.params[0] === SRET) params.unshift(SRET);
   const pointer = random.chance(0.4) ? params.push(scalar(Type.Ptr)) - 1 : -1;
   const unnamed = random.chance(0.3) ? Array.from({ length: 1 + random.below(24) }, () => random.pick(VARARGS)) : [];
-  const results = params[0] === SRET ? [] : randomResults(random);
+  const results =
+    tailSignature?.results.map((result) => (random.chance(0.8) ? result : randomScalar(random, [result.type]))) ??
+    (params[0] === SRET ? [] : randomResults(random));
   const symbol = program.declareFunction(
     "f",
     signature(params, results, unnamed.length > 0 ? params.length : undefined),
@@ -54,7 +72,8 @@ export function defineCallee(program: Program): Callee {
   const body = new Body(program, program.module.defineFunction(symbol));
   const values = body.b.begin();
   program.enterGlobals(body);
-  const returned = body.scope(() => {
+  let paramRegions;
+  const operands = body.scope(() => {
     for (const [index, param] of params.entries()) {
       const base = values[index];
       if (param.kind === "sret") initialise(body, { base, size: POINTEE_SIZE, align: 8 });
@@ -62,14 +81,21 @@ export function defineCallee(program: Program): Callee {
       else if (index === pointer) adopt(body, { base, size: POINTEE_SIZE, align: 1 });
       else body.add(base);
     }
+    paramRegions = [...body.regions];
     if (random.chance(0.5))
       body.observe(...values.filter((_, index) => params[index].kind === "scalar" && index !== pointer));
     if (unnamed.length > 0) readUnnamed(body, unnamed);
     // Small functions are often leaves, which have frames of their own kind.
     body.statements(random.pick([0, 2, 6, 20]));
-    return results.map(({ type }) => body.operand(type));
+    return (tail === undefined ? results : paramsOf(tail)).map(({ type }) => body.operand(type));
   });
-  body.b.ret(returned);
+  if (tail === undefined) body.b.ret(operands);
+  else {
+    // A pointer into the function's own frame, or its own arguments, must keep the call from becoming a jump.
+    body.regions.push(...paramRegions);
+    if (random.chance(0.3)) initialise(body, { base: body.b.slot(POINTEE_SIZE, 8), size: POINTEE_SIZE, align: 8 });
+    body.b.ret(emitCall(body, tail, params[0] === SRET ? values[0] : undefined, (_, index) => operands[index]));
+  }
   return { symbol, pointer, unnamed, cost: body.cost + 10 };
 }
 
@@ -86,23 +112,34 @@ function readUnnamed(body: Body, types: readonly Type[]): void {
   if (random.chance(0.5)) read(copy, types.slice(split));
 }
 
-export function callOnce(body: Body, { symbol, pointer, unnamed, cost }: Callee): void {
+function paramsOf({ symbol, unnamed }: Callee): Param[] {
+  return [...symbol.signature.params, ...unnamed.map((type) => scalar(type))];
+}
+
+/** Returns the call's results. `operand` gives each argument that is not a real address. */
+function emitCall(body: Body, callee: Callee, sret: Value, operand: (type: Type, index: number) => Value): Value[] {
   const { b, func, program, random } = body;
+  const { symbol, pointer, cost } = callee;
   body.cost += body.frequency * cost;
-  const params = [...symbol.signature.params, ...unnamed.map((type) => scalar(type))];
+  const params = paramsOf(callee);
   const args = params.map((param, index) => {
-    if (param.kind === "sret") return b.slot(POINTEE_SIZE, 8);
+    if (param.kind === "sret") return sret;
     if (param.kind === "memory") return address(body, param.size, param.align);
-    return index === pointer ? address(body, POINTEE_SIZE) : body.operand(param.type);
+    return index === pointer ? address(body, POINTEE_SIZE) : operand(param.type, index);
   });
-  const callee = random.chance(0.7) ? b.address(symbol) : b.load(Type.Ptr, b.address(program.table([symbol])));
-  const inst = b.callAddress({ ...symbol.signature, params }, callee, args);
-  body.add(...symbol.signature.results.map((_, index) => func.result(inst, index)));
-  if (params[0] === SRET) adopt(body, { base: args[0], size: POINTEE_SIZE, align: 8 });
+  const target = random.chance(0.7) ? b.address(symbol) : b.load(Type.Ptr, b.address(program.table([symbol])));
+  const inst = b.callAddress({ ...symbol.signature, params }, target, args);
+  return symbol.signature.results.map((_, index) => func.result(inst, index));
+}
+
+export function callOnce(body: Body, callee: Callee): void {
+  const base = callee.symbol.signature.params[0] === SRET ? body.scopedSlot(POINTEE_SIZE, 8) : undefined;
+  body.add(...emitCall(body, callee, base, (type) => body.operand(type)));
+  if (base !== undefined) adopt(body, { base, size: POINTEE_SIZE, align: 8 });
 }
 
 export function call(body: Body): void {
-  const affordable = body.program.callees.filter(({ cost }) => body.frequency * cost <= MAX_CALL_COST);
+  const affordable = body.program.callees.filter(({ cost }) => body.affords(cost));
   if (affordable.length > 0) callOnce(body, body.random.pick(affordable));
 }
 

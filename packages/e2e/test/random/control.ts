@@ -7,13 +7,24 @@ import { condition } from "./operations.ts";
 const MAX_DEPTH = 2;
 
 /** Writes a construct whose blocks may each run `repeats` times, unless it would nest too deeply. */
-function nest(body: Body, repeats: number, write: () => void): void {
+export function nest(body: Body, repeats: number, write: () => void): void {
   if (body.depth === MAX_DEPTH) return;
   body.depth++;
   body.frequency *= repeats;
   write();
   body.frequency /= repeats;
   body.depth--;
+}
+
+/** Writes code that runs only if `test` holds. */
+export function when(body: Body, test: Value, write: () => void): void {
+  const { b } = body;
+  const [then, onward] = [b.createBlock(), b.createBlock()];
+  b.brIf(test, then, onward);
+  b.moveTo(then);
+  body.scope(write);
+  b.jump(onward);
+  b.moveTo(onward);
 }
 
 /** A few types, so that parameters can often trade places. */

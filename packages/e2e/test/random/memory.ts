@@ -163,10 +163,10 @@ export function initialise(body: Body, region: Region): void {
 export function slot(body: Body): void {
   const { b, random } = body;
   const [size, align] = [1 + random.below(48), random.pick(ALIGNMENTS)];
-  if (random.chance(0.85)) return initialise(body, { base: b.slot(size, align), size, align });
+  if (random.chance(0.85)) return initialise(body, { base: body.scopedSlot(size, align), size, align });
   // Of a slot larger than a page, only the two ends are used.
   const distance = random.pick([4096, 8192, 69632]);
-  const base = b.slot(distance + size, random.chance(0.1) ? 4096 : align);
+  const base = body.scopedSlot(distance + size, random.chance(0.1) ? 4096 : align);
   b.bulk(Opcode.MemSet, base, body.operand(Type.I8), b.int(Type.I64, distance + size));
   adopt(body, { base, size, align });
   adopt(body, { base: b.offset(base, distance), size, align });

@@ -5,13 +5,31 @@
  * its seed alone, and its symbols start with `seed` and the number, so that many programs can share a module.
  */
 import { Random } from "@rucc/base/internal";
-import { Builder, type GlobalSymbol, Module, Opcode, type Signature, signature, type SymbolKind, Type } from "@rucc/ir";
+import {
+  Builder,
+  type Func,
+  type GlobalSymbol,
+  Module,
+  NO_BLOCK,
+  Opcode,
+  type Signature,
+  signature,
+  type SymbolKind,
+  Type,
+  type Value,
+} from "@rucc/ir";
+import { escape, reload } from "./aliasing.ts";
 import { Body, type Region, type Statement } from "./body.ts";
+import { classify, diamond, distantUses, guardedArm, threadable } from "./branches.ts";
 import { call, type Callee, callOnce, defineCallee, pressure } from "./calls.ts";
 import { bytesOf, randomBytes } from "./constants.ts";
 import { guard, longJump, loop, tangle } from "./control.ts";
+import { changeWidths, divideByConstant, multiplyByConstant } from "./idioms.ts";
+import { callSmall, defineSmallCallee, type SmallCallee } from "./inlinable.ts";
+import { crowdedLoop, invariants } from "./loops.ts";
 import { alloca, atomics, bulk, hint, inspectAddresses, load, loadThenUse, slot, store } from "./memory.ts";
 import { combine, compute, probe, probeShare, select } from "./operations.ts";
+import { assign, maybeInitialised, scopes, secondLife, structs } from "./variables.ts";
 
 const WEIGHTS = new Map<Statement, number>([
   [compute, 24],
@@ -33,6 +51,24 @@ const WEIGHTS = new Map<Statement, number>([
   [longJump, 1],
   [call, 4],
   [pressure, 1],
+  [callSmall, 4],
+  [assign, 10],
+  [maybeInitialised, 1],
+  [structs, 3],
+  [scopes, 1],
+  [secondLife, 1],
+  [reload, 2],
+  [escape, 2],
+  [divideByConstant, 4],
+  [multiplyByConstant, 3],
+  [changeWidths, 7],
+  [diamond, 5],
+  [guardedArm, 2],
+  [threadable, 2],
+  [classify, 2],
+  [distantUses, 2],
+  [invariants, 3],
+  [crowdedLoop, 1],
 ]);
 const ARENA_SIZE = 320;
 
@@ -55,11 +91,15 @@ export class Program {
   /** Each kind of statement, as often as its weight. */
   readonly statements: Statement[];
   readonly callees: Callee[] = [];
+  readonly smallCallees: SmallCallee[] = [];
   readonly checksum: GlobalSymbol;
   /** Writable data that holds the constants that the compiler must not see. */
   readonly secrets: GlobalSymbol;
   /** A function that adds 1 to the byte at an address. */
   readonly increment: GlobalSymbol;
+  /** A global that holds a real address, and a function that adds 1 to the byte at an offset from that. */
+  readonly pointerCell: GlobalSymbol;
+  readonly incrementThroughCell: GlobalSymbol;
   readonly setjmp: GlobalSymbol;
   readonly longjmp: GlobalSymbol;
 
@@ -103,15 +143,17 @@ export class Program {
       this.globals.push({ symbol, size, align });
     }
 
-    this.increment = this.declareFunction("increment", signature([Type.Ptr]));
-    const b = new Builder(module.defineFunction(this.increment));
-    const [address] = b.begin();
-    b.store(b.binary(Opcode.Add, b.load(Type.I8, address), b.int(Type.I8, 1)), address);
-    b.ret();
+    this.pointerCell = this.data("cell", { size: 8, align: 8 });
+    this.increment = this.defineIncrement(Type.Ptr, (_, address) => address);
+    this.incrementThroughCell = this.defineIncrement(Type.I64, (b, offset) =>
+      b.binary(Opcode.PtrAdd, b.load(Type.Ptr, b.address(this.pointerCell)), offset),
+    );
   }
 
   write(): void {
     const { module, random } = this;
+    const firstFunction = module.functions.length;
+    for (let count = 1 + random.below(3); count > 0; count--) this.smallCallees.push(defineSmallCallee(this));
     for (let count = 2 + random.below(4); count > 0; count--) this.callees.push(defineCallee(this));
     const body = new Body(
       this,
@@ -128,6 +170,7 @@ export class Program {
       }
     });
     b.ret([b.load(Type.I64, b.address(this.checksum))]);
+    for (const definition of module.functions.slice(firstFunction)) this.weighEdges(definition.load());
     const bytes = Uint8Array.from(this.secretBytes);
     module.addData({ symbol: this.secrets, size: bytes.length, align: 1, constant: false, bytes, relocations: [] });
   }
@@ -142,7 +185,8 @@ export class Program {
   }
 
   declareFunction(role: string, signature: Signature): GlobalSymbol {
-    return Object.assign(this.declare(role, "function"), { signature });
+    const inlining = this.random.pick(["default", "default", "default", "hint", "always", "never", "never"]);
+    return Object.assign(this.declare(role, "function"), { signature, inlining, cold: this.random.chance(0.15) });
   }
 
   /** Adds a value to the secrets, and returns its offset. */
@@ -175,6 +219,27 @@ export class Program {
   enterGlobals(body: Body): void {
     for (const { symbol, size, align } of this.globals)
       body.regions.push({ base: body.b.address(symbol), size, align });
+  }
+
+  private defineIncrement(type: Type, addressFrom: (b: Builder, param: Value) => Value): GlobalSymbol {
+    const symbol = this.declareFunction("increment", signature([type]));
+    const b = new Builder(this.module.defineFunction(symbol));
+    const address = addressFrom(b, b.begin()[0]);
+    b.store(b.binary(Opcode.Add, b.load(Type.I8, address), b.int(Type.I8, 1)), address);
+    b.ret();
+    return symbol;
+  }
+
+  /** The weights have nothing to do with the truth, so an edge that they call impossible may be the one that is taken. */
+  private weighEdges(func: Func): void {
+    const { random } = this;
+    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      if (random.chance(0.7)) continue;
+      const branch = func.lastInst(block);
+      for (let index = 0; index < func.edgeCount(branch); index++) {
+        func.setEdgeWeight(func.edge(branch, index), random.pick([0, 1, 1, 7, 2000, 2 ** 31 - 1]));
+      }
+    }
   }
 
   private data(role: string, fields): GlobalSymbol {
