@@ -1,4 +1,5 @@
-// Prints rucc beside llc on the corpus: pnpm bench [PROGRAM...] [--flavour NAME] [--rucc=FLAGS] [--llc=FLAGS]
+// Prints rucc beside llc on the corpus:
+//   pnpm bench [PROGRAM...] [--flavour NAME] [--peer-flavour NAME] [--rucc=FLAGS] [--llc=FLAGS]
 // Each time is the best of several whole processes, with the two sides taken in turn.
 import fs from "node:fs";
 import os from "node:os";
@@ -8,7 +9,10 @@ import { FLAVOURS, link, prepare, PROGRAMS, RUCC, run } from "./corpus/corpus.js
 
 const command = new Command("bench")
   .addArgument(new Argument("[PROGRAM...]").choices(PROGRAMS))
-  .addOption(new Option("--flavour <name...>").choices(Object.keys(FLAVOURS)).default(Object.keys(FLAVOURS)))
+  .addOption(new Option("--flavour <name...>").choices(Object.keys(FLAVOURS)).default(["plain", "scalar"]))
+  .addOption(
+    new Option("--peer-flavour <name>", "llc's input, if not the same as rucc's").choices(Object.keys(FLAVOURS)),
+  )
   .option("--rucc <flags>", "rucc's flags", "-O0")
   .option("--llc <flags>", "llc's flags", "-O0")
   .option("--compiles <count>", "how many times each is compiled", Number, 3)
@@ -24,10 +28,11 @@ const COMPILERS = [
 ];
 
 function measure(name, flavour) {
-  const { file, expected } = prepare(name, flavour);
+  const flavours = [flavour, options.peerFlavour ?? flavour];
   const sides = COMPILERS.map((compiler, index) => {
+    const { file, expected } = prepare(name, flavours[index]);
     const object = path.join(folder, `${index}.o`);
-    return { object, command: [...compiler, file, "-o", object], compile: Infinity, run: Infinity };
+    return { object, expected, command: [...compiler, file, "-o", object], compile: Infinity, run: Infinity };
   });
   for (let round = 0; round < options.compiles; round++) {
     for (const side of sides) side.compile = Math.min(side.compile, run(side.command).seconds);
@@ -47,7 +52,7 @@ function measure(name, flavour) {
   for (let round = 0; round < options.runs; round++) {
     for (const side of sides) {
       const { seconds, stdout } = run([side.executable]);
-      if (stdout !== expected) throw new Error(`wrong output from ${side.command.join(" ")}`);
+      if (stdout !== side.expected) throw new Error(`wrong output from ${side.command.join(" ")}`);
       side.run = Math.min(side.run, seconds);
     }
   }
@@ -63,7 +68,8 @@ const row = (...cells) =>
   );
 
 for (const flavour of options.flavour) {
-  console.log(`\n${flavour}: rucc ${options.rucc} / llc ${options.llc}`);
+  const peerInput = options.peerFlavour === undefined ? "" : ` on ${options.peerFlavour}`;
+  console.log(`\n${flavour}: rucc ${options.rucc} / llc ${options.llc}${peerInput}`);
   row("", "compile (s)", "run (s)", "peak memory (MB)", "code size");
   const results = (command.args.length > 0 ? command.args : PROGRAMS).map((name) => {
     const [ours, peer] = measure(name, flavour);

@@ -14,6 +14,8 @@ const programs = JSON.parse(fs.readFileSync(path.join(here, "programs.json"), "u
 export const PROGRAMS = Object.keys(programs);
 export const FLAVOURS = {
   plain: ["-O0"],
+  // What a front end gives when it leaves the optimising to its back end.
+  raw: ["-O2", "-Xclang", "-disable-llvm-passes"],
   scalar: ["-O2", "-fno-vectorize", "-fno-slp-vectorize"],
 };
 export const RUCC = [process.execPath, path.join(here, "../../dist/cli.js")];

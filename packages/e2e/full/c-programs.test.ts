@@ -10,6 +10,7 @@ const CLI = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
 const SOURCES = fileURLToPath(new URL("c", import.meta.url));
 const CLANG = process.env.RUCC_CLANG ?? "clang-19";
 const SCALAR = ["-O2", "-fno-vectorize", "-fno-slp-vectorize"];
+const RAW = ["-O2", "-Xclang", "-disable-llvm-passes"];
 /** gcc has _BitInt only from version 14. */
 const CLANG_ONLY = ["bit-int.c"];
 
@@ -46,6 +47,8 @@ const FLAVOURS = [
   ["-O0", rucc(["-O0"])],
   ["-O2", rucc(SCALAR)],
   ["-O2 -g, with rucc at -O1", rucc([...SCALAR, "-g"], "-O1")],
+  ["-O2, with rucc at -O2", rucc(SCALAR, "-O2")],
+  ["LLVM's passes off, with rucc at -O2", rucc(RAW, "-O2")],
 ];
 // Optimised, so that they leave junk above narrow values and rely on all that the convention promises.
 const gcc = native("gcc", "-O2");
@@ -65,7 +68,7 @@ describe.each(readdirSync(SOURCES).filter((file) => file.endsWith(".c")))("%s", 
   });
 });
 
-describe.each(FLAVOURS.slice(0, 2))("the SysV convention, from IR made with %s", (_, compile) => {
+describe.each(FLAVOURS)("the SysV convention, from IR made with %s", (_, compile) => {
   describe.each([
     ["gcc", gcc],
     ["clang", clang],

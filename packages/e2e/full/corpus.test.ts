@@ -2,20 +2,35 @@ import fs from "node:fs";
 import path from "node:path";
 import { ALLOCATORS } from "@rucc/codegen";
 import { describe, expect, test } from "vitest";
-import { FLAVOURS, prepare, PROGRAMS } from "../../../tools/corpus/corpus.js";
+import { prepare, PROGRAMS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const folder = scratchFolder();
 const at = (file) => path.join(folder, file);
-const isShort = ([name, flavour]) =>
-  ["lz4", "zlib", "threaded"].includes(name) || `${name}.${flavour}` === "sqlite.plain";
-const ALL = PROGRAMS.flatMap((name) => Object.keys(FLAVOURS).map((flavour) => [name, flavour]));
+const SMALL = ["lz4", "zlib", "threaded"];
 
-describe.each(process.env.RUCC_SHORT ? ALL.filter(isShort) : ALL)("%s, %s", (name, flavour) => {
+/** Each program with each variant, a list that starts with a flavour. The short run has SQLite with the first alone. */
+function cases(...variants) {
+  return PROGRAMS.flatMap((name) => {
+    const count = !process.env.RUCC_SHORT || SMALL.includes(name) ? variants.length : name === "sqlite" ? 1 : 0;
+    return variants.slice(0, count).map((variant) => [name, ...variant]);
+  });
+}
+
+function expectSameOutput(name, flavour, flag) {
+  const { file, expected } = prepare(name, flavour);
+  run([...RUCC, flag, "--verify", file, "-o", at("program"), "-lm"]);
+  expect(run([at("program")])).toBe(expected);
+}
+
+test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", "-O1"]))(
+  "%s, %s prints what clang's build prints at %s",
+  (name, flavour, level) => expectSameOutput(name, flavour, level),
+);
+
+describe.each(cases(["plain"], ["scalar"]))("%s, %s", (name, flavour) => {
   test.each(ALLOCATORS)("prints what clang's build prints, with the %s allocator", (allocator) => {
-    const { file, expected } = prepare(name, flavour);
-    run([...RUCC, `--regalloc=${allocator}`, "--verify", file, "-o", at("program"), "-lm"]);
-    expect(run([at("program")])).toBe(expected);
+    expectSameOutput(name, flavour, `--regalloc=${allocator}`);
   });
 
   test("gives the same object from each stage's text, and the same code from its assembly", () => {

@@ -14,16 +14,21 @@ function runWith(compiled, driver) {
   return run([executable]);
 }
 
-describe.each([["-c"], ["-c -O1"], ["-c --regalloc=local"], ["-c -fno-omit-frame-pointer -mno-red-zone"], ["-S"]])(
-  "with %s",
-  (flags) => {
-    test.each(NAMES)("%s", (name) => {
-      const compiled = path.join(folder, flags === "-S" ? "test.s" : "test.o");
-      run([...RUCC, "--verify", ...flags.split(" "), path.join(cases, `${name}.rir`), "-o", compiled]);
-      expect(runWith(compiled, path.join(cases, `${name}.c`))).toMatch(/^[1-9]\d* checks\n$/);
-    });
-  },
-);
+describe.each([
+  ["-c"],
+  ["-c -O1"],
+  ["-c -O2"],
+  ["-c --regalloc=local"],
+  ["-c -fno-omit-frame-pointer -mno-red-zone"],
+  ["-S"],
+  ["-S -O2"],
+])("with %s", (flags) => {
+  test.each(NAMES)("%s", (name) => {
+    const compiled = path.join(folder, flags.startsWith("-S") ? "test.s" : "test.o");
+    run([...RUCC, "--verify", ...flags.split(" "), path.join(cases, `${name}.rir`), "-o", compiled]);
+    expect(runWith(compiled, path.join(cases, `${name}.c`))).toMatch(/^[1-9]\d* checks\n$/);
+  });
+});
 
 test.each([
   ["add", "f(40, 2) == 42 && f(-1, 1) == 0"],
@@ -37,7 +42,7 @@ test.each([
     driver,
     `#include "check.h"\nint f();\nint g(int a) { return a * a; }\nvoid checks(void) { CHECK(${condition}); }`,
   );
-  for (const flag of ["-fomit-frame-pointer", "-fno-omit-frame-pointer"]) {
+  for (const flag of ["-fomit-frame-pointer", "-fno-omit-frame-pointer", "-O1", "-O2"]) {
     run([...RUCC, "-c", flag, path.join(ROOT, `packages/codegen/test/golden/${name}.rir`), "-o", object]);
     expect(runWith(object, driver)).toBe("1 checks\n");
   }
