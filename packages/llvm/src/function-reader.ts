@@ -73,7 +73,7 @@ export class FunctionReader {
       const bodyStart = scanner.position;
       const bodyEnd = skipBody(scanner, start);
       global.hasBody = properties.keyword !== Keyword.AvailableExternally;
-      if (global.hasBody) text = { global, symbol, prototype, paramKeys, start, bodyStart, bodyEnd };
+      text = { global, symbol, prototype, paramKeys, start, bodyStart, bodyEnd };
     }
     this.headers.push({ global, prototype, start, section: properties.section, attributes, groups, text });
   }
@@ -97,16 +97,18 @@ export class FunctionReader {
       global.symbol.inlining = attributes.inlining;
       global.symbol.cold = attributes.cold;
     }
-    if (text === undefined) return;
+    // An `available_externally` body is dropped, unless it is `alwaysinline`: then there may be no other definition.
+    if (text === undefined || (!global.hasBody && attributes.inlining !== "always")) return;
+    const own = global.hasBody ? text : { ...text, symbol: context.globals.declareLocalCopy(global, text.symbol) };
     if (unsupported !== undefined) {
       throw context.scanner.refuse(`the attribute ${unsupported.name}`, unsupported.position, unsupported.wayOut);
     }
     context.module.addFunction({
-      symbol: text.symbol,
+      symbol: own.symbol,
       align,
       section,
       verified: true,
-      load: (spare) => readBody(context, text, spare),
+      load: (spare) => readBody(context, own, spare),
     });
   }
 }

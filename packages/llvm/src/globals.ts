@@ -27,6 +27,8 @@ export class Global {
   // These are for functions.
   prototype: Prototype | undefined = undefined;
   returnsTwice = false;
+  /** Where direct calls go, if not to `symbol`. */
+  localCopy: GlobalSymbol | undefined = undefined;
   hasBody = false;
   loaded = false;
   labels: Map<LocalKey, AddressedLabel> | undefined = undefined;
@@ -147,6 +149,17 @@ export class Globals {
     do name = `.blockaddress.${this.labelCount++}`;
     while (module.lookup(name) !== undefined);
     return module.declare(name, "label");
+  }
+
+  /** Declares an internal function for a body whose own name stays an import. */
+  declareLocalCopy(global: Global, original: GlobalSymbol): GlobalSymbol {
+    const { module } = this;
+    let name = `${module.names.text(global.name)}.inline`;
+    while (module.lookup(name) !== undefined) name += "_";
+    const { signature, inlining, cold, source, position } = original;
+    global.hasBody = true;
+    global.localCopy = module.declare(name, "function");
+    return Object.assign(global.localCopy, { linkage: "internal", signature, inlining, cold, source, position });
   }
 
   /** Ends the first scan. */

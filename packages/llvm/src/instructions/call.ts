@@ -48,7 +48,7 @@ export function readCall(body: Body): void {
   const flags = returnsTwice ? CallFlag.ReturnsTwice : CallFlag.None;
   if (global === undefined) emitCall(body, prototype, pointer, args, flags);
   else if (global.symbol === undefined) callIntrinsic(body, global, prototype, args);
-  else emitCall(body, prototype, func.symbolAddress(global.symbol), args, flags);
+  else emitCall(body, prototype, func.symbolAddress(global.localCopy ?? global.symbol), args, flags);
 }
 
 /**

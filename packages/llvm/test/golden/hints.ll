@@ -20,6 +20,12 @@ define void @never() inlinehint #1 {
   ret void
 }
 
+; Calls go to a copy, and the address is still the import's.
+define available_externally ptr @header() #0 {
+  %self = call ptr @header()
+  ret ptr @header
+}
+
 ; Only $0 keeps its markers.
 define void @scopes() {
   %whole = alloca i64
