@@ -91,6 +91,9 @@ importers:
       '@rucc/module':
         specifier: workspace:*
         version: link:../module
+      '@rucc/opt':
+        specifier: workspace:*
+        version: link:../opt
       '@rucc/tree':
         specifier: workspace:*
         version: link:../tree
@@ -127,6 +130,9 @@ importers:
       '@rucc/object':
         specifier: workspace:*
         version: link:../object
+      '@rucc/opt':
+        specifier: workspace:*
+        version: link:../opt
       '@rucc/regalloc':
         specifier: workspace:*
         version: link:../regalloc
@@ -181,6 +187,9 @@ importers:
       '@rucc/object':
         specifier: workspace:*
         version: link:../object
+      '@rucc/opt':
+        specifier: workspace:*
+        version: link:../opt
       '@rucc/target':
         specifier: workspace:*
         version: link:../target
@@ -190,6 +199,15 @@ importers:
       '@rucc/base':
         specifier: workspace:*
         version: link:../base
+
+  packages/opt:
+    dependencies:
+      '@rucc/base':
+        specifier: workspace:*
+        version: link:../base
+      '@rucc/ir':
+        specifier: workspace:*
+        version: link:../ir
 
   packages/regalloc:
     dependencies:

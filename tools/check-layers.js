@@ -13,10 +13,11 @@ const LAYERS = {
   mir: ["base", "target"],
   llvm: ["base", "ir"],
   tree: ["base", "ir"],
+  opt: ["base", "ir"],
   codegen: ["base", "ir", "target", "mir", "regalloc"],
   asm: ["base", "target", "mir", "object"],
-  module: ["base", "ir", "target", "mir", "codegen", "asm", "object"],
-  driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "tree", "codegen", "asm", "module"],
+  module: ["base", "ir", "target", "mir", "opt", "codegen", "asm", "object"],
+  driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "tree", "opt", "codegen", "asm", "module"],
 };
 /** The rest must run in a browser. */
 const MAY_USE_NODE = ["driver"];

@@ -3,5 +3,6 @@ export * from "@rucc/base";
 export * from "@rucc/ir";
 export * from "@rucc/llvm";
 export * from "@rucc/module";
+export * from "@rucc/opt";
 export * as tree from "@rucc/tree";
 export { InternalError, Unsupported } from "@rucc/codegen";

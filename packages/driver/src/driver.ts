@@ -91,9 +91,10 @@ function compileInput(input: string, kind: InputKind, options: Options, statisti
   if (options.emit === "trees") return printTreeStages(input, kind);
   const read = (): Module => readModule(input, kind, options);
   const module = statistics === undefined ? read() : statistics.time("read", read);
-  const { target, level, regalloc, framePointer, redZone, verify } = options;
+  const { target, level, passes, regalloc, framePointer, redZone, verify } = options;
   const emit = options.emit === "executable" ? "object" : options.emit;
-  return compileModule(module, { emit, target, level, regalloc, framePointer, redZone, verify, statistics });
+  const optimisation = { level, passes, mayBeOptimised: kind === "ll" };
+  return compileModule(module, { emit, target, ...optimisation, regalloc, framePointer, redZone, verify, statistics });
 }
 
 function printTreeStages(input: string, kind: InputKind): string {

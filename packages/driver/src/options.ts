@@ -1,6 +1,7 @@
 /** The command line, which follows cc's. */
 import { CompileError } from "@rucc/base";
 import { type AllocatorName, ALLOCATORS, type Level } from "@rucc/codegen";
+import { PASSES, type PassName } from "@rucc/opt";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
 
@@ -14,6 +15,7 @@ export interface Options {
   readonly emit: "executable" | "object" | "assembly" | "html" | "trees" | "ir" | "mir" | "mir-final";
   readonly target: string | undefined;
   readonly level: Level;
+  readonly passes: readonly PassName[];
   readonly regalloc: AllocatorName | undefined;
   readonly framePointer: boolean;
   readonly redZone: boolean;
@@ -43,6 +45,10 @@ interface Parsed {
   readonly timePasses?: true;
 }
 
+const FEATURE_HELP =
+  "-fno-omit-frame-pointer keeps frame pointers; " +
+  `-fno-<pass> switches off one of ${PASSES.join(", ")}; others go to clang`;
+
 /** cc has long options with one dash, and values that count only when they are attached. Commander has neither. */
 function respell(argument: string): string {
   if (argument === "-O") return "-O1";
@@ -58,6 +64,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
   const languageFlags: string[] = [];
   const linkFlags: string[] = [];
   const frame = { framePointer: false, redZone: true };
+  const disabled = new Set<PassName>();
 
   /** An option that is passed on as it was written. */
   const passed = (flags: string, description: string, ...to: string[][]): Option => {
@@ -86,8 +93,11 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     .option("-g", "ask for debug information")
     .option("--target <triple>", "by default the input's, or x86_64-unknown-linux-gnu")
     .addOption(new Option("--regalloc <name>", "the register allocator, if not the level's").choices(ALLOCATORS))
-    .option("-f <feature>", "-fno-omit-frame-pointer keeps frame pointers; others go to clang", (feature) => {
-      if (/^(no-)?omit-frame-pointer$/.test(feature)) frame.framePointer = feature.startsWith("no-");
+    .option("-f <feature>", FEATURE_HELP, (feature) => {
+      const pass = PASSES.find((name) => name === feature.replace(/^no-/, ""));
+      if (pass === feature) disabled.delete(pass);
+      else if (pass !== undefined) disabled.add(pass);
+      else if (/^(no-)?omit-frame-pointer$/.test(feature)) frame.framePointer = feature.startsWith("no-");
       else (/^(PIC|pic|PIE|pie)$/.test(feature) ? clangFlags : languageFlags).push(`-f${feature}`);
     })
     .addOption(
@@ -146,6 +156,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     emit: parsed.emit ?? (parsed.S ? "assembly" : parsed.c ? "object" : "executable"),
     target: parsed.target,
     level: parsed.O === "0" ? 0 : parsed.O === "1" ? 1 : 2,
+    passes: PASSES.filter((pass) => !disabled.has(pass)),
     regalloc: parsed.regalloc,
     ...frame,
     debugInfo: parsed.g ?? false,

@@ -125,6 +125,13 @@ export class Func extends Nodes implements Graph<Block> {
     this.linkBlocks(block, next);
   }
 
+  /** Takes a block out of the layout. No edge may lead to it from a block that stays. */
+  removeBlock(block: Block): void {
+    const at = block * BlockField.Stride;
+    this.linkBlocks(this.prevBlock(block), this.nextBlock(block));
+    this.blocks[at + BlockField.Next] = this.blocks[at + BlockField.Prev] = NO_BLOCK;
+  }
+
   isPlaced(block: Block): boolean {
     return block === this.entry || this.prevBlock(block) !== NO_BLOCK;
   }
@@ -162,6 +169,22 @@ export class Func extends Nodes implements Graph<Block> {
     this.blocks[at + BlockField.ParamCount]++;
     this.nodes[param * Node.Stride + Node.Block] = block;
     return param;
+  }
+
+  /** Drops the parameters that have been given to `replace`. The edges into the block must lose their arguments first. */
+  removeReplacedParams(block: Block): void {
+    const at = block * BlockField.Stride;
+    let last = NO_VALUE;
+    for (let param = this.firstParam(block); param !== NO_VALUE; param = this.nextParam(param)) {
+      if (this.opcode(param) === Opcode.Param) {
+        last = param;
+        continue;
+      }
+      if (last === NO_VALUE) this.blocks[at + BlockField.FirstParam] = this.nextParam(param);
+      else this.nodes[last * Node.Stride + Node.Next] = this.nextParam(param);
+      this.blocks[at + BlockField.ParamCount]--;
+    }
+    this.blocks[at + BlockField.LastParam] = last;
   }
 
   paramCount(block: Block): number {
@@ -224,6 +247,14 @@ export class Func extends Nodes implements Graph<Block> {
     return edge;
   }
 
+  /** Turns a terminator into a jump along one of its edges. */
+  keepOnlyEdge(terminator: Inst, edge: Edge): void {
+    this.nodes[terminator * Node.Stride + Node.Head] = Opcode.Jump;
+    this.nodes[terminator * Node.Stride + Node.ArgCount] = 0;
+    this.setImmediates(terminator, edge, 1);
+    this.setEdgeWeight(edge, 0);
+  }
+
   edgeCount(terminator: Inst): number {
     return this.immediateB(terminator);
   }
@@ -267,6 +298,19 @@ export class Func extends Nodes implements Graph<Block> {
   reserveEdgeArgs(edge: Edge, count: number): void {
     this.edges[edge * EdgeField.Stride + EdgeField.Args] = this.reservePool(count);
     this.edges[edge * EdgeField.Stride + EdgeField.ArgCount] = count;
+  }
+
+  /** Keeps the first `count` arguments, or adds places as `reserveEdgeArgs` does. */
+  resizeEdgeArgs(edge: Edge, count: number): void {
+    const at = edge * EdgeField.Stride;
+    const start = this.edges[at + EdgeField.Args];
+    const kept = this.edgeArgCount(edge);
+    if (count <= kept) {
+      this.edges[at + EdgeField.ArgCount] = count;
+      return;
+    }
+    this.reserveEdgeArgs(edge, count);
+    for (let index = 0; index < kept; index++) this.setEdgeArg(edge, index, this.pool[start + index] as Value);
   }
 
   setEdgeArg(edge: Edge, index: number, value: Value): void {

@@ -190,6 +190,11 @@ export class Nodes {
     return value;
   }
 
+  /** Every symbol whose address has been made, whether or not it is still used. One may be listed more than once. */
+  mentionedSymbols(): readonly GlobalSymbol[] {
+    return this.symbols;
+  }
+
   symbolOf(address: Value): GlobalSymbol {
     return this.symbols[this.nodes[address * Node.Stride + Node.Args]];
   }

@@ -6,6 +6,7 @@ import { Func, type FunctionDefinition, type Module, printModule, verifyFunc, ve
 import { verifyDeclarations } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import { writeElf } from "@rucc/object";
+import { optimiseFunctions, optimiseModule, type OptimiseOptions, type PassName } from "@rucc/opt";
 import { formatPage } from "./html/page.ts";
 import { Trace } from "./html/trace.ts";
 import { machineBodyOf, printMachineModule } from "./machine-module.ts";
@@ -21,6 +22,10 @@ export interface CompileOptions {
   readonly target?: string | undefined;
   /** The optimisation level, by default 0. */
   readonly level?: Level | undefined;
+  /** Which of the level's IR passes may run. By default all. */
+  readonly passes?: readonly PassName[] | undefined;
+  /** The module may have been through an optimiser already, so look for signs that it has not before optimising it. */
+  readonly mayBeOptimised?: boolean | undefined;
   readonly regalloc?: AllocatorName | undefined;
   readonly framePointer?: boolean | undefined;
   readonly redZone?: boolean | undefined;
@@ -35,31 +40,39 @@ export function compileModule(module: Module, options: CompileOptions & { readon
 export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
 export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
   const { emit = "object" } = options;
-  if (emit === "ir") {
-    verifyModule(module);
-    return printModule(module);
+  const optimising = optimisationFor(module, options);
+  if (emit !== "object" && emit !== "assembly") {
+    return printStage(optimising === undefined ? module : optimiseModule(module, optimising), emit, options);
   }
 
   const { info, machine } = chooseTarget(module, options.target);
   const compiler = new ModuleCompiler(module, machine, options);
-  compiler.timed("verify", () => {
-    verifyDeclarations(module);
-  });
-  if (emit === "mir" || emit === "mir-final") {
-    // Machine IR means nothing without its target.
-    module.triple ??= info.triple.text;
-    return printMachineModule(module, (definition) => compiler.compileFunction(definition));
-  }
-
-  if (emit === "html") return formatPage(module.functions.map((definition) => compiler.trace(definition)));
-
   if (info.objectFormat !== "elf") {
     throw new CompileError(`${info.triple.text} needs ${info.objectFormat} objects, and rucc writes only ELF`);
   }
   const lookup: SymbolLookup = (name) => module.lookup(name);
-  if (emit === "assembly") return compiler.writeTo(new TextEmitter(module.names, lookup));
-  const object = compiler.writeTo(new ObjectEmitter(module.names, lookup));
+  if (emit === "assembly") return compiler.writeTo(new TextEmitter(module.names, lookup), optimising);
+  const object = compiler.writeTo(new ObjectEmitter(module.names, lookup), optimising);
   return compiler.timed("write", () => writeElf(object));
+}
+
+function optimisationFor(module: Module, options: CompileOptions): OptimiseOptions | undefined {
+  const { level = 0, passes, mayBeOptimised, verify, statistics } = options;
+  if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
+  return { level, passes, mayBeOptimised, verify, onTime: statistics?.addTime };
+}
+
+function printStage(module: Module, stage: Exclude<TextFormat, "assembly">, options: CompileOptions): string {
+  if (stage === "ir") {
+    verifyModule(module);
+    return printModule(module);
+  }
+  const { info, machine } = chooseTarget(module, options.target);
+  const compiler = new ModuleCompiler(module, machine, options);
+  if (stage === "html") return formatPage(module.functions.map((definition) => compiler.trace(definition)));
+  // Machine IR means nothing without its target.
+  module.triple ??= info.triple.text;
+  return printMachineModule(module, (definition) => compiler.compileFunction(definition));
 }
 
 class ModuleCompiler {
@@ -88,19 +101,23 @@ class ModuleCompiler {
       stopBeforeAllocation,
       afterPass: statistics?.afterPass,
     };
+    this.timed("verify", () => {
+      verifyDeclarations(module);
+    });
   }
 
   timed<T>(phase: string, work: () => T): T {
     return this.statistics === undefined ? work() : this.statistics.time(phase, work);
   }
 
-  compileFunction(definition: FunctionDefinition): MachineFunc {
+  /** `optimised` stands in for the definition's own body. */
+  compileFunction(definition: FunctionDefinition, optimised?: Func): MachineFunc {
     const { machine, flags, workspace } = this;
     const { names } = this.module;
     const body = machineBodyOf(definition);
     const func = body
       ? resume(body, names, machine, flags, workspace)
-      : compile(this.load(definition), names, machine, flags, workspace);
+      : compile(optimised ?? this.load(definition), names, machine, flags, workspace);
     this.statistics?.countFunction(func);
     return func;
   }
@@ -122,15 +139,17 @@ class ModuleCompiler {
     return func;
   }
 
-  writeTo<Output>(emitter: Emitter<Output>): Output {
+  writeTo<Output>(emitter: Emitter<Output>, optimising: OptimiseOptions | undefined): Output {
     const { module } = this;
-    for (const definition of module.functions) {
-      const func = this.compileFunction(definition);
+    const write = (definition: FunctionDefinition, optimised?: Func): void => {
+      const func = this.compileFunction(definition, optimised);
       for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
       this.timed("emit", () => {
         emitter.addFunction(func, definition);
       });
-    }
+    };
+    if (optimising === undefined) for (const definition of module.functions) write(definition);
+    else optimiseFunctions(module, optimising, write);
     const stray = module.symbols.find(({ kind, name }) => kind === "label" && !this.labels.has(name));
     if (stray !== undefined) throw new CompileError(`${module.describe(stray)} labels no block`, stray.locate());
     return this.timed("emit", () => {

@@ -51,7 +51,8 @@ export class Statistics {
     }
   }
 
-  private addTime(phase: string, milliseconds: number): void {
+  /** @internal */
+  readonly addTime = (phase: string, milliseconds: number): void => {
     this.times.set(phase, (this.times.get(phase) ?? 0) + milliseconds);
-  }
+  };
 }

@@ -1,0 +1,2 @@
+export { optimiseFunctions, optimiseModule } from "./optimise.ts";
+export { type OptimiseOptions, PASSES, type PassName } from "./options.ts";

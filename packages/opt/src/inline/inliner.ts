@@ -1,0 +1,146 @@
+/** The `inline` pass: puts a copy of a callee's body in the place of a call, where that is worth its size. */
+import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
+import { type Block, Builder, CallFlag, type Func, type Inst, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
+import { Type, type Value } from "@rucc/ir";
+import { isConstant } from "@rucc/ir/internal";
+import type { ControlFlow } from "../analysis/control-flow.ts";
+import { costOf, costOfFunc } from "../analysis/cost.ts";
+import { appendJump } from "../edit/blocks.ts";
+import type { Copier } from "../edit/copier.ts";
+import { type Callee, type Callees, isSameSignature } from "./callee.ts";
+
+/** What a callee may cost beyond the call that it replaces. The bonuses add up. */
+const BUDGET = 25;
+const HINT_BONUS = 30;
+const LOOP_BONUS = 40;
+const CONSTANT_BONUS = 8;
+/** The most that any callee may cost unless it is marked `always`. One that has no other use may cost all of it. */
+export const MAX_OPTIONAL_COST = 600;
+/** A callee's slots join every frame of the caller, which may be recursive. */
+const MAX_FRAME = 512;
+/** A caller takes no more once it costs this much. */
+const MAX_CALLER = 12_000;
+
+/** These bind `always` too, or a chain of calls would take quadratic time and a tree of them exponential. */
+const HARD_MAX_CALLER = 150_000;
+const HARD_MAX_HEIGHT = 32;
+
+export class Inliner {
+  private readonly flow: ControlFlow;
+  private readonly copier: Copier;
+  private readonly calls = new IntList<Inst>();
+  private readonly chosen: Callee[] = [];
+  /** By slot of the callee. */
+  private hasMarkers = EMPTY_TABLE;
+  /** The slots that live for just the call at hand. */
+  private readonly locals = new IntList<Value>();
+
+  constructor(flow: ControlFlow, copier: Copier) {
+    this.flow = flow;
+    this.copier = copier;
+  }
+
+  run(func: Func, callees: Callees): boolean {
+    const { calls, chosen } = this;
+    this.choose(func, callees);
+    if (calls.length === 0) return false;
+    // Last first, so that splitting a block moves only what lies before the previous split.
+    while (calls.length > 0) this.inline(func, calls.pop(), (chosen.pop() as Callee).body);
+    func.resolveAliases();
+    this.flow.invalidate();
+    return true;
+  }
+
+  private choose(func: Func, callees: Callees): void {
+    const { order } = this.flow.update(func);
+    let size = costOfFunc(func);
+    for (let index = 0; index < order.length; index++) {
+      for (let inst = func.firstInst(order.get(index)); inst !== NO_INST; inst = func.nextInst(inst)) {
+        if (func.opcode(inst) !== Opcode.Call || func.callFlags(inst) !== CallFlag.None) continue;
+        const callee = callees.find(func, inst);
+        if (callee === undefined || !this.isWorthInlining(func, inst, callee, size)) continue;
+        size += callee.cost - costOf(func, inst);
+        this.calls.push(inst);
+        this.chosen.push(callee);
+        callees.noteInlined(func, callee);
+      }
+    }
+  }
+
+  private isWorthInlining(func: Func, call: Inst, callee: Callee, callerSize: number): boolean {
+    const { body, cost, height } = callee;
+    if (!isSameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
+    if (body.symbol.inlining === "always") return callerSize + cost <= HARD_MAX_CALLER;
+    const growth = cost - costOf(func, call);
+    if (body.slots.reduce((sum, { size }) => sum + size, 0) > MAX_FRAME) return false;
+    if (growth <= 0) return true;
+    const block = func.blockOf(call);
+    const isCold = body.symbol.cold || func.symbol.cold || func.opcode(func.lastInst(block)) === Opcode.Unreachable;
+    if (isCold || callerSize + growth > MAX_CALLER) return false;
+    // The caller's own callers would each get a copy.
+    if (callee.hasOneUse && func.symbol.inlining !== "always") return true;
+
+    let budget = body.symbol.inlining === "hint" ? BUDGET + HINT_BONUS : BUDGET;
+    if (this.flow.loops(func).depth(block) > 0) budget += LOOP_BONUS;
+    for (let index = 1; index < func.argCount(call); index++) {
+      if (isConstant(func.opcode(func.arg(call, index)))) budget += CONSTANT_BONUS;
+    }
+    return growth <= budget;
+  }
+
+  private inline(func: Func, call: Inst, body: Func): void {
+    const { copier, locals } = this;
+    const block = func.blockOf(call);
+    const rest = func.splitBlock(func.nextInst(call));
+    const builder = new Builder(func);
+    builder.moveBefore(call);
+    copier.begin(body, func);
+    locals.clear();
+    this.bracketSlots(builder, body);
+    for (
+      let param = body.firstParam(body.entry), index = 0;
+      param !== NO_VALUE;
+      param = body.nextParam(param), index++
+    ) {
+      const kind = body.signature.params[index];
+      let arg = func.arg(call, index + 1);
+      if (kind.kind === "memory") {
+        const copy = this.startLocal(builder, builder.slot(kind.size, kind.align));
+        builder.bulk(Opcode.MemCopy, copy, arg, builder.int(Type.I64, kind.size));
+        arg = copy;
+      }
+      copier.bind(param, arg);
+    }
+    func.removeInst(call);
+    appendJump(func, block, copier.copyBody(block, rest), 0);
+    this.finishCall(builder, call, rest);
+  }
+
+  /** A slot with no markers lived for the callee's whole call, and must not now live for the caller's. */
+  private bracketSlots(builder: Builder, body: Func): void {
+    if (body.slots.length === 0) return;
+    this.hasMarkers = filled(this.hasMarkers, body.slots.length, 0);
+    for (let node = 0 as Inst; node < body.nodeCount; node++) {
+      const address = body.opcode(node) === Opcode.LifetimeStart ? body.arg(node, 0) : NO_VALUE;
+      if (address !== NO_VALUE && body.opcode(address) === Opcode.SlotAddr) this.hasMarkers[body.slotOf(address)] = 1;
+    }
+    for (const [slot, { address }] of body.slots.entries()) {
+      if (this.hasMarkers[slot] === 0) this.startLocal(builder, this.copier.copyOf(address));
+    }
+  }
+
+  private startLocal(builder: Builder, address: Value): Value {
+    builder.inst(Opcode.LifetimeStart, Type.Void, [address]);
+    this.locals.push(address);
+    return address;
+  }
+
+  private finishCall(builder: Builder, call: Inst, rest: Block): void {
+    const { func } = builder;
+    for (let index = 0; index < func.resultCount(call); index++) {
+      func.replace(func.result(call, index), func.appendParam(rest, func.type(func.result(call, index))));
+    }
+    builder.moveBefore(func.firstInst(rest));
+    while (this.locals.length > 0) builder.inst(Opcode.LifetimeEnd, Type.Void, [this.locals.pop()]);
+  }
+}

@@ -1,0 +1,94 @@
+/** The `convert-ifs` pass: a branch whose two ways do a little arithmetic and meet again becomes `select`s. */
+import { bitsOf, type Block, Builder, type Edge, type Func, type Inst, NO_BLOCK, Opcode } from "@rucc/ir";
+import { isFloat } from "@rucc/ir/internal";
+import type { ControlFlow } from "../analysis/control-flow.ts";
+import { costOf, isSpeculable } from "../analysis/cost.ts";
+import { canBypass, moveInst, redirect } from "../edit/blocks.ts";
+
+/** For both ways together. */
+const MAX_COST = 4;
+const MAX_SELECTS = 2;
+/** A branch that goes one way this many times as often as the other is predicted, and costs less than a select. */
+const PREDICTABLE = 50;
+
+export function convertIfs(func: Func, flow: ControlFlow): boolean {
+  const { order } = flow.update(func);
+  let changed = false;
+  for (let index = order.length - 1; index >= 0; index--) {
+    const branch = func.lastInst(order.get(index));
+    if (func.opcode(branch) === Opcode.BrIf && convert(func, flow, branch)) changed = true;
+  }
+  if (changed) flow.invalidate();
+  return changed;
+}
+
+function convert(func: Func, flow: ControlFlow, branch: Inst): boolean {
+  const taken = func.edge(branch, 0);
+  const other = func.edge(branch, 1);
+  const trueArm = armOf(func, flow, taken);
+  const falseArm = armOf(func, flow, other);
+  const ifTrue = trueArm === NO_BLOCK ? taken : func.edge(func.lastInst(trueArm), 0);
+  const ifFalse = falseArm === NO_BLOCK ? other : func.edge(func.lastInst(falseArm), 0);
+  if (func.edgeTarget(ifTrue) !== func.edgeTarget(ifFalse) || isPredictable(func, taken, other)) return false;
+  if (costOfArm(func, trueArm) + costOfArm(func, falseArm) > MAX_COST || !canSelect(func, ifTrue, ifFalse))
+    return false;
+
+  hoistArm(func, trueArm, branch);
+  hoistArm(func, falseArm, branch);
+  const builder = new Builder(func);
+  builder.moveBefore(branch);
+  redirect(func, taken, ifTrue);
+  for (let arg = 0; arg < func.edgeArgCount(taken); arg++) {
+    if (func.edgeArg(taken, arg) === func.edgeArg(ifFalse, arg)) continue;
+    func.setEdgeArg(
+      taken,
+      arg,
+      builder.select(func.arg(branch, 0), func.edgeArg(taken, arg), func.edgeArg(ifFalse, arg)),
+    );
+  }
+  func.keepOnlyEdge(branch, taken);
+  return true;
+}
+
+/** The edge's target, if it is reached no other way and ends in a jump. */
+function armOf(func: Func, flow: ControlFlow, edge: Edge): Block {
+  const block = func.edgeTarget(edge);
+  const isPrivate = flow.predecessors.count(block) === 1 && func.paramCount(block) === 0 && canBypass(func, block);
+  return isPrivate && func.opcode(func.lastInst(block)) === Opcode.Jump ? block : NO_BLOCK;
+}
+
+function isPredictable(func: Func, first: Edge, second: Edge): boolean {
+  const [a, b] = [func.edgeWeight(first), func.edgeWeight(second)];
+  return Math.max(a, b) > PREDICTABLE * Math.min(a, b);
+}
+
+function costOfArm(func: Func, arm: Block): number {
+  if (arm === NO_BLOCK) return 0;
+  let cost = 0;
+  for (let inst = func.firstInst(arm); inst !== func.lastInst(arm) && cost <= MAX_COST; inst = func.nextInst(inst)) {
+    const opcode = func.opcode(inst);
+    const isDivision = opcode >= Opcode.SDiv && opcode <= Opcode.URem;
+    const type = func.type(inst);
+    if (!isSpeculable(func, inst) || isDivision || isFloat(type) || bitsOf(type) > 64) return Infinity;
+    // An address is no longer free once it is an operand of a select.
+    cost += opcode === Opcode.PtrAdd ? 1 : Math.max(costOf(func, inst), 0.25);
+  }
+  return cost;
+}
+
+/** Machines select between integer registers without a branch, and not always between others. */
+function canSelect(func: Func, ifTrue: Edge, ifFalse: Edge): boolean {
+  let count = 0;
+  for (let arg = 0; arg < func.edgeArgCount(ifTrue); arg++) {
+    if (func.edgeArg(ifTrue, arg) === func.edgeArg(ifFalse, arg)) continue;
+    const type = func.type(func.edgeArg(ifTrue, arg));
+    if (++count > MAX_SELECTS || isFloat(type) || bitsOf(type) > 64) return false;
+  }
+  return true;
+}
+
+function hoistArm(func: Func, arm: Block, branch: Inst): void {
+  while (arm !== NO_BLOCK && func.firstInst(arm) !== func.lastInst(arm)) {
+    moveInst(func, func.firstInst(arm), func.blockOf(branch), branch);
+  }
+}

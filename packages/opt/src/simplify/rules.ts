@@ -1,0 +1,224 @@
+/**
+ * The algebraic rewrites, as data.
+ *
+ * A term is written `operation(operand, ...)`, with the IR's names, and with `icmp`'s conditions as operations. `x`, `y`
+ * and `z` match any value, `c` and `d` a number, and `p` and `q` an i1. A literal wraps to its type, and `width(x)` is
+ * the number of bits in `x`. A guard is a term of type i1 over the numbers that were matched.
+ *
+ * Types flow from operands to results, and else from the context. `zext:x(c)` converts to the type of `x`. Where nothing
+ * else says, a conversion is to the type of the whole pattern and a width is an i32. Outside a pattern, a conversion
+ * to the same type does nothing, and one to a narrower type truncates.
+ *
+ * A rule holds at every type for which its pattern is well typed. A literal matches only an integer, or the null
+ * pointer, and a rule is passed over if it would do arithmetic on a `ptr`. Where the pattern's value is unspecified or undefined,
+ * the replacement may give any that the pattern could. The first rule that applies is taken. Each must make progress, by
+ * shortening the term or by moving it toward the normal form, which has constants outermost and on the right.
+ */
+export interface Rule {
+  readonly name: string;
+  readonly pattern: string;
+  readonly replacement: string;
+  readonly guard: string | undefined;
+}
+
+/** Each comparison, and its negation. */
+const NEGATIONS = {
+  eq: "ne",
+  ne: "eq",
+  slt: "sge",
+  sge: "slt",
+  sgt: "sle",
+  sle: "sgt",
+  ult: "uge",
+  uge: "ult",
+  ugt: "ule",
+  ule: "ugt",
+};
+const BITWISE = ["and", "or", "xor"];
+
+type Define = (name: string, pattern: string, replacement: string, guard?: string) => void;
+
+export function listRules(): Rule[] {
+  const rules: Rule[] = [];
+  for (const group of [arithmetic, bitwise, shifts, conversions, comparisons, selects, addresses]) {
+    group((name, pattern, replacement, guard) => rules.push({ name, pattern, replacement, guard }));
+  }
+  return rules;
+}
+
+function arithmetic(rule: Define): void {
+  rule("add-zero", "add(x, 0)", "x");
+  rule("add-add", "add(add(x, c), d)", "add(x, add(c, d))");
+  rule("add-to-difference", "add(sub(c, x), d)", "sub(add(c, d), x)");
+  rule("add-negated", "add(x, sub(0, y))", "sub(x, y)");
+  rule("add-back", "add(sub(x, y), y)", "x");
+  rule("sub-self", "sub(x, x)", "0");
+  rule("sub-constant", "sub(x, c)", "add(x, sub(0, c))");
+  rule("sub-from-constant", "sub(c, add(x, d))", "sub(sub(c, d), x)");
+  rule("sub-difference", "sub(c, sub(d, x))", "add(x, sub(c, d))");
+  rule("sub-negated", "sub(x, sub(0, y))", "add(x, y)");
+  rule("sub-back", "sub(add(x, y), y)", "x");
+  rule("sub-back-left", "sub(add(x, c), x)", "c");
+  rule("sub-sub", "sub(x, sub(x, y))", "y");
+  rule("mul-zero", "mul(x, 0)", "0");
+  rule("mul-minus-one", "mul(x, -1)", "sub(0, x)");
+  rule("mul-mul", "mul(mul(x, c), d)", "mul(x, mul(c, d))");
+  rule("mul-power", "mul(x, c)", "shl(x, ctz(c))", "eq(popcnt(c), 1)");
+  rule("udiv-power", "udiv(x, c)", "lshr(x, ctz(c))", "eq(popcnt(c), 1)");
+  rule("urem-power", "urem(x, c)", "and(x, add(c, -1))", "eq(popcnt(c), 1)");
+  rule("udiv-shifted-one", "udiv(x, shl(1, y))", "lshr(x, y)");
+  rule("sdiv-one", "sdiv(x, 1)", "x");
+  rule("srem-one", "srem(x, 1)", "0");
+  rule("sdiv-unsigned", "sdiv(zext(x), c)", "udiv(zext(x), c)", "sgt(c, 0)");
+  rule("srem-unsigned", "srem(zext(x), c)", "urem(zext(x), c)", "sgt(c, 0)");
+  for (const op of ["smin", "smax", "umin", "umax"]) {
+    rule(`${op}-self`, `${op}(x, x)`, "x");
+    rule(`${op}-${op}`, `${op}(${op}(x, c), d)`, `${op}(x, ${op}(c, d))`);
+  }
+  rule("fneg-fneg", "fneg(fneg(x))", "x");
+}
+
+function bitwise(rule: Define): void {
+  rule("and-zero", "and(x, 0)", "0");
+  rule("and-ones", "and(x, -1)", "x");
+  rule("and-self", "and(x, x)", "x");
+  rule("or-zero", "or(x, 0)", "x");
+  rule("or-ones", "or(x, -1)", "-1");
+  rule("or-self", "or(x, x)", "x");
+  rule("xor-zero", "xor(x, 0)", "x");
+  rule("xor-self", "xor(x, x)", "0");
+  rule("xor-back", "xor(xor(x, y), y)", "x");
+  for (const op of BITWISE) {
+    rule(`${op}-${op}`, `${op}(${op}(x, c), d)`, `${op}(x, ${op}(c, d))`);
+    rule(`${op}-booleans`, `${op}(zext(p), zext(q))`, `zext(${op}(p, q))`);
+  }
+  rule("not-boolean", "xor(zext(p), 1)", "zext(xor(p, 1))");
+  rule("and-or-apart", "and(or(x, c), d)", "and(x, d)", "eq(and(c, d), 0)");
+  rule("mask-zext", "and(zext(x), c)", "zext(x)", "eq(trunc:x(c), -1)");
+  rule("mask-sext", "and(sext(x), c)", "zext(x)", "eq(c, zext:c(trunc:x(or(c, -1))))");
+  rule("mask-lshr", "and(lshr(x, c), d)", "lshr(x, c)", "eq(and(lshr(-1, c), d), lshr(-1, c))");
+  rule("mask-shl", "and(shl(x, c), d)", "shl(x, c)", "eq(and(shl(-1, c), d), shl(-1, c))");
+}
+
+function shifts(rule: Define): void {
+  const inRange = "and(ult(c, width(c)), ult(d, width(c)))";
+  for (const op of ["shl", "lshr", "ashr", "rotl", "rotr"]) {
+    rule(`${op}-by-zero`, `${op}(x, 0)`, "x");
+    rule(`${op}-zero`, `${op}(0, x)`, "0");
+  }
+  for (const op of ["shl", "lshr", "ashr"]) {
+    rule(`${op}-${op}`, `${op}(${op}(x, c), d)`, `${op}(x, add(c, d))`, `and(${inRange}, ult(add(c, d), width(c)))`);
+  }
+  rule("lshr-shl", "lshr(shl(x, c), c)", "and(x, lshr(-1, c))", "ult(c, width(c))");
+  for (const op of ["lshr", "ashr"]) rule(`shl-${op}`, `shl(${op}(x, c), c)`, "and(x, shl(-1, c))", "ult(c, width(c))");
+  rule("shl-mul", "shl(mul(x, c), d)", "mul(x, shl(c, d))", "ult(d, width(d))");
+  rule("ashr-zext", "ashr(zext(x), y)", "lshr(zext(x), y)");
+  rule("ashr-masked", "ashr(and(x, c), y)", "lshr(and(x, c), y)", "sge(c, 0)");
+  rule("lshr-zext-away", "lshr(zext(x), c)", "0", "uge(c, width(x))");
+  rule(
+    "upper-part",
+    "lshr(or(zext(x), shl(y, c)), c)",
+    "and(y, lshr(-1, c))",
+    "and(uge(c, width(x)), ult(c, width(c)))",
+  );
+  for (const op of ["or", "add", "xor"]) {
+    rule(`rotate-${op}`, `${op}(shl(x, c), lshr(x, d))`, "rotl(x, c)", `and(${inRange}, eq(add(c, d), width(c)))`);
+  }
+  for (const [rotate, toward, back] of [
+    ["rotl", "shl", "lshr"],
+    ["rotr", "lshr", "shl"],
+  ]) {
+    rule(`${rotate}-variable`, `or(${toward}(x, y), ${back}(x, sub(c, y)))`, `${rotate}(x, y)`, "eq(c, width(c))");
+    const masked = `or(${toward}(x, and(y, c)), ${back}(x, and(sub(0, y), c)))`;
+    rule(`${rotate}-masked`, masked, `${rotate}(x, y)`, "eq(c, add(width(c), -1))");
+  }
+}
+
+function conversions(rule: Define): void {
+  rule("zext-zext", "zext(zext(x))", "zext(x)");
+  rule("sext-sext", "sext(sext(x))", "sext(x)");
+  rule("sext-zext", "sext(zext(x))", "zext(x)");
+  rule("sext-masked", "sext(and(x, c))", "zext(and(x, c))", "sge(c, 0)");
+  rule("sext-lshr", "sext(lshr(x, c))", "zext(lshr(x, c))", "ne(c, 0)");
+  rule("trunc-trunc", "trunc(trunc(x))", "trunc(x)");
+  for (const extend of ["zext", "sext"]) {
+    rule(`trunc-${extend}`, `trunc(${extend}(x))`, `${extend}(x)`);
+    for (const op of ["add", ...BITWISE]) {
+      rule(`narrow-${op}-${extend}-constant`, `trunc(${op}(${extend}(x), c))`, `${op}(${extend}(x), trunc(c))`);
+      rule(`narrow-${op}-${extend}`, `trunc(${op}(${extend}(x), y))`, `${op}(${extend}(x), trunc(y))`);
+    }
+  }
+  rule("trunc-shl-away", "trunc(shl(x, c))", "0", "and(ult(c, width(c)), eq(trunc(shl(1, c)), 0))");
+  rule("trunc-mask", "trunc(and(x, c))", "trunc(x)", "eq(trunc(c), -1)");
+}
+
+function comparisons(rule: Define): void {
+  for (const [cond, negation] of Object.entries(NEGATIONS)) {
+    rule(`${cond}-self`, `${cond}(x, x)`, /eq|le|ge/.test(cond) ? "1" : "0");
+    rule(`not-${cond}`, `xor(${cond}(x, y), 1)`, `${negation}(x, y)`);
+  }
+  rule("ne-false", "ne(p, 0)", "p");
+  rule("eq-true", "eq(p, 1)", "p");
+  rule("eq-false", "eq(p, 0)", "xor(p, 1)");
+  rule("ne-true", "ne(p, 1)", "xor(p, 1)");
+  rule("ult-zero", "ult(x, 0)", "0");
+  rule("uge-zero", "uge(x, 0)", "1");
+  rule("ugt-ones", "ugt(x, -1)", "0");
+  rule("ule-ones", "ule(x, -1)", "1");
+  rule("ult-one", "ult(x, 1)", "eq(x, 0)");
+  rule("uge-one", "uge(x, 1)", "ne(x, 0)");
+  rule("ugt-zero", "ugt(x, 0)", "ne(x, 0)");
+  rule("ule-zero", "ule(x, 0)", "eq(x, 0)");
+
+  for (const cond of Object.keys(NEGATIONS)) {
+    const unsigned = cond.replace(/^s/, "u");
+    rule(`${cond}-zext-constant`, `${cond}(zext(x), c)`, `${unsigned}(x, trunc(c))`, "eq(zext:c(trunc:x(c)), c)");
+    rule(`${cond}-sext-constant`, `${cond}(sext(x), c)`, `${cond}(x, trunc(c))`, "eq(sext:c(trunc:x(c)), c)");
+    // Every value of x is on the same side of a constant that it cannot reach.
+    rule(`${cond}-zext-apart`, `${cond}(zext(x), c)`, `${cond}(0, c)`, "ne(zext:c(trunc:x(c)), c)");
+    rule(`${cond}-zexts`, `${cond}(zext(x), zext(y))`, `${unsigned}(x, y)`, "eq(width(x), width(y))");
+    rule(`${cond}-sexts`, `${cond}(sext(x), sext(y))`, `${cond}(x, y)`, "eq(width(x), width(y))");
+    rule(`${cond}-select`, `${cond}(select(p, c, d), 0)`, `select(p, ${cond}(c, 0), ${cond}(d, 0))`);
+  }
+  for (const cond of ["eq", "ne"]) {
+    rule(`${cond}-difference`, `${cond}(sub(x, y), 0)`, `${cond}(x, y)`);
+    rule(`${cond}-xor`, `${cond}(xor(x, c), d)`, `${cond}(x, xor(c, d))`);
+    rule(`${cond}-masked-zext`, `${cond}(and(zext(x), c), 0)`, `${cond}(and(x, trunc(c)), 0)`);
+    rule(
+      `${cond}-one-bit`,
+      `${cond}(and(x, c), c)`,
+      `${cond === "eq" ? "ne" : "eq"}(and(x, c), 0)`,
+      "eq(popcnt(c), 1)",
+    );
+  }
+}
+
+function selects(rule: Define): void {
+  rule("select-true", "select(1, x, y)", "x");
+  rule("select-false", "select(0, x, y)", "y");
+  rule("select-same", "select(p, x, x)", "x");
+  rule("select-not", "select(xor(p, 1), x, y)", "select(p, y, x)");
+  rule("select-one-zero", "select(p, 1, 0)", "zext(p)");
+  rule("select-zero-one", "select(p, 0, 1)", "zext(xor(p, 1))");
+  rule("select-ones-zero", "select(p, -1, 0)", "sext(p)");
+  rule("select-and", "select(p, q, 0)", "and(p, q)");
+  rule("select-or", "select(p, 1, q)", "or(p, q)");
+  rule("select-and-not", "select(p, 0, q)", "and(xor(p, 1), q)");
+  rule("select-or-not", "select(p, q, 1)", "or(xor(p, 1), q)");
+  rule("select-increment", "select(p, add(x, 1), x)", "add(x, zext(p))");
+  for (const sign of ["s", "u"]) {
+    for (const less of [`${sign}lt`, `${sign}le`]) {
+      rule(`min-${less}`, `select(${less}(x, y), x, y)`, `${sign}min(x, y)`);
+      rule(`max-${less}`, `select(${less}(x, y), y, x)`, `${sign}max(x, y)`);
+    }
+  }
+}
+
+function addresses(rule: Define): void {
+  rule("ptradd-zero", "ptradd(x, 0)", "x");
+  rule("ptradd-ptradd", "ptradd(ptradd(x, c), d)", "ptradd(x, add(c, d))");
+  rule("ptradd-offset-last", "ptradd(ptradd(x, c), y)", "ptradd(ptradd(x, y), c)");
+  rule("ptradd-sum", "ptradd(x, add(y, c))", "ptradd(ptradd(x, y), c)");
+  rule("ptradd-scaled-sum", "ptradd(x, shl(add(y, c), d))", "ptradd(ptradd(x, shl(y, d)), shl(c, d))", "ult(d, 4)");
+  rule("ptradd-distance", "sub(bitcast(ptradd(x, y)), bitcast(x))", "y");
+}

@@ -1,0 +1,211 @@
+/**
+ * The `simplify` pass: one sweep that folds constants, applies the rules, decides branches and drops block parameters
+ * that can have only one value.
+ *
+ * Definitions come before uses, and edges that turn out dead are ignored from then on, so a constant goes through any
+ * number of branches and joins in the one sweep. What it leaves unused is for `dead-code` to remove.
+ */
+import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
+import { type Block, Builder, type Edge, type Func, type Inst, IntCond, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
+import { Type, type Value } from "@rucc/ir";
+import { integerType } from "@rucc/ir/internal";
+import type { ControlFlow } from "../analysis/control-flow.ts";
+import { type Globals, isNearOffset } from "../analysis/globals.ts";
+import { removeReplacedParams } from "../edit/blocks.ts";
+import { repeatByte } from "../promote/promoter.ts";
+import { edgeTaken, simplifyBranch } from "./branches.ts";
+import { evaluate, isNumber } from "./evaluate.ts";
+import { Rewriter } from "./rewriter.ts";
+import { isCommutative, mirrored } from "./term.ts";
+
+/** The results of a rewrite are simplified in their turn, up to this many times for one instruction. */
+const MAX_REWRITES = 16;
+
+export class Simplifier {
+  private readonly flow: ControlFlow;
+  private readonly globals: Globals;
+  private readonly rewriter = new Rewriter();
+  private func!: Func;
+  private builder!: Builder;
+  private isDead = EMPTY_TABLE;
+  /** The live edges into the block at hand. */
+  private readonly entries = new IntList<Edge>();
+  private changed = false;
+  private paramsReplaced = false;
+  private edgesChanged = false;
+
+  constructor(flow: ControlFlow, globals: Globals) {
+    this.flow = flow;
+    this.globals = globals;
+  }
+
+  run(func: Func): boolean {
+    const { order } = this.flow.update(func);
+    this.func = func;
+    this.builder = new Builder(func);
+    this.rewriter.begin(this.builder);
+    this.isDead = filled(this.isDead, func.blockCount, 0);
+    this.changed = this.paramsReplaced = this.edgesChanged = false;
+    for (let index = 0; index < order.length; index++) {
+      const block = order.get(index);
+      if (index === 0 || this.enter(block)) this.visitBlock(block);
+      else this.isDead[block] = 1;
+    }
+    return this.finish();
+  }
+
+  private finish(): boolean {
+    if (this.paramsReplaced) removeReplacedParams(this.func);
+    this.func.resolveAliases();
+    if (this.edgesChanged) {
+      this.flow.invalidate();
+      this.flow.update(this.func);
+    }
+    return this.changed || this.paramsReplaced || this.edgesChanged;
+  }
+
+  /** Says whether the block can still run, and if so replaces the parameters that it can. */
+  private enter(block: Block): boolean {
+    const { func, flow, entries } = this;
+    const { predecessors, dominators } = flow;
+    if (this.isDead[dominators.parent(block)] !== 0) return false;
+    let isEntered = false;
+    let hasSideEntry = false;
+    entries.clear();
+    for (let index = predecessors.count(block) - 1; index >= 0; index--) {
+      const source = predecessors.block(block, index);
+      if (this.isDead[source] !== 0) continue;
+      const terminator = func.lastInst(source);
+      // A branch that was simplified has fewer edges than the table knows of.
+      const edge = func.edge(terminator, Math.min(predecessors.edge(block, index), func.edgeCount(terminator) - 1));
+      if (func.edgeTarget(edge) !== block) continue;
+      entries.push(edge);
+      if (flow.rank(source) < flow.rank(block)) isEntered = true;
+      else hasSideEntry ||= !dominators.dominates(block, source);
+    }
+    if (!isEntered) return hasSideEntry;
+    let param = func.firstParam(block);
+    for (let index = 0; param !== NO_VALUE; index++, param = func.nextParam(param)) {
+      const only = this.onlyArgument(param, index);
+      if (only === NO_VALUE) continue;
+      func.replace(param, only);
+      this.paramsReplaced = true;
+    }
+    return true;
+  }
+
+  private onlyArgument(param: Value, index: number): Value {
+    const { func, entries } = this;
+    let only = NO_VALUE;
+    for (let entry = 0; entry < entries.length; entry++) {
+      const arg = func.resolve(func.edgeArg(entries.get(entry), index));
+      if (arg === param || arg === only) continue;
+      if (only !== NO_VALUE) return NO_VALUE;
+      only = arg;
+    }
+    return only;
+  }
+
+  private visitBlock(block: Block): void {
+    const { func } = this;
+    const terminator = func.lastInst(block);
+    let fuel = MAX_REWRITES;
+    // `pending` is the first instruction that was there before the sweep and has yet to be visited.
+    for (let inst = func.firstInst(block), pending = inst; inst !== terminator;) {
+      if (inst === pending) {
+        pending = func.nextInst(inst);
+        fuel = MAX_REWRITES;
+      }
+      const previous = func.prevInst(inst);
+      this.resolveOperands(inst);
+      if (fuel > 0 && this.simplify(inst)) {
+        fuel--;
+        this.changed = true;
+        func.removeInst(inst);
+        inst = previous === NO_INST ? func.firstInst(block) : func.nextInst(previous);
+      } else inst = func.nextInst(inst);
+    }
+    this.resolveOperands(terminator);
+    const opcode = func.opcode(terminator);
+    if (opcode !== Opcode.BrIf && opcode !== Opcode.Switch) return;
+    if (isNumber(func, func.arg(terminator, 0))) {
+      func.keepOnlyEdge(terminator, edgeTaken(func, terminator, func.arg(terminator, 0)));
+      this.edgesChanged = true;
+    } else if (simplifyBranch(func, terminator)) this.changed = true;
+  }
+
+  private resolveOperands(inst: Inst): void {
+    const { func } = this;
+    for (let index = func.argCount(inst) - 1; index >= 0; index--) {
+      const arg = func.arg(inst, index);
+      if (func.opcode(arg) === Opcode.Alias) func.setArg(inst, index, func.resolve(arg));
+    }
+  }
+
+  /** Says whether the instruction has been replaced, and is to be removed. */
+  private simplify(inst: Inst): boolean {
+    const { func } = this;
+    const opcode = func.opcode(inst);
+    if (opcode >= Opcode.MemCopy && opcode <= Opcode.MemSet) return this.simplifyBulk(inst);
+    if (opcode > Opcode.Load || func.argCount(inst) === 0 || func.resultCount(inst) !== 1) return false;
+    let result = this.fold(inst, opcode);
+    if (result === NO_VALUE) result = this.rewriter.rewrite(inst);
+    if (result === NO_VALUE) return false;
+    func.replace(func.result(inst), result);
+    return true;
+  }
+
+  /** What follows from operands that are constants. Failing that, it moves a constant to the right. */
+  private fold(inst: Inst, opcode: Opcode): Value {
+    const { func } = this;
+    const type = func.type(inst);
+    const left = func.arg(inst, 0);
+    const right = func.arg(inst, func.argCount(inst) - 1);
+    if (func.opcode(left) > Opcode.SlotAddr) {
+      const isRoundTrip =
+        opcode === Opcode.Bitcast && func.opcode(left) === opcode && func.type(func.arg(left, 0)) === type;
+      return isRoundTrip ? func.resolve(func.arg(left, 0)) : NO_VALUE;
+    }
+    if (!isNumber(func, left)) return this.foldAddress(inst, left, right);
+    if (opcode === Opcode.Select || opcode === Opcode.Load) return NO_VALUE;
+    if (isNumber(func, right)) return evaluate(func, opcode, type, func.immediateA(inst), left, right);
+    if (opcode === Opcode.Icmp) func.setImmediates(inst, mirrored(func.intCond(inst)), 0);
+    else if (!isCommutative(opcode)) return NO_VALUE;
+    func.setArg(inst, 0, right);
+    func.setArg(inst, 1, left);
+    return NO_VALUE;
+  }
+
+  private foldAddress(inst: Inst, address: Value, right: Value): Value {
+    const { func } = this;
+    const opcode = func.opcode(inst);
+    const symbol = func.opcode(address) === Opcode.SymbolAddr ? func.symbolOf(address) : undefined;
+    if (opcode === Opcode.Icmp) {
+      const isNullTest = func.intCond(inst) <= IntCond.Ne && right === func.constant(Type.Ptr, 0, 0);
+      const mayBeNull = symbol !== undefined && (symbol.linkage === "weak" || func.symbolOffset(address) !== 0);
+      return isNullTest && !mayBeNull ? func.constant(Type.I1, func.intCond(inst), 0) : NO_VALUE;
+    }
+    if (symbol === undefined) return NO_VALUE;
+    if (opcode === Opcode.Load) return this.globals.load(func, func.type(inst), address);
+    if (opcode !== Opcode.PtrAdd || !func.isInt32(right)) return NO_VALUE;
+    const offset = func.symbolOffset(address) + func.constantLow(right);
+    return isNearOffset(offset) ? func.symbolAddress(symbol, offset) : NO_VALUE;
+  }
+
+  /** A copy or a fill that fits in a register is a load and a store, which the other passes see through. */
+  private simplifyBulk(inst: Inst): boolean {
+    const { func, builder } = this;
+    const source = func.arg(inst, 1);
+    const size = func.isInt32(func.arg(inst, 2)) ? func.constantLow(func.arg(inst, 2)) : -1;
+    if (size === 0) return true;
+    const isFill = func.opcode(inst) === Opcode.MemSet;
+    if ((size !== 1 && size !== 2 && size !== 4 && size !== 8) || (isFill && !func.isInt32(source))) return false;
+    const type = integerType(size * 8);
+    builder.moveBefore(inst);
+    builder.store(
+      isFill ? repeatByte(func, type, func.constantLow(source)) : builder.load(type, source),
+      func.arg(inst, 0),
+    );
+    return true;
+  }
+}

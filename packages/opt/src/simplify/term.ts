@@ -1,0 +1,87 @@
+/** The language of the rewrite rules, which rules.ts describes, as trees. */
+import { IntCond, Opcode } from "@rucc/ir";
+import { opcodeName } from "@rucc/ir/internal";
+
+export enum Kind {
+  /** Variables: for any value, for a number, and for an i1. */
+  Value,
+  Constant,
+  Boolean,
+  Literal,
+  /** The number of bits in a variable's type. */
+  Width,
+  Operation,
+}
+
+export const VARIABLES = "xyzcdpq";
+export const NO_VARIABLE = -1;
+
+export interface Term {
+  readonly kind: Kind;
+  readonly opcode: Opcode;
+  /** A literal's value, or a comparison's condition. */
+  readonly immediate: number;
+  /** An index into VARIABLES: the variable itself, or the one whose type is meant. */
+  readonly variable: number;
+  readonly operands: readonly Term[];
+}
+
+export function isCommutative(opcode: Opcode): boolean {
+  if (opcode === Opcode.Add || opcode === Opcode.Mul) return true;
+  return (opcode >= Opcode.And && opcode <= Opcode.Xor) || (opcode >= Opcode.SMulHi && opcode <= Opcode.UMax);
+}
+
+/** The condition that holds of the operands the other way round. */
+export function mirrored(cond: IntCond): IntCond {
+  return cond <= IntCond.Ne ? cond : ((cond - IntCond.Slt) ^ 2) + IntCond.Slt;
+}
+
+function makeTerm(kind: Kind, opcode: Opcode, immediate: number, variable: number, operands: Term[] = []): Term {
+  return { kind, opcode, immediate, variable, operands };
+}
+
+let operations: Map<string, readonly [Opcode, number]> | undefined;
+
+function operationNamed(name: string): readonly [Opcode, number] {
+  if (operations === undefined) {
+    operations = new Map();
+    for (let opcode = Opcode.Add; opcode <= Opcode.PtrAdd; opcode++) operations.set(opcodeName(opcode), [opcode, 0]);
+    for (let cond = IntCond.Eq; cond <= IntCond.Ule; cond++)
+      operations.set(IntCond[cond].toLowerCase(), [Opcode.Icmp, cond]);
+  }
+  const operation = operations.get(name);
+  if (operation === undefined) throw new SyntaxError(`a rule names the unknown operation '${name}'`);
+  return operation;
+}
+
+export function parseTerm(text: string): Term {
+  return readTerm(text.split(/[\s,(]+|(?=\))/).reverse());
+}
+
+function readTerm(words: string[]): Term {
+  const [name, typed = "?"] = (words.pop() as string).split(":");
+  if (/^-?\d+$/.test(name)) return makeTerm(Kind.Literal, Opcode.Const, Number(name), NO_VARIABLE);
+  if (name.length === 1) {
+    const kind = "cd".includes(name) ? Kind.Constant : "pq".includes(name) ? Kind.Boolean : Kind.Value;
+    return makeTerm(kind, Opcode.Const, 0, VARIABLES.indexOf(name));
+  }
+  const operands: Term[] = [];
+  while (words.at(-1) !== ")") operands.push(readTerm(words));
+  words.pop();
+  if (name === "width") return makeTerm(Kind.Width, Opcode.Const, 0, operands[0].variable);
+  return makeTerm(Kind.Operation, ...operationNamed(name), VARIABLES.indexOf(typed), operands);
+}
+
+/** The pattern with its commutative operands each way round. Constants are always on the right, and stay there. */
+export function variantsOf(pattern: Term): Term[] {
+  const { kind, opcode, immediate, variable, operands } = pattern;
+  if (kind !== Kind.Operation) return [pattern];
+  let lists: Term[][] = [[]];
+  for (const operand of operands) lists = lists.flatMap((list) => variantsOf(operand).map((last) => [...list, last]));
+  const variants = lists.map((list) => makeTerm(kind, opcode, immediate, variable, list));
+  const isComparison = opcode === Opcode.Icmp;
+  if (!isComparison && !isCommutative(opcode)) return variants;
+  if (operands[1].kind === Kind.Constant || operands[1].kind === Kind.Literal) return variants;
+  const cond = isComparison ? mirrored(immediate) : 0;
+  return [...variants, ...lists.map((list) => makeTerm(kind, opcode, cond, variable, list.toReversed()))];
+}
