@@ -1,6 +1,6 @@
 /** What a module is written through, whether to an object or to assembly text, and the choices that both share. */
 import { CompileError, type Name } from "@rucc/base";
-import type { MachineFunc } from "@rucc/mir";
+import { type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import type { SectionKind, SymbolFacts } from "@rucc/object";
 
 export interface FunctionPlacement {
@@ -54,7 +54,7 @@ export interface SectionChoice {
   readonly kind: SectionKind;
 }
 
-export const FUNCTION_ALIGN = 16;
+const FUNCTION_ALIGN = 16;
 export const READ_ONLY: SectionChoice = { name: ".rodata", kind: "constant" };
 const LAST_PRIORITY = 65535;
 
@@ -68,6 +68,14 @@ const NAMED_KINDS: readonly (readonly [RegExp, SectionKind])[] = [
   [/^\.init_array\b/, "constructors"],
   [/^\.fini_array\b/, "destructors"],
 ];
+
+/** A block's alignment is counted from the start of its function. */
+export function functionAlign(func: MachineFunc, placement: FunctionPlacement): number {
+  let align = Math.max(placement.align ?? 1, FUNCTION_ALIGN);
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block))
+    align = Math.max(align, func.align(block));
+  return align;
+}
 
 export function functionSection({ section }: FunctionPlacement): SectionChoice {
   return { name: section ?? ".text", kind: "code" };

@@ -6,7 +6,7 @@ import { ObjectFile, type ObjectSymbol, RelocationKind, type Section, type Symbo
 import { x86_64 } from "@rucc/target";
 import { NONE } from "@rucc/target/internal";
 import { EhFrame } from "./eh-frame.ts";
-import { type Data, dataSection, type Emitter, FUNCTION_ALIGN, type FunctionPlacement } from "./emitter.ts";
+import { type Data, dataSection, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
 import { functionSection, type Initializer, initializerSection, READ_ONLY } from "./emitter.ts";
 import type { SectionChoice, SymbolLookup } from "./emitter.ts";
 import { Assembler } from "./x86_64/assembler.ts";
@@ -32,7 +32,7 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
     const { assembler } = this;
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
     const code = this.section(functionSection(placement));
-    const start = code.alignTo(Math.max(placement.align ?? 1, FUNCTION_ALIGN), INT3);
+    const start = code.alignTo(functionAlign(func, placement), INT3);
     assembler.assemble(func, code.contents);
     const size = code.size - start;
     this.symbol(placement.symbol).define(code, start, size);

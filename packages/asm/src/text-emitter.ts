@@ -5,7 +5,7 @@ import { type Block, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
 import type { SectionKind, SymbolFacts } from "@rucc/object";
 import { Flow, x86_64 } from "@rucc/target";
 import { COND_NAMES } from "@rucc/target/internal";
-import { type Data, dataSection, type Emitter, FUNCTION_ALIGN, type FunctionPlacement } from "./emitter.ts";
+import { type Data, dataSection, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
 import { functionSection, type Initializer, initializerSection, READ_ONLY } from "./emitter.ts";
 import type { SectionChoice, SymbolLookup } from "./emitter.ts";
 import { ALWAYS, emitJumps } from "./x86_64/jumps.ts";
@@ -49,7 +49,7 @@ export class TextEmitter implements Emitter<string> {
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
     this.lines.push("");
     this.switchTo(functionSection(placement));
-    this.line(`.balign\t${Math.max(placement.align ?? 1, FUNCTION_ALIGN)}, 0xcc`);
+    this.line(`.balign\t${functionAlign(func, placement)}, 0xcc`);
     const name = this.declare(placement.symbol);
     this.lines.push(`${name}:`);
     this.line(".cfi_startproc");
@@ -86,6 +86,7 @@ export class TextEmitter implements Emitter<string> {
     const jump = (cond: number, target: Block): void => {
       this.line(`${cond === ALWAYS ? "jmp" : `j${COND_NAMES[cond]}`}\t${labelOf(target)}`);
     };
+    if (func.align(block) > 1) this.line(`.balign\t${func.align(block)}`);
     this.lines.push(`${labelOf(block)}:`);
     for (const name of func.labels.get(block) ?? []) this.lines.push(`${this.spell(name)}:`);
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {

@@ -41,6 +41,11 @@ export class IntList<T extends number = number> {
     return this.items[--this.length] as T;
   }
 
+  includes(item: T): boolean {
+    for (let index = 0; index < this.length; index++) if (this.items[index] === item) return true;
+    return false;
+  }
+
   clear(): void {
     this.length = 0;
   }

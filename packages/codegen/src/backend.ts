@@ -1,8 +1,14 @@
+import type { Block, MachineFunc } from "@rucc/mir";
 import type { Convention, InstForm, InstructionSet, PhysReg } from "@rucc/target";
 import type { Expansion } from "./expand/expander.ts";
 import type { TargetFrame } from "./frame/finish.ts";
 import type { Rules } from "./lower/rule.ts";
 import type { Selection, TargetSelection } from "./lower/selection.ts";
+
+/** Tidies one block of finished code. */
+export interface PeepholePass {
+  run(func: MachineFunc, block: Block): void;
+}
 
 /** All that the shared passes need from an architecture. */
 export interface Backend {
@@ -11,8 +17,9 @@ export interface Backend {
   readonly allocatable: readonly PhysReg[];
   readonly jump: InstForm;
   readonly frame: TargetFrame;
-  readonly expansions: (convention: Convention) => readonly Expansion[];
+  readonly expansions: (convention: Convention, optimises: boolean) => readonly Expansion[];
   readonly rules: () => Rules;
   readonly createSelection: (selection: Selection) => TargetSelection;
+  readonly createPeepholes: () => PeepholePass;
   readonly negateBranch: (branch: InstForm) => InstForm;
 }

@@ -2,7 +2,7 @@
 import { CompileError, type Interner } from "@rucc/base";
 import { formatGlobal } from "@rucc/base/internal";
 import { type Func, verifyFunc } from "@rucc/ir";
-import { type Inst, type MachineFunc } from "@rucc/mir";
+import { type Inst, type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import { type Allocation, AllocationError, check, validate } from "@rucc/regalloc";
 import { InternalError, Unsupported } from "./errors.ts";
 import { Expander } from "./expand/expander.ts";
@@ -14,7 +14,7 @@ import { PassReport } from "./pass-report.ts";
 import type { Unit } from "./unit.ts";
 import { type AllocatorName, Workspace } from "./workspace.ts";
 
-export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "layout";
+export type PassName = "expand" | "lower" | "split" | "allocate" | "frame" | "finish" | "peephole" | "layout";
 
 export type Level = 0 | 1 | 2;
 
@@ -33,10 +33,12 @@ export interface Flags {
   readonly afterPass?: ((report: PassReport) => void) | undefined;
 }
 
-const DEFAULT_ALLOCATORS: readonly AllocatorName[] = ["fast", "linear-scan", "linear-scan"];
+const DEFAULT_ALLOCATORS: readonly AllocatorName[] = ["fast", "linear-scan", "greedy"];
 
 interface Pass {
   readonly name: PassName;
+  /** Whether level 0 leaves it out. */
+  readonly isOptimisation?: boolean;
   readonly run: (unit: Unit) => void;
   readonly verify?: (unit: Unit) => void;
 }
@@ -44,8 +46,8 @@ interface Pass {
 const PASSES: readonly Pass[] = [
   {
     name: "expand",
-    run: ({ source, names, parts }) => {
-      new Expander(source as Func, names).run(parts.expansions);
+    run: ({ source, names, level, parts }) => {
+      new Expander(source as Func, names).run(parts.expansions(level > 0), level > 0);
     },
     verify: ({ source, names }) => {
       verifyFunc(source as Func, names);
@@ -53,8 +55,8 @@ const PASSES: readonly Pass[] = [
   },
   {
     name: "lower",
-    run: ({ source, names, parts }) => {
-      parts.lowering.run(source as Func, names);
+    run: ({ source, names, level, parts }) => {
+      parts.lowering.run(source as Func, names, level);
     },
   },
   {
@@ -72,7 +74,7 @@ const PASSES: readonly Pass[] = [
       const { func, flags, parts } = unit;
       func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
       unit.allocation = parts
-        .allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[flags.level ?? 0])
+        .allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[unit.level])
         .run(func, parts.environment(func));
     },
     verify: ({ func, parts, allocation }) => {
@@ -98,9 +100,17 @@ const PASSES: readonly Pass[] = [
     },
   },
   {
+    name: "peephole",
+    isOptimisation: true,
+    run: ({ func, parts }) => {
+      const peepholes = parts.peepholes();
+      for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) peepholes.run(func, block);
+    },
+  },
+  {
     name: "layout",
-    run: ({ func, backend, parts }) => {
-      parts.layout.run(func, backend);
+    run: ({ func, backend, level, parts }) => {
+      parts.layout.run(func, backend, level > 0);
     },
   },
 ];
@@ -154,13 +164,23 @@ function createUnit(
   { parts, machine: owner }: Workspace,
 ): Unit {
   if (owner !== machine) throw new TypeError("the workspace was made for another machine");
-  return { source, func, names, flags, backend: machine.backend, parts, allocation: undefined };
+  return {
+    source,
+    func,
+    names,
+    flags,
+    level: flags.level ?? 0,
+    backend: machine.backend,
+    parts,
+    allocation: undefined,
+  };
 }
 
 function runPasses(unit: Unit, start: number, end: number): void {
   const { source, func, names, flags } = unit;
   for (let index = start; index < end; index++) {
     const pass = PASSES[index];
+    if (pass.isOptimisation === true && unit.level === 0) continue;
     const began = flags.afterPass === undefined ? 0 : performance.now();
     let verifying = false;
     try {

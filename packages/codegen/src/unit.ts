@@ -3,7 +3,7 @@ import type { Func } from "@rucc/ir";
 import type { MachineFunc } from "@rucc/mir";
 import type { Allocation } from "@rucc/regalloc";
 import type { Backend } from "./backend.ts";
-import type { Flags } from "./pipeline.ts";
+import type { Flags, Level } from "./pipeline.ts";
 import type { Parts } from "./workspace.ts";
 
 /** One function on its way through the passes. */
@@ -13,6 +13,7 @@ export interface Unit {
   readonly func: MachineFunc;
   readonly names: Interner;
   readonly flags: Flags;
+  readonly level: Level;
   readonly backend: Backend;
   readonly parts: Parts;
   allocation: Allocation | undefined;

@@ -4,10 +4,12 @@ import {
   type Allocator,
   Environment,
   FastAllocator,
+  GreedyAllocator,
   LinearScanAllocator,
   LocalAllocator,
   TreeAllocator,
 } from "@rucc/regalloc";
+import type { PeepholePass } from "./backend.ts";
 import { ExpansionTable } from "./expand/expander.ts";
 import { Frame } from "./frame/frame.ts";
 import { Layout } from "./layout/layout.ts";
@@ -18,6 +20,7 @@ import { EdgeSplitter } from "./split-edges.ts";
 const ALLOCATOR_CLASSES = {
   fast: FastAllocator,
   "linear-scan": LinearScanAllocator,
+  greedy: GreedyAllocator,
   local: LocalAllocator,
   tree: TreeAllocator,
 };
@@ -42,22 +45,33 @@ export class Workspace {
 
 export class Parts {
   readonly out: MachineFunc;
-  readonly expansions: ExpansionTable;
   readonly lowering: Lowering;
   readonly splitter = new EdgeSplitter();
   readonly frame = new Frame();
   readonly layout = new Layout();
+  private readonly machine: Machine;
+  private readonly expansionTables: (ExpansionTable | undefined)[] = [];
+  private tidier: PeepholePass | undefined = undefined;
   private readonly allocators: Partial<Record<AllocatorName, Allocator>> = {};
   private readonly withFramePointer: Environment;
   private readonly withoutFramePointer: Environment;
 
-  constructor({ backend, convention }: Machine) {
+  constructor(machine: Machine) {
+    const { backend, convention } = (this.machine = machine);
     this.out = new MachineFunc(0 as Name, backend.instructions, convention);
-    this.expansions = new ExpansionTable(backend.expansions(convention));
     this.lowering = new Lowering(this.out, backend);
     const others = backend.allocatable.filter((reg) => reg !== backend.frame.framePointer);
     this.withFramePointer = new Environment(others, convention.calleeSaved);
     this.withoutFramePointer = new Environment(backend.allocatable, convention.calleeSaved);
+  }
+
+  expansions(optimises: boolean): ExpansionTable {
+    const { backend, convention } = this.machine;
+    return (this.expansionTables[Number(optimises)] ??= new ExpansionTable(backend.expansions(convention, optimises)));
+  }
+
+  peepholes(): PeepholePass {
+    return (this.tidier ??= this.machine.backend.createPeepholes());
   }
 
   allocator(name: AllocatorName): Allocator {

@@ -55,6 +55,12 @@ export class Address {
     this.displacement = displacement;
     return this;
   }
+
+  indexed(index: number, scale: number): this {
+    this.index = index;
+    this.scale = scale;
+    return this;
+  }
 }
 
 /** The words that stand for kinds in the text form. */

@@ -6,7 +6,7 @@
  */
 import type { Id, Name } from "@rucc/base";
 import { type Constraint, grown, IntList, NO_POSITION, use } from "@rucc/base/internal";
-import { Flow, type InstForm, type InstructionSet, type PhysReg, type RegClass } from "@rucc/target";
+import { Flow, type InstForm, type InstructionSet, type PhysReg, Purity, type RegClass } from "@rucc/target";
 import { type Address, AddressKind } from "./address.ts";
 
 export type Inst = Id<"MachineInst">;
@@ -99,6 +99,19 @@ export class Insts {
     return this.instCount++ as Inst;
   }
 
+  /** Makes a copy that is in no block yet. */
+  cloneInst(original: Inst): Inst {
+    const inst = this.createInst(this.form(original));
+    const from = original * InstField.Stride;
+    this.insts.copyWithin(inst * InstField.Stride, from, from + InstField.Stride);
+    const first = (this.insts[inst * InstField.Stride + InstField.FirstOperand] = this.operandTotal);
+    const end = (this.operandTotal += this.operandCount(inst)) * OperandField.Stride;
+    if (end > this.operands.length) this.operands = grown(this.operands, end);
+    const start = this.firstOperand(original) * OperandField.Stride;
+    this.operands.copyWithin(first * OperandField.Stride, start, start + end - first * OperandField.Stride);
+    return inst;
+  }
+
   form(inst: Inst): InstForm {
     return this.forms[this.insts[inst * InstField.Stride + InstField.Form]];
   }
@@ -157,6 +170,12 @@ export class Insts {
     return this.operands[operand * OperandField.Stride + OperandField.VReg];
   }
 
+  /** Changes an operand before allocation. */
+  setVReg(operand: number, vreg: VReg): void {
+    this.operands[operand * OperandField.Stride + OperandField.VReg] = vreg;
+    this.setReg(operand, vreg);
+  }
+
   constraint(operand: number): Constraint {
     return this.operands[operand * OperandField.Stride + OperandField.Constraint];
   }
@@ -207,12 +226,26 @@ export class Insts {
     const at = inst * InstField.Stride;
     this.insts[at + InstField.Mode] = (this.insts[at + InstField.Mode] & ~0xf) | AddressKind.Fixed;
     this.insts[at + InstField.Reference] = base;
-    this.insts[at + InstField.Displacement] += offset;
+    this.displace(inst, offset);
+  }
+
+  displace(inst: Inst, offset: number): void {
+    this.insts[inst * InstField.Stride + InstField.Displacement] += offset;
   }
 
   canFoldReload(inst: Inst, operand: number): boolean {
     const isLast = operand === this.firstOperand(inst) + this.operandCount(inst) - 1;
     return isLast && (this.form(inst).memoryForm !== undefined || this.hasFoldedReload(inst));
+  }
+
+  isRecomputable(inst: Inst): boolean {
+    const { purity, writesFlags } = this.form(inst);
+    const kind = this.addressKind(inst);
+    if (writesFlags || purity === Purity.None) return false;
+    if (purity === Purity.Load)
+      return kind === AddressKind.Got || kind === AddressKind.Literal || kind === AddressKind.Incoming;
+    // The rest are counted from a register that may move.
+    return kind === AddressKind.None || kind === AddressKind.Slot || kind === AddressKind.Symbol;
   }
 
   /** Whether the address stands for the last operand, which stays in the list so that the checker can see it. */

@@ -2,3 +2,4 @@
 export { isInFrame } from "./address.ts";
 export { parseBody } from "./parser.ts";
 export { printBody } from "./printer.ts";
+export { MAX_FREQUENCY } from "./machine-func.ts";

@@ -13,6 +13,9 @@ export type Block = Id<"MachineBlock">;
 
 export const NO_BLOCK = -1 as Block;
 
+export const MAX_FREQUENCY = 2 ** 30;
+export const MAX_BLOCK_ALIGN = 64;
+
 export interface StackSlot {
   readonly size: number;
   readonly align: number;
@@ -30,6 +33,8 @@ enum BlockField {
   /** The neighbours in the layout. */
   Next,
   Prev,
+  Frequency,
+  Align,
   Stride,
 }
 
@@ -110,6 +115,7 @@ export class MachineFunc extends Insts {
     const { blocks } = this;
     blocks[at + BlockField.FirstInst] = blocks[at + BlockField.LastInst] = NO_INST;
     blocks[at + BlockField.ParamCount] = blocks[at + BlockField.EdgeCount] = 0;
+    blocks[at + BlockField.Frequency] = blocks[at + BlockField.Align] = 1;
     return this.blockCount++ as Block;
   }
 
@@ -130,6 +136,24 @@ export class MachineFunc extends Insts {
 
   prevBlock(block: Block): Block {
     return this.blocks[block * BlockField.Stride + BlockField.Prev] as Block;
+  }
+
+  /** About how often the block runs beside the others, from 1 to MAX_FREQUENCY. */
+  frequency(block: Block): number {
+    return this.blocks[block * BlockField.Stride + BlockField.Frequency];
+  }
+
+  setFrequency(block: Block, frequency: number): void {
+    this.blocks[block * BlockField.Stride + BlockField.Frequency] = frequency;
+  }
+
+  /** The block starts at a multiple of this, which is at most MAX_BLOCK_ALIGN. */
+  align(block: Block): number {
+    return this.blocks[block * BlockField.Stride + BlockField.Align];
+  }
+
+  setAlign(block: Block, align: number): void {
+    this.blocks[block * BlockField.Stride + BlockField.Align] = align;
   }
 
   /** Adds a parameter. A block's parameters must be added with no other list between them. */
@@ -153,6 +177,11 @@ export class MachineFunc extends Insts {
     if (this.blocks[at + BlockField.EdgeCount]++ === 0) this.blocks[at + BlockField.Edges] = this.edges.length;
     this.edges.push(target);
     this.edges.push(this.lists.length);
+  }
+
+  /** Forgets a block's edges, so that it can be given others. */
+  clearEdges(block: Block): void {
+    this.blocks[block * BlockField.Stride + BlockField.EdgeCount] = 0;
   }
 
   /** Adds an argument to the newest edge. */

@@ -4,7 +4,7 @@ import { highHalf, isPowerOfTwo, Lexer, lowHalf, Token } from "@rucc/base/intern
 import { type Convention, Flow, type InstForm, type InstructionSet } from "@rucc/target";
 import { AddressKind } from "./address.ts";
 import { type Inst, NO_INST, Role } from "./insts.ts";
-import { type Block, MachineFunc } from "./machine-func.ts";
+import { type Block, MachineFunc, MAX_BLOCK_ALIGN, MAX_FREQUENCY } from "./machine-func.ts";
 import { OperandParser, type WrittenOperand, type WrittenReg } from "./operand-parser.ts";
 
 /** The machine that a text is for. */
@@ -78,13 +78,17 @@ class Parser {
       lexer.expect("size");
       const size = lexer.readInteger(0, SIZE_MAX);
       lexer.expect("align");
-      if (!isPowerOfTwo(Number(lexer.text))) throw lexer.expected("a power of two");
-      func.createSlot(size, lexer.readInteger(1, func.convention.stackAlign));
+      func.createSlot(size, this.alignment(func.convention.stackAlign));
     }
     if (lexer.accept("outgoing")) func.outgoingSize = lexer.readInteger(0, SIZE_MAX);
     func.dynamicStack = lexer.accept("dynamic_stack");
     func.framePointer = lexer.accept("frame_pointer");
     func.returnsTwice = lexer.accept("returns_twice");
+  }
+
+  private alignment(most: number): number {
+    if (!isPowerOfTwo(Number(this.lexer.text))) throw this.lexer.expected("a power of two");
+    return this.lexer.readInteger(1, most);
   }
 
   private block(): void {
@@ -100,6 +104,8 @@ class Parser {
       if (regClass === -1) throw lexer.expected("a register class");
       func.appendParam(block, this.operands.resolve(param, regClass));
     });
+    if (!func.allocated && lexer.accept("frequency")) func.setFrequency(block, lexer.readInteger(1, MAX_FREQUENCY));
+    if (func.allocated && lexer.accept("align")) func.setAlign(block, this.alignment(MAX_BLOCK_ALIGN));
     lexer.expect(":");
     while (lexer.accept("label")) func.addLabel(block, lexer.readGlobal(this.names));
     while (func.form(this.inst(block)).flow < Flow.Jump);

@@ -53,7 +53,9 @@ class Printer {
       const param = func.param(block, index);
       return `${this.reg(param)}: ${func.instructions.registers.classes[func.classOf(param)].name}`;
     });
-    let text = `${header}:\n`;
+    const frequency = func.frequency(block) === 1 ? "" : ` frequency ${func.frequency(block)}`;
+    const align = func.align(block) === 1 ? "" : ` align ${func.align(block)}`;
+    let text = `${header}${func.allocated ? align : frequency}:\n`;
     for (const label of func.labels.get(block) ?? []) text += `    label ${formatGlobal(this.names, label)}\n`;
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
       text += `    ${this.inst(inst, block)}\n`;

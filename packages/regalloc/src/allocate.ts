@@ -50,6 +50,8 @@ export interface NamedBlock<Inst extends NamedInst> {
   /** With several successors, the last is the branch. With one, the jump is implied. */
   readonly insts: readonly Inst[];
   readonly successors?: readonly { readonly to: string; readonly args?: readonly string[] }[];
+  /** About how often it runs beside the others, from 1, which is the default, to 2^30. */
+  readonly frequency?: number;
 }
 
 /** A register's name, or the number of a spill slot. */
@@ -123,7 +125,7 @@ class NamedFunction<Inst extends NamedInst> {
     const indexes = new Map(blocks.map(({ name }, index) => [name, index]));
     if (indexes.size !== blocks.length || blocks.length === 0)
       throw new AllocationError("a function needs blocks with different names");
-    const plain = blocks.map(({ name, params = [], insts, successors = [] }): PlainBlock => {
+    const plain = blocks.map(({ name, params = [], insts, successors = [], frequency }): PlainBlock => {
       const edges = successors.map(({ to, args = [] }) => {
         const target = find(indexes, to, "block");
         if (args.length !== (blocks[target].params?.length ?? 0))
@@ -135,6 +137,7 @@ class NamedFunction<Inst extends NamedInst> {
         params: params.map((param) => this.value(param)),
         insts: [...insts.map((inst) => this.inst(inst)), ...end],
         edges,
+        frequency,
       };
     });
     const classOf = defined.map((operand) => (operand.class === undefined ? 0 : find(classes, operand.class, "class")));

@@ -4,8 +4,15 @@ import { type AllocFunction, type Environment, NONE, type VReg } from "./functio
 /** A physical register, or a spill slot numbered from above them. */
 export type Location = number;
 
+/** Where a recomputable value is when it has no register. A move from here repeats its instruction; a definition here is dropped. */
+export const RECOMPUTED: Location = -2;
+
 export function isSlot(location: Location): boolean {
   return location >= PHYS_REG_LIMIT;
+}
+
+export function isRegister(location: Location): boolean {
+  return location >= 0 && location < PHYS_REG_LIMIT;
 }
 
 export function slotLocation(slot: number): Location {
@@ -23,6 +30,7 @@ export interface EditCounts {
   readonly moves: number;
   readonly loads: number;
   readonly stores: number;
+  readonly recomputed: number;
   readonly slots: number;
 }
 
@@ -106,15 +114,18 @@ export class Allocation {
   counts(func: AllocFunction): EditCounts {
     let loads = 0;
     let stores = 0;
+    let recomputed = 0;
     for (let edit = 0; edit < this.editCount; edit++) {
       if (isSlot(this.editFrom(edit))) loads++;
       if (isSlot(this.editTo(edit))) stores++;
+      if (this.editFrom(edit) === RECOMPUTED) recomputed++;
     }
     return {
       coalesced: this.countCoalesced(func),
-      moves: this.editCount - loads - stores,
+      moves: this.editCount - loads - stores - recomputed,
       loads,
       stores,
+      recomputed,
       slots: this.slotCount,
     };
   }
@@ -126,7 +137,7 @@ export class Allocation {
       for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst)) {
         const movedTo: Location[] = [];
         for (; edit < this.editCount && this.editBefore(edit) === inst; edit++) {
-          if (!isSlot(this.editFrom(edit))) movedTo.push(this.editTo(edit));
+          if (isRegister(this.editFrom(edit))) movedTo.push(this.editTo(edit));
         }
         const first = func.firstOperand(inst);
         for (let operand = first; operand < first + func.operandCount(inst); operand++) {

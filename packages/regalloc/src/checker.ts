@@ -22,7 +22,7 @@ import {
   Predecessors,
 } from "@rucc/base/internal";
 import { physReg, Policy, policyOf } from "@rucc/base/internal";
-import { type Allocation, isSlot, type Location, slotIndex } from "./allocation.ts";
+import { type Allocation, isRegister, isSlot, type Location, RECOMPUTED, slotIndex } from "./allocation.ts";
 import { type AllocFunction, AllocationError, type Environment, NONE, type VReg } from "./function.ts";
 import { Liveness } from "./liveness.ts";
 
@@ -45,7 +45,7 @@ export function contentsAtBlockStarts(
 }
 
 function describe(location: Location): string {
-  if (location === NONE) return "no location";
+  if (location < 0) return "no location";
   return isSlot(location) ? `slot ${slotIndex(location)}` : `register ${location}`;
 }
 
@@ -59,6 +59,7 @@ class Checker {
   /** By value, the last crossing of an edge at which it was live. */
   private readonly liveAt: Int32Array;
   private crossings = 0;
+  private readonly recomputable = new Set<VReg>();
 
   constructor(func: AllocFunction, environment: Environment, allocation: Allocation) {
     this.func = func;
@@ -89,6 +90,12 @@ class Checker {
 
   private checkConstraints(): void {
     const { func, allocation } = this;
+    for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
+      for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst)) {
+        if (func.operandCount(inst) === 1 && func.isRecomputable(inst))
+          this.recomputable.add(func.vreg(func.firstOperand(inst)));
+      }
+    }
     let edit = 0;
     for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
       this.firstEdits[block] = edit;
@@ -104,8 +111,10 @@ class Checker {
   private checkEdit(edit: number, inst: number): void {
     const from = this.allocation.editFrom(edit);
     const to = this.allocation.editTo(edit);
-    const regClass = this.classOfLocation(from);
-    if (regClass === NONE || regClass !== this.classOfLocation(to) || (isSlot(from) && isSlot(to))) {
+    const vreg = this.allocation.editVReg(edit);
+    const isRepeat = from === RECOMPUTED && this.recomputable.has(vreg);
+    const regClass = isRepeat ? this.func.classOf(vreg) : this.classOfLocation(from);
+    if (regClass === NONE || regClass !== this.classOfLocation(to) || (!isRegister(from) && isSlot(to))) {
       throw new AllocationError(`there is no move from ${describe(from)} to ${describe(to)}`, inst);
     }
   }
@@ -115,6 +124,7 @@ class Checker {
     const operand = func.firstOperand(inst) + index;
     if (func.vreg(operand) === NONE) return;
     const location = this.allocation.location(operand);
+    if (location === RECOMPUTED && isDef(func.constraint(operand)) && this.recomputable.has(func.vreg(operand))) return;
     if (this.classOfLocation(location) !== func.classOf(func.vreg(operand)) || !this.meetsPolicy(inst, operand)) {
       throw new AllocationError(`operand ${index} may not be in ${describe(location)}`, inst);
     }
@@ -153,7 +163,8 @@ class Checker {
     let edit = this.firstEdits[block];
     for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst)) {
       for (; edit < allocation.editCount && allocation.editBefore(edit) === inst; edit++) {
-        state.set(allocation.editTo(edit), state.get(allocation.editFrom(edit)) ?? []);
+        const from = allocation.editFrom(edit);
+        state.set(allocation.editTo(edit), from === RECOMPUTED ? [allocation.editVReg(edit)] : (state.get(from) ?? []));
       }
       this.define(state, inst, true);
       this.read(state, inst, (constraint) => !isDef(constraint));

@@ -27,6 +27,8 @@ export interface AllocFunction extends Graph {
 
   /** The blocks in order, from the entry, until NONE. */
   nextBlock(block: number): number;
+  /** About how often the block runs beside the others, from 1 to 2^30. */
+  frequency(block: number): number;
   paramCount(block: number): number;
   param(block: number, index: number): VReg;
   /** What the edge to a block's nth successor passes to that successor's parameter. */
@@ -44,6 +46,8 @@ export interface AllocFunction extends Graph {
   constraint(operand: number): Constraint;
   /** Whether a use that asks for a register could, as an allocator's choice, be read straight from a slot. */
   canFoldReload(inst: number, operand: number): boolean;
+  /** Whether an instruction whose only operand is a definition could be repeated anywhere, and do nothing else. */
+  isRecomputable(inst: number): boolean;
   /** The registers that the instruction destroys, as a mask for each class. */
   clobbers(inst: number): Int32Array | undefined;
 }

@@ -3,8 +3,10 @@ export {
   Allocation,
   type Allocator,
   type EditCounts,
+  isRegister,
   isSlot,
   type Location,
+  RECOMPUTED,
   slotIndex,
   slotLocation,
 } from "./allocation.ts";
@@ -12,6 +14,7 @@ export { check } from "./checker.ts";
 export { FastAllocator } from "./block-local/fast.ts";
 export { LocalAllocator } from "./block-local/local.ts";
 export { TreeAllocator } from "./block-local/tree.ts";
+export { GreedyAllocator } from "./greedy/greedy.ts";
 export { LinearScanAllocator } from "./linear-scan/linear-scan.ts";
 export { AllocationError, type AllocFunction, Environment, NONE, type VReg } from "./function.ts";
 export { ParallelMoves } from "./parallel-moves.ts";

@@ -7,6 +7,9 @@
 import { EMPTY_TABLE, filled, IntList, isDef, type Predecessors } from "@rucc/base/internal";
 import { type AllocFunction, NONE, type VReg } from "./function.ts";
 
+/** In rewritten code, a recomputed value is defined in many places. It is taken to be live above them all. */
+const REPEATED = -2;
+
 /** Many short lists of integers, chained through one table. Each is read newest first. */
 class Chains {
   private heads = EMPTY_TABLE;
@@ -67,7 +70,7 @@ export class Liveness {
       for (let operand = first; operand < first + func.operandCount(inst); operand++) {
         const vreg = func.vreg(operand);
         if (vreg === NONE) continue;
-        if (isDef(func.constraint(operand))) this.definedIn[vreg] = block;
+        if (isDef(func.constraint(operand))) this.definedIn[vreg] = this.definedIn[vreg] === NONE ? block : REPEATED;
         else this.noteUse(vreg, block);
       }
     }

@@ -12,6 +12,8 @@ export interface PlainOperand {
 export interface PlainInst {
   readonly operands: readonly PlainOperand[];
   readonly clobbers?: readonly PhysReg[];
+  /** Whether it could be repeated anywhere to make its one result again. */
+  readonly recomputable?: boolean;
 }
 
 export interface PlainEdge {
@@ -24,6 +26,8 @@ export interface PlainBlock {
   /** The last is the terminator. */
   readonly insts: readonly PlainInst[];
   readonly edges: readonly PlainEdge[];
+  /** By default 1. */
+  readonly frequency?: number | undefined;
 }
 
 /** Blocks, instructions and operands are each numbered from 0, in the order in which they are given. */
@@ -109,6 +113,10 @@ export class PlainFunction implements AllocFunction {
     return block + 1 < this.blockCount ? block + 1 : NONE;
   }
 
+  frequency(block: number): number {
+    return this.blocks[block].frequency ?? 1;
+  }
+
   successorCount(block: number): number {
     return this.edgeStarts[block + 1] - this.edgeStarts[block];
   }
@@ -165,6 +173,11 @@ export class PlainFunction implements AllocFunction {
     return this.foldable[operand] !== 0;
   }
 
+  isRecomputable(inst: number): boolean {
+    const block = this.instBlocks[inst];
+    return this.blocks[block].insts[inst - this.blockStarts[block]].recomputable === true;
+  }
+
   clobbers(inst: number): Int32Array | undefined {
     return this.clobberMasks[inst];
   }
@@ -175,14 +188,15 @@ export function splitCriticalEdges(blocks: readonly PlainBlock[]): PlainBlock[] 
   const counts = new Int32Array(blocks.length);
   for (const { edges } of blocks) for (const { target } of edges) counts[target]++;
   const added: PlainBlock[] = [];
-  const split = (edge: PlainEdge): PlainEdge => {
+  const split = (edge: PlainEdge, from: PlainBlock): PlainEdge => {
     if (counts[edge.target] === 1) return edge;
-    return {
-      target: blocks.length + added.push({ params: [], insts: [{ operands: [] }], edges: [edge] }) - 1,
-      args: [],
-    };
+    const frequency = Math.min(from.frequency ?? 1, blocks[edge.target].frequency ?? 1);
+    added.push({ params: [], insts: [{ operands: [] }], edges: [edge], frequency });
+    return { target: blocks.length + added.length - 1, args: [] };
   };
   return blocks
-    .map((block) => (block.edges.length > 1 ? { ...block, edges: block.edges.map(split) } : block))
+    .map((block) =>
+      block.edges.length > 1 ? { ...block, edges: block.edges.map((edge) => split(edge, block)) } : block,
+    )
     .concat(added);
 }

@@ -50,14 +50,16 @@ class Generator {
     for (const block of dominators.search.preorder.toArray()) {
       const visible = [...(block === 0 ? [] : visibleAtEnd[dominators.parent(block)]), ...params[block]];
       const insts = block === 0 ? this.registers.map((_, regClass) => this.seedValue(regClass, visible)) : [];
-      for (let count = random.below(random.pick([2, 8, 25])); count > 0; count--) insts.push(this.inst(visible, true));
+      for (let count = random.below(random.pick([2, 8, 25])); count > 0; count--) {
+        insts.push(random.chance(0.1) ? this.constant(visible) : this.inst(visible, true));
+      }
       const isJump = successors[block].length === 1;
       insts.push(isJump ? { operands: [] } : this.inst(visible, false));
       const edges = successors[block].map((target) => ({
         target: order.indexOf(target),
         args: params[target].map((param) => this.pickValue(visible, this.classes[param])),
       }));
-      blocks[order.indexOf(block)] = { params: params[block], insts, edges };
+      blocks[order.indexOf(block)] = { params: params[block], insts, edges, frequency: 1 << random.below(8) };
       visibleAtEnd[block] = visible;
     }
 
@@ -91,6 +93,10 @@ class Generator {
     const vreg = this.createValue(regClass);
     visible.push(vreg);
     return { operands: [{ vreg, constraint: def() }] };
+  }
+
+  private constant(visible: VReg[]): PlainInst {
+    return { ...this.seedValue(this.random.below(this.registers.length), visible), recomputable: true };
   }
 
   private pickValue(visible: readonly VReg[], regClass: number): VReg {

@@ -1,6 +1,6 @@
 /** An allocation laid out along the function, for drawing. A position counts instructions in the client's order. */
 import { classOfReg, isDef, maskOfReg } from "@rucc/base/internal";
-import { type Allocation, isSlot, type Location } from "./allocation.ts";
+import { type Allocation, isRegister, type Location } from "./allocation.ts";
 import { contentsAtBlockStarts } from "./checker.ts";
 import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
 
@@ -44,7 +44,7 @@ export function timelineOf(func: AllocFunction, environment: Environment, alloca
     const start = position;
     current.clear();
     for (const [location, vregs] of contents.get(block) ?? []) {
-      if (vregs.length > 0 && !isSlot(location)) arrive(location, vregs[vregs.length - 1], position - 0.5);
+      if (vregs.length > 0 && isRegister(location)) arrive(location, vregs[vregs.length - 1], position - 0.5);
     }
     for (let inst = func.firstInst(block); inst !== NONE; inst = func.nextInst(inst), position++) {
       for (; edit < allocation.editCount && allocation.editBefore(edit) === inst; edit++) {
@@ -52,7 +52,7 @@ export function timelineOf(func: AllocFunction, environment: Environment, alloca
         const moved = read(from, position - 0.5);
         const vreg = allocation.editVReg(edit) === NONE ? moved : allocation.editVReg(edit);
         timeline.edits.push({ position: position - 0.5, from, to, vreg });
-        if (!isSlot(to)) arrive(to, vreg, position - 0.5);
+        if (isRegister(to)) arrive(to, vreg, position - 0.5);
       }
       const operands = Array.from({ length: func.operandCount(inst) }, (_, index) => func.firstOperand(inst) + index);
       for (const operand of operands)
@@ -62,7 +62,7 @@ export function timelineOf(func: AllocFunction, environment: Environment, alloca
         if ((clobbers?.[classOfReg(reg)] ?? 0) & maskOfReg(reg)) current.delete(reg);
       for (const operand of operands) {
         const location = allocation.location(operand);
-        if (isDef(func.constraint(operand)) && !isSlot(location)) arrive(location, func.vreg(operand), position);
+        if (isDef(func.constraint(operand)) && isRegister(location)) arrive(location, func.vreg(operand), position);
       }
     }
     const successors = Array.from({ length: func.successorCount(block) }, (_, edge) => func.successor(block, edge));

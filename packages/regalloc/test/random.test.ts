@@ -4,6 +4,7 @@ import {
   AllocationError,
   check,
   FastAllocator,
+  GreedyAllocator,
   LinearScanAllocator,
   LocalAllocator,
   randomFunction,
@@ -15,6 +16,7 @@ const SEEDS = Number(process.env.RUCC_SEEDS ?? 500);
 
 test.each([
   ["fast", FastAllocator],
+  ["greedy", GreedyAllocator],
   ["linear-scan", LinearScanAllocator],
   ["local", LocalAllocator],
   ["tree", TreeAllocator],

@@ -8,7 +8,7 @@ session.connect();
 await session.post("Profiler.enable");
 await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
 afterAll(() => session.disconnect());
-const { Environment, FastAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator } =
+const { Environment, FastAllocator, GreedyAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator } =
   await import("../src/index.ts");
 const shapes = await import("./shapes.js");
 
@@ -22,7 +22,7 @@ async function work(Allocator, func) {
   return ranges.reduce((sum, { count }) => sum + count, 0);
 }
 
-describe.each(Object.entries({ FastAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator }))(
+describe.each(Object.entries({ FastAllocator, GreedyAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator }))(
   "%s",
   (_, Allocator) => {
     test.each(Object.entries(shapes))("does at most 12 times the work on 10 times the %s", async (_, shape) => {

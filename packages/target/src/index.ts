@@ -1,6 +1,13 @@
 export type { PhysReg } from "@rucc/base/internal";
 export { type Convention, type Place, placeArguments, type Placement, placeResults, type Shape } from "./convention.ts";
-export { Flow, type ImmediateRange, type InstForm, InstructionSet, type OperandForm } from "./instruction-set.ts";
+export {
+  Flow,
+  Purity,
+  type ImmediateRange,
+  type InstForm,
+  InstructionSet,
+  type OperandForm,
+} from "./instruction-set.ts";
 export { RegClass, type RegClassInfo, RegisterFile } from "./register-file.ts";
 export { type ObjectFormat, TargetInfo } from "./target-info.ts";
 export { type Arch, type Os, parseTriple, type Triple } from "./triple.ts";

@@ -17,6 +17,15 @@ export enum Flow {
   Stop,
 }
 
+/** What the result of an instruction depends on, if giving it is all that the instruction does. */
+export enum Purity {
+  None,
+  /** Its operands, its immediate and its address. */
+  Value,
+  /** What is at its address. */
+  Load,
+}
+
 export interface OperandForm {
   readonly regClass: RegClass;
   readonly constraint: Constraint;
@@ -42,6 +51,7 @@ export interface InstForm {
   readonly hasSymbol: boolean;
   readonly immediate: ImmediateRange | undefined;
   readonly flow: Flow;
+  readonly purity: Purity;
   readonly readsFlags: boolean;
   readonly writesFlags: boolean;
   /** The same instruction with an address in place of its last operand, if there is one. */

@@ -2,7 +2,8 @@
  * Turns a machine function into bytes, with each jump as short as it can be.
  *
  * Everything but the jumps is encoded once. A place in that code is a mark: its offset, and how many jumps come before
- * it. Jumps start short and grow until all reach their targets, which fixes the final offset of every mark.
+ * it. Jumps start short and grow until all reach their targets, which fixes the final offset of every mark. The
+ * padding in front of an aligned block is of unknown size too, and is counted among the jumps.
  */
 import { type ByteBuffer, EMPTY_TABLE, fitsInt8, IntList, sized } from "@rucc/base/internal";
 import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
@@ -16,6 +17,22 @@ const { forms } = x86_64.INSTRUCTIONS;
 const SHORT = 2;
 /** Each round can push only a few more jumps out of range, so a contrived function would take a round per jump. */
 const MAX_ROUNDS = 32;
+
+/** In place of a condition, marks padding. Its target is the alignment. */
+const PADDING = -2;
+/** The no-ops of each length that processors decode as one instruction. The longer ones add prefixes to the last. */
+const NOPS = [
+  "",
+  "90",
+  "6690",
+  "0f1f00",
+  "0f1f4000",
+  "0f1f440000",
+  "660f1f440000",
+  "0f1f8000000000",
+  "0f1f840000000000",
+];
+NOPS.push(...["66", "662e", "66662e"].map((prefix) => prefix + NOPS[8]));
 
 enum NoteField {
   Inst,
@@ -88,6 +105,7 @@ export class Assembler implements JumpSink {
 
   private encodeBlock(func: MachineFunc, block: Block): void {
     const { encoder, notes } = this;
+    if (func.align(block) > 1) this.jump(PADDING, func.align(block) as Block);
     this.blockOffsets[block] = encoder.out.length;
     this.blockJumps[block] = this.jumpSizes.length;
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
@@ -112,9 +130,14 @@ export class Assembler implements JumpSink {
     const growth = (this.growth = sized(this.growth, count + 1));
     growth[0] = 0;
     for (let round = 0, grew = true; grew; round++) {
-      for (let jump = 0; jump < count; jump++) growth[jump + 1] = growth[jump] + jumpSizes.get(jump);
+      for (let jump = 0; jump < count; jump++) {
+        const start = this.jumpOffsets.get(jump) + growth[jump];
+        if (this.jumpConds.get(jump) === PADDING) jumpSizes.set(jump, -start & (this.jumpTargets.get(jump) - 1));
+        growth[jump + 1] = growth[jump] + jumpSizes.get(jump);
+      }
       grew = false;
       for (let jump = 0; jump < count; jump++) {
+        if (this.jumpConds.get(jump) === PADDING) continue;
         if (jumpSizes.get(jump) !== SHORT || (fitsInt8(this.distance(jump)) && round < MAX_ROUNDS)) continue;
         jumpSizes.set(jump, this.jumpConds.get(jump) === ALWAYS ? 5 : 6);
         grew = true;
@@ -132,7 +155,9 @@ export class Assembler implements JumpSink {
     for (let jump = 0; jump < this.jumpSizes.length; jump++) {
       out.appendRange(code.bytes, copied, (copied = this.jumpOffsets.get(jump)));
       const cond = this.jumpConds.get(jump);
-      if (this.jumpSizes.get(jump) === SHORT) {
+      if (cond === PADDING) {
+        pad(out, this.jumpSizes.get(jump));
+      } else if (this.jumpSizes.get(jump) === SHORT) {
         out.u8(cond === ALWAYS ? 0xeb : 0x70 + cond);
         out.u8(this.distance(jump));
       } else {
@@ -142,5 +167,12 @@ export class Assembler implements JumpSink {
       }
     }
     out.appendRange(code.bytes, copied, code.length);
+  }
+}
+
+function pad(out: ByteBuffer, size: number): void {
+  for (let rest = size; rest > 0; rest -= NOPS.length - 1) {
+    const nop = NOPS[Math.min(rest, NOPS.length - 1)];
+    for (let at = 0; at < nop.length; at += 2) out.u8(parseInt(nop.slice(at, at + 2), 16));
   }
 }

@@ -6,9 +6,10 @@
  */
 import type { Interner } from "@rucc/base";
 import { type Block, Builder, type Func, GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
-import { signature, Type, type Value } from "@rucc/ir";
+import { signature, type Target, Type, type Value } from "@rucc/ir";
 import { OPCODE_COUNT } from "@rucc/ir/internal";
 import { Unsupported } from "../errors.ts";
+import { reshapeBranches } from "./branches.ts";
 import { expandIndirectBranches } from "./indirect-branches.ts";
 import { expandSwitches } from "./switches.ts";
 
@@ -59,11 +60,12 @@ export class Expander extends Builder {
     this.names = names;
   }
 
-  run(table: ExpansionTable): void {
+  run(table: ExpansionTable, optimises: boolean): void {
     const { func } = this;
     // Switches first: one may drop an edge that no case takes, and so change what is reachable.
     expandSwitches(this);
     expandIndirectBranches(this);
+    if (optimises) reshapeBranches(this);
     // Backward, so that splitting a block moves only what follows up to the split before.
     for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {
       for (let inst = func.lastInst(block); inst !== NO_INST;) {
@@ -111,6 +113,16 @@ export class Expander extends Builder {
   /** An operation with a constant right operand. */
   withConstant(opcode: Opcode, left: Value, right: number | bigint): Value {
     return this.binary(opcode, left, this.int(this.typeOf(left), right));
+  }
+
+  /** Returns the branch. */
+  weightedBrIf(condition: Value, ifTrue: Target, ifFalse: Target, trueWeight: number, falseWeight: number): Inst {
+    const { func } = this;
+    this.brIf(condition, ifTrue, ifFalse);
+    const branch = func.lastInst(this.block);
+    func.setEdgeWeight(func.edge(branch, 0), Math.ceil(Math.max(trueWeight, 0)));
+    func.setEdgeWeight(func.edge(branch, 1), Math.ceil(Math.max(falseWeight, 0)));
+    return branch;
   }
 
   /** Calls a function of the C library or of the compiler's runtime. */

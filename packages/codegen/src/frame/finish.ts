@@ -3,9 +3,19 @@
  * every place in the frame is a register plus a constant, and the prologue and epilogues are there.
  */
 import { classOfReg } from "@rucc/base/internal";
-import { Address, AddressKind, type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
+import {
+  Address,
+  AddressKind,
+  type Block,
+  type Inst,
+  type MachineFunc,
+  NO_BLOCK,
+  NO_INST,
+  Role,
+  type VReg,
+} from "@rucc/mir";
 import { isInFrame } from "@rucc/mir/internal";
-import { type Allocation, isSlot, slotIndex } from "@rucc/regalloc";
+import { type Allocation, isSlot, RECOMPUTED, slotIndex } from "@rucc/regalloc";
 import { Flow, type InstForm, type PhysReg } from "@rucc/target";
 import type { Frame } from "./frame.ts";
 
@@ -38,6 +48,8 @@ export class Finisher {
   /** The register that slots are reached from, and the depth that it points at. */
   private readonly base: PhysReg;
   private readonly baseDepth: number;
+  /** The instruction that defines each value that is recomputed. */
+  private definitions: Map<VReg, Inst> | undefined = undefined;
 
   constructor(func: MachineFunc, frame: Frame, target: TargetFrame) {
     this.func = func;
@@ -50,6 +62,7 @@ export class Finisher {
   run(allocation: Allocation): void {
     const { func, target } = this;
     for (let operand = 0; operand < func.operandTotal; operand++) func.setReg(operand, allocation.location(operand));
+    this.findDefinitions(allocation);
     func.allocated = true;
 
     let edit = 0;
@@ -58,6 +71,8 @@ export class Finisher {
       for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
         this.before = inst;
         for (; edit < allocation.editCount && allocation.editBefore(edit) === inst; edit++) this.move(allocation, edit);
+        if (func.operandCount(inst) === 1 && func.reg(func.firstOperand(inst)) === RECOMPUTED)
+          func.removeInst(inst, block);
         if (isInFrame(func.addressKind(inst))) this.fixAddress(inst);
         const { memoryForm, pseudo } = func.form(inst);
         if (memoryForm !== undefined) this.foldReload(inst, memoryForm);
@@ -113,9 +128,30 @@ export class Finisher {
     const { target, frame } = this;
     const from = allocation.editFrom(edit);
     const to = allocation.editTo(edit);
-    if (isSlot(from)) this.accessFrame(target.load[classOfReg(to)], to, frame.spillDepth(slotIndex(from)));
+    if (from === RECOMPUTED) this.recompute(allocation.editVReg(edit), to);
+    else if (isSlot(from)) this.accessFrame(target.load[classOfReg(to)], to, frame.spillDepth(slotIndex(from)));
     else if (isSlot(to)) this.accessFrame(target.store[classOfReg(from)], from, frame.spillDepth(slotIndex(to)));
     else this.emit(target.copy[classOfReg(to)], to, from);
+  }
+
+  private findDefinitions(allocation: Allocation): void {
+    const { func } = this;
+    for (let edit = 0; edit < allocation.editCount; edit++) {
+      if (allocation.editFrom(edit) === RECOMPUTED)
+        (this.definitions ??= new Map()).set(allocation.editVReg(edit), NO_INST);
+    }
+    for (let inst = 0 as Inst; this.definitions !== undefined && inst < func.instCount; inst++) {
+      if (func.operandCount(inst) !== 1 || !func.isRecomputable(inst)) continue;
+      this.definitions.set(func.vreg(func.firstOperand(inst)), inst);
+    }
+  }
+
+  private recompute(vreg: VReg, reg: PhysReg): void {
+    const { func } = this;
+    const inst = func.cloneInst(this.definitions?.get(vreg) as Inst);
+    func.setReg(func.firstOperand(inst), reg);
+    func.insertInst(inst, this.block, this.before);
+    if (isInFrame(func.addressKind(inst))) this.fixAddress(inst);
   }
 
   private foldReload(inst: Inst, memoryForm: InstForm): void {

@@ -12,7 +12,7 @@
  */
 import { alignUp, classOfReg, EMPTY_TABLE, maskOfReg, MAX_REG_CLASSES, sized } from "@rucc/base/internal";
 import type { MachineFunc } from "@rucc/mir";
-import { type Allocation, isSlot } from "@rucc/regalloc";
+import { type Allocation, isRegister } from "@rucc/regalloc";
 import { type PhysReg, RegClass } from "@rucc/target";
 
 const WORD = 8;
@@ -67,11 +67,11 @@ export class Frame {
     const used = this.used.fill(0);
     for (let operand = 0; operand < func.operandTotal; operand++) {
       const location = allocation.location(operand);
-      if (!isSlot(location)) used[classOfReg(location)] |= maskOfReg(location);
+      if (isRegister(location)) used[classOfReg(location)] |= maskOfReg(location);
     }
     for (let edit = 0; edit < allocation.editCount; edit++) {
       const location = allocation.editTo(edit);
-      if (!isSlot(location)) used[classOfReg(location)] |= maskOfReg(location);
+      if (isRegister(location)) used[classOfReg(location)] |= maskOfReg(location);
     }
     this.pushed = [];
     this.stored = [];

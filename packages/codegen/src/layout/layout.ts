@@ -1,49 +1,69 @@
-/** The `layout` pass: removes blocks that only jump, and turns each branch so that it falls through where it can. */
-import { EMPTY_TABLE, filled } from "@rucc/base/internal";
-import { type Block, type MachineFunc, NO_BLOCK } from "@rucc/mir";
+/** The `layout` pass: the final order of the blocks, and the jumps between them. */
+import { AddressKind, type Block, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
 import { Flow } from "@rucc/target";
 import type { Backend } from "../backend.ts";
+import { Placement } from "./placement.ts";
+import { Threading } from "./threading.ts";
+
+/** The most instructions that a block which ends in a computed goto may have, to be copied. */
+const MAX_DISPATCH_SIZE = 12;
 
 export class Layout {
-  /** For each removed block, the block that it led to. */
-  private forwards = EMPTY_TABLE;
+  private readonly threading = new Threading();
+  private readonly placement = new Placement();
 
-  run(func: MachineFunc, backend: Backend): void {
-    this.forwards = filled(this.forwards, func.blockCount, NO_BLOCK);
-    for (let block = func.nextBlock(func.entry); block !== NO_BLOCK; block = func.nextBlock(block)) {
-      if (func.form(func.firstInst(block)) !== backend.jump || func.labels.has(block)) continue;
-      const target = this.destination(func.successor(block, 0));
-      // An empty endless loop keeps one block.
-      if (target === block) continue;
-      this.forwards[block] = target;
-      func.removeBlock(block);
-    }
-
+  run(func: MachineFunc, backend: Backend, optimises: boolean): void {
+    const reorders = optimises && func.entry !== func.lastBlock;
+    if (reorders) this.placement.weighEdges(func);
+    this.threading.run(func, backend.jump);
+    if (reorders && func.labels.size > 0) duplicateDispatch(func, backend);
+    if (reorders) this.placement.run(func);
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
-      for (let edge = 0; edge < func.successorCount(block); edge++) {
-        func.setSuccessor(block, edge, this.destination(func.successor(block, edge)));
-      }
       const terminator = func.lastInst(block);
       const form = func.form(terminator);
-      const next = func.nextBlock(block);
-      if (form.flow === Flow.Branch && func.successor(block, 0) === next) {
+      if (form.flow === Flow.Branch && shouldNegate(func, block)) {
+        const taken = func.successor(block, 0);
         func.setForm(terminator, backend.negateBranch(form));
         func.setSuccessor(block, 0, func.successor(block, 1));
-        func.setSuccessor(block, 1, next);
+        func.setSuccessor(block, 1, taken);
       }
     }
   }
+}
 
-  /** Follows a chain of removed blocks, and shortens it. */
-  private destination(start: Block): Block {
-    const { forwards } = this;
-    let end = start;
-    while (forwards[end] !== NO_BLOCK) end = forwards[end] as Block;
-    for (let block = start; block !== end;) {
-      const next = forwards[block] as Block;
-      forwards[block] = end;
-      block = next;
-    }
-    return end;
+/** A branch falls through where it can. Where it cannot, the colder way is the one that takes a second jump. */
+function shouldNegate(func: MachineFunc, block: Block): boolean {
+  const taken = func.successor(block, 0);
+  const other = func.successor(block, 1);
+  const next = func.nextBlock(block);
+  return taken === next || (other !== next && func.frequency(other) > func.frequency(taken));
+}
+
+/**
+ * Gives each computed goto its own indirect jump again, so that each is predicted apart. The copies list no successors:
+ * the original keeps them, and there would otherwise be gotos times labels of them.
+ */
+function duplicateDispatch(func: MachineFunc, backend: Backend): void {
+  const dispatches = new Set<Block>();
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    if (isSmallDispatch(func, block)) dispatches.add(block);
   }
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    const jump = func.lastInst(block);
+    if (func.form(jump) !== backend.jump || !dispatches.has(func.successor(block, 0))) continue;
+    for (let inst = func.firstInst(func.successor(block, 0)); inst !== NO_INST; inst = func.nextInst(inst)) {
+      func.insertInst(func.cloneInst(inst), block, jump);
+    }
+    func.removeInst(jump, block);
+    func.clearEdges(block);
+  }
+}
+
+function isSmallDispatch(func: MachineFunc, block: Block): boolean {
+  if (func.form(func.lastInst(block)).flow !== Flow.Indirect) return false;
+  let size = 0;
+  for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+    if (++size > MAX_DISPATCH_SIZE || func.addressKind(inst) === AddressKind.Table) return false;
+  }
+  return true;
 }

@@ -58,7 +58,7 @@ export class Matcher {
 
   private compare(value: Value): number {
     // A compare with several users may be emitted several times, and a load must not be.
-    const rule = this.find(this.conditions, value, this.inner, this.selection.hasOneUse(value));
+    const rule = this.find(this.conditions, value, this.inner, this.selection.survey.hasOneUse(value));
     if (rule?.conds === undefined) return NONE;
     this.apply(rule, this.inner, 0);
     return rule.conds[this.selection.func.immediateA(value)];
@@ -92,6 +92,9 @@ export class Matcher {
         if (func.opcode(value) !== test.opcode || !this.canFold(value, test, mayLoad)) return false;
       } else if (test.kind === TestKind.Same) {
         if (values[test.detail] !== value) return false;
+      } else if (test.kind === TestKind.FreshFlags) {
+        const isCompare = func.opcode(value) === Opcode.Icmp || func.opcode(value) === Opcode.Fcmp;
+        if (!isCompare || func.blockOf(value) !== this.selection.rootBlock) return false;
       } else if (test.type !== Type.Void) {
         const type = func.type(value);
         if ((type === Type.Ptr ? Type.I64 : type) !== test.type) return false;
@@ -104,8 +107,8 @@ export class Matcher {
   private canFold(value: Value, test: Test, mayLoad: boolean): boolean {
     const { selection } = this;
     const { func } = selection;
-    if (!selection.hasOneUse(value) || patternType(func, value) !== test.type) return false;
-    if (test.opcode === Opcode.Load) return mayLoad && selection.canSinkLoad(value);
+    if (!selection.survey.hasOneUse(value) || patternType(func, value) !== test.type) return false;
+    if (test.opcode === Opcode.Load) return mayLoad && selection.survey.canSinkLoad(value, selection.root);
     return func.blockOf(value) === selection.rootBlock && (test.detail === NONE || test.detail === this.variant(value));
   }
 
@@ -114,7 +117,8 @@ export class Matcher {
     if (!func.isInt32(value)) return false;
     const constant = func.constantLow(value);
     if (test.kind === TestKind.Equals) return constant === test.detail;
-    return test.kind === TestKind.Constant || (constant > 0 && (constant & (constant - 1)) === 0);
+    if (test.kind === TestKind.Constant) return true;
+    return constant > 0 && (test.kind === TestKind.Positive || (constant & (constant - 1)) === 0);
   }
 
   private variant(value: Value): number {
@@ -127,28 +131,41 @@ export class Matcher {
     const { tests, emissions } = rule;
     const { values, vregs } = bindings;
 
-    // Making a constant may change the flags, so the condition comes after every other input.
+    const swaps = rule.tied !== NONE && selection.optimises && this.swapOperands(rule, values);
     let flags = NONE;
     for (let place = 1; place <= tests.length; place++) {
-      const { kind } = tests[place - 1];
-      if (kind === TestKind.Register) vregs[place] = selection.use(values[place] as Value);
-      else if (kind === TestKind.Address) selection.target.address(values[place] as Value, bindings.address);
-      else if (kind === TestKind.Flags) flags = values[place];
+      const { kind, detail } = tests[place - 1];
+      const value = values[place] as Value;
+      if (kind === TestKind.Register)
+        vregs[place] = selection.operand(detail === 0 ? value : selection.withLowBits(value, detail));
+      else if (kind === TestKind.Address) selection.target.address(value, bindings.address);
+      else if (kind === TestKind.Flags || kind === TestKind.FreshFlags) flags = value;
     }
-    const cond = flags === NONE ? 0 : this.condition(flags as Value);
 
     for (let place = tests.length + 1; place < rule.placeCount; place++) vregs[place] = NO_REG;
     for (let index = 0; index < resultCount; index++) {
       vregs[rule.results[index]] = selection.define((values[0] + index) as Value);
     }
-    for (let index = 0; index < emissions.length; index++) this.emit(emissions[index], bindings, cond);
+    for (let index = 0; index < emissions.length; index++) {
+      // Anything may change the flags, so the condition comes directly before the instruction that it picks.
+      const cond = emissions[index].forms.length === 1 ? 0 : this.condition(flags as Value) ^ Number(swaps);
+      this.emit(emissions[index], bindings, cond);
+    }
+  }
+
+  private swapOperands({ tied, untied }: FlatRule, values: Int32Array): boolean {
+    const first = values[tied] as Value;
+    if (!this.selection.ties.prefers(values[untied] as Value, first)) return false;
+    values[tied] = values[untied];
+    values[untied] = first;
+    return true;
   }
 
   private emit(emission: Emission, bindings: Bindings, cond: number): void {
     const { out, func } = this.selection;
     const { vregs } = bindings;
     const { place, uses } = emission;
-    const form = emission.forms[emission.forms.length === 1 ? 0 : cond];
+    const form = emission.forms[cond];
     const { operands, defCount } = form;
     const inst = this.selection.emit(form);
     for (let index = 0; index < defCount; index++) {

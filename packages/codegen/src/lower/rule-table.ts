@@ -12,10 +12,13 @@ import { type Leaf, type Operation, type Output, type Pattern, type Rule, type S
 export const NONE = -1;
 
 export enum TestKind {
+  /** If `detail` is not 0, only those bits are read. */
   Register,
   Address,
   Flags,
+  FreshFlags,
   Constant,
+  Positive,
   PowerOfTwo,
   /** The constant is `detail`. */
   Equals,
@@ -24,6 +27,8 @@ export enum TestKind {
   /** The value is an operation that can be folded into its user, of variant `detail` unless that is NONE. */
   Operation,
 }
+
+const GUARDS = { any: TestKind.Constant, positive: TestKind.Positive, "power-of-two": TestKind.PowerOfTwo };
 
 export interface Test {
   readonly kind: TestKind;
@@ -61,6 +66,9 @@ export class FlatRule {
   /** The places of the root's results. */
   readonly results: number[];
   placeCount: number;
+  /** If two register operands could change places: that of the one which is overwritten, and of the other. */
+  readonly tied: number = NONE;
+  readonly untied: number = NONE;
   private readonly places = new Map<Leaf | Step, number>();
 
   constructor(rule: Rule, pattern: Operation) {
@@ -72,6 +80,11 @@ export class FlatRule {
     this.addTests(pattern, 0);
     this.placeCount = this.tests.length + 1;
     this.results = rule.replacement.map((output) => this.addOutput(output));
+    const count = pattern.args.length;
+    if (count < 2 || this.tests.length !== count || pattern.args.slice(-2).some(({ kind }) => kind !== "register"))
+      return;
+    if (COMMUTATIVE.has(pattern.opcode)) [this.tied, this.untied] = [1, 2];
+    else if (pattern.opcode === Opcode.Select) [this.tied, this.untied] = [3, 2];
   }
 
   private addTests(operation: Operation, parent: number): void {
@@ -84,11 +97,11 @@ export class FlatRule {
       }
       const earlier = this.places.get(pattern);
       if (earlier !== undefined) test(TestKind.Same, Type.Void, earlier);
-      else if (pattern.kind === "register") test(TestKind.Register, pattern.type);
+      else if (pattern.kind === "register") test(TestKind.Register, pattern.type, pattern.mask);
       else if (pattern.kind === "address") test(TestKind.Address, Type.Void);
-      else if (pattern.kind === "flags") test(TestKind.Flags, Type.Void);
+      else if (pattern.kind === "flags") test(pattern.fresh ? TestKind.FreshFlags : TestKind.Flags, Type.Void);
       else if (typeof pattern.guard === "number") test(TestKind.Equals, pattern.type, pattern.guard);
-      else test(pattern.guard === "any" ? TestKind.Constant : TestKind.PowerOfTwo, pattern.type);
+      else test(GUARDS[pattern.guard], pattern.type);
       this.places.set(pattern, earlier ?? this.tests.length);
     });
   }
@@ -144,7 +157,19 @@ function requiredOpcode(pattern: Pattern | undefined): number {
   return pattern?.kind === "operation" ? pattern.opcode : pattern?.kind === "immediate" ? Opcode.Const : NONE;
 }
 
-const COMMUTATIVE = new Set([Opcode.Add, Opcode.Mul, Opcode.And, Opcode.Or, Opcode.Xor, Opcode.FAdd, Opcode.FMul]);
+const COMMUTATIVE = new Set([
+  Opcode.Add,
+  Opcode.Mul,
+  Opcode.And,
+  Opcode.Or,
+  Opcode.Xor,
+  Opcode.SMin,
+  Opcode.SMax,
+  Opcode.UMin,
+  Opcode.UMax,
+  Opcode.FAdd,
+  Opcode.FMul,
+]);
 
 /** The pattern with the operands of its commutative operations in every order that can make a difference. */
 function orders<P extends Pattern>(pattern: P): P[] {

@@ -11,13 +11,15 @@ import type { InstForm } from "@rucc/target";
 export interface RegisterLeaf {
   readonly kind: "register";
   readonly type: Type;
+  /** If not 0, the instructions read only these bits, so any value that agrees on them will do. */
+  readonly mask: number;
 }
 
 /** A constant that fits in 32 bits with sign extension, and passes the guard. */
 export interface ImmediateLeaf {
   readonly kind: "immediate";
   readonly type: Type;
-  readonly guard: "any" | "power-of-two" | number;
+  readonly guard: "any" | "positive" | "power-of-two" | number;
 }
 
 /** A pointer, as whatever addressing mode reaches it. */
@@ -28,6 +30,8 @@ export interface AddressLeaf {
 /** An i1, as a condition in the flags. A condition rule puts it there. */
 export interface FlagsLeaf {
   readonly kind: "flags";
+  /** Whether it must be a compare in the same block. */
+  readonly fresh: boolean;
 }
 
 export type Leaf = RegisterLeaf | ImmediateLeaf | AddressLeaf | FlagsLeaf;
@@ -45,14 +49,14 @@ export interface Operation {
 /** A leaf that appears twice must be the same value in both places. */
 export type Pattern = Leaf | Operation;
 
-export const register = (type: Type): RegisterLeaf => ({ kind: "register", type });
+export const register = (type: Type, mask = 0): RegisterLeaf => ({ kind: "register", type, mask });
 export const immediate = (type: Type, guard: ImmediateLeaf["guard"] = "any"): ImmediateLeaf => ({
   kind: "immediate",
   type,
   guard,
 });
 export const address = (): AddressLeaf => ({ kind: "address" });
-export const flags = (): FlagsLeaf => ({ kind: "flags" });
+export const flags = (fresh = false): FlagsLeaf => ({ kind: "flags", fresh });
 
 export function op(opcode: Opcode, type: Type, args: readonly Pattern[], variant?: number): Operation {
   return { kind: "operation", opcode, type, args, variant };
@@ -111,7 +115,7 @@ export interface Rule {
 export interface Rules {
   /** In each list, the first rule that matches is taken. A commutative operation is tried both ways round. */
   readonly values: readonly Rule[];
-  /** Their replacements leave a compare's result in the flags. */
+  /** Their replacements leave a compare's result in the flags. A condition and its negation differ in the lowest bit. */
   readonly conditions: readonly Rule[];
   /** Sets the flags from an i1 in a register, where no condition rule applies. */
   readonly test: { readonly form: InstForm; readonly immediate: number; readonly cond: number };

@@ -5,32 +5,63 @@
  * that every user folded, or that has no user, is never emitted.
  */
 import type { Interner } from "@rucc/base";
-import { EMPTY_TABLE, filled, NO_POSITION, sized } from "@rucc/base/internal";
-import { type Block, type Func, type Inst, NO_INST, Opcode, Type, typeName, type Value } from "@rucc/ir";
-import { hasEffect, isConstant } from "@rucc/ir/internal";
+import { EMPTY_TABLE, filled, NO_POSITION } from "@rucc/base/internal";
+import {
+  type Block,
+  type Func,
+  type Inst,
+  NO_BLOCK,
+  NO_INST,
+  NO_VALUE,
+  Opcode,
+  Type,
+  typeName,
+  type Value,
+} from "@rucc/ir";
+import { isConstant } from "@rucc/ir/internal";
 import * as mir from "@rucc/mir";
 import { type InstForm, RegClass } from "@rucc/target";
+import { ControlFlow } from "../analysis/control-flow.ts";
 import { Unsupported } from "../errors.ts";
+import { SlotSharing } from "../frame/slot-sharing.ts";
+import type { Level } from "../pipeline.ts";
+import { Hoisting } from "./hoisting.ts";
+import { Survey } from "./survey.ts";
+import { Ties } from "./ties.ts";
 
 /** The parts of selection that an architecture writes by hand. */
 export interface TargetSelection {
   /** Starts on a function. */
   begin(): void;
-  /** Emits the instructions that put a constant in a new register. They may change the flags. */
+  /** Emits the instructions that put a constant, or a pointer plus one, in a new register. They may change the flags. */
   materialize(constant: Value): mir.VReg;
+  /** Whether a narrow integer's register is known to hold it zero-extended. Only the optimising levels ask. */
+  isZeroExtended(value: Value): boolean;
   /** Fills in the addressing mode that reaches a pointer. */
   address(pointer: Value, into: mir.Address): void;
   /** Selects an operation that has no rules, and says whether it could. */
   select(inst: Inst): boolean;
+  /** Selects a call and the return after it as one jump, and says whether it could. */
+  selectSiblingCall(call: Inst, ret: Inst): boolean;
   /** Defines the function's parameters. It is called last, with the place at the start of the entry block. */
   receiveArguments(): void;
 }
+
+const MAX_LOOK_THROUGH = 4;
 
 export class Selection {
   func!: Func;
   names!: Interner;
   readonly out: mir.MachineFunc;
   readonly target: TargetSelection;
+  readonly survey = new Survey();
+  /** Unless this is set, the three after it know nothing. */
+  optimises = false;
+  readonly flow = new ControlFlow();
+  readonly ties = new Ties(this);
+  private readonly sharing = new SlotSharing();
+  private hoists = false;
+  private readonly hoisting = new Hoisting(this.flow);
 
   /** The IR instruction being selected, and its block. */
   root = NO_INST;
@@ -42,10 +73,6 @@ export class Selection {
 
   /** By value: its register, or the first of two for an i128, or NO_REG while nothing wants it. */
   private vregs = EMPTY_TABLE;
-  private useCounts = EMPTY_TABLE;
-  /** By instruction: how many effects and block starts come before it. Memory cannot change within one epoch. */
-  private epochs = EMPTY_TABLE;
-  private epoch = 0;
   /** By IR stack slot, the machine function's, or -1. */
   private slots = EMPTY_TABLE;
 
@@ -54,33 +81,23 @@ export class Selection {
     this.target = createTarget(this);
   }
 
-  begin(func: Func, names: Interner): void {
+  begin(func: Func, names: Interner, level: Level): void {
     this.func = func;
     this.names = names;
     this.root = NO_INST;
     this.vregs = filled(this.vregs, func.nodeCount, mir.NO_REG);
-    this.useCounts = filled(this.useCounts, func.nodeCount, 0);
-    this.epochs = sized(this.epochs, func.nodeCount);
     this.slots = filled(this.slots, func.slots.length, -1);
-    this.epoch = 0;
+    this.survey.begin(func);
     this.target.begin();
-  }
-
-  /** Counts the uses in a block, and numbers its epochs. */
-  survey(block: Block): void {
-    const { func, useCounts, epochs } = this;
-    let epoch = this.epoch + 1;
-    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-      epochs[inst] = epoch;
-      if (hasEffect(func.opcode(inst))) epoch++;
-      for (let index = func.argCount(inst) - 1; index >= 0; index--) useCounts[func.arg(inst, index)]++;
+    this.optimises = level > 0;
+    if (this.optimises) {
+      this.flow.run(func);
+      this.ties.begin(func);
+      this.sharing.run(func);
     }
-    this.epoch = epoch;
-    const terminator = func.lastInst(block);
-    for (let index = 0; index < func.edgeCount(terminator); index++) {
-      const edge = func.edge(terminator, index);
-      for (let arg = 0; arg < func.edgeArgCount(edge); arg++) useCounts[func.edgeArg(edge, arg)]++;
-    }
+    // Only `greedy` can take a constant back into its loop.
+    this.hoists = level > 1 && this.flow.loops.headers.length > 0;
+    if (this.hoists) this.hoisting.begin(func);
   }
 
   /** Starts on an IR instruction, whose code goes in front of all that its block has so far. */
@@ -105,13 +122,18 @@ export class Selection {
     return origins;
   }
 
-  hasOneUse(value: Value): boolean {
-    return this.useCounts[value] === 1;
+  /** Whether an address should take a `ptradd` apart, which keeps its operands live as far as the root. */
+  shouldRefold(sum: Value, addsConstant: boolean): boolean {
+    const { func, survey, rootBlock } = this;
+    if (!this.optimises) return addsConstant || func.blockOf(sum) === rootBlock;
+    // A pointer that steps on should take over the register of the one before it.
+    if (survey.isArgument(sum) && func.opcode(func.arg(sum, 0)) === Opcode.Param) return false;
+    return addsConstant || func.blockOf(sum) === rootBlock || (survey.isOnlyAddress(sum) && this.isNoHotterThan(sum));
   }
 
-  /** Whether a load would read the same if it were done by the root. */
-  canSinkLoad(load: Value): boolean {
-    return this.epochs[load] === this.epochs[this.root];
+  private isNoHotterThan(value: Value): boolean {
+    const { frequencies } = this.flow;
+    return frequencies.block(this.rootBlock) <= frequencies.block(this.func.blockOf(value));
   }
 
   /** The register that an instruction's result or a parameter is defined in. */
@@ -124,28 +146,83 @@ export class Selection {
     return this.vregs[value];
   }
 
-  /**
-   * A register that holds the value, or one half of an i128. A constant is made afresh for each use, and casts that
-   * change no bits share the register of their operand.
-   */
+  /** A register that holds the value, or one half of an i128. A constant is made afresh for each use. */
   use(value: Value, half = 0): mir.VReg {
     const { func } = this;
-    for (let source = value, part = half; ;) {
+    for (let source = this.source(value), part = half; ; source = this.source(source)) {
       const opcode = func.opcode(source);
       if (isConstant(opcode)) {
         return this.target.materialize(func.type(source) === Type.I128 ? func.wideHalf(source, part) : source);
       }
-      if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.isPointerCast(source))) {
-        source = func.arg(source, 0);
-      } else if (opcode === Opcode.Concat) {
+      if (opcode === Opcode.Concat) {
         source = func.arg(source, part);
         part = 0;
       } else if (opcode === Opcode.Split || (opcode === Opcode.Result && this.isHighHalf(source))) {
         source = func.arg(func.definition(source), 0);
         part = opcode === Opcode.Split ? 0 : 1;
+      } else if (opcode === Opcode.PtrAdd && this.optimises && this.isBetterRemade(source)) {
+        return this.target.materialize(source);
       } else {
         return this.define(source) + part;
       }
+    }
+  }
+
+  /** The value whose register this one shares, through casts that change no bits. */
+  source(value: Value): Value {
+    const { func } = this;
+    for (let source = value; ; source = func.arg(source, 0)) {
+      const opcode = func.opcode(source);
+      if (opcode < Opcode.Trunc || opcode > Opcode.Bitcast) return source;
+      if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.isPointerCast(source))) continue;
+      if (opcode !== Opcode.ZExt || !this.optimises || !this.target.isZeroExtended(func.arg(source, 0))) return source;
+    }
+  }
+
+  /** The address of a field of a slot or a parameter is as cheap to make as to copy, and needs no register till then. */
+  private isBetterRemade(sum: Value): boolean {
+    const { func } = this;
+    const base = func.arg(sum, 0);
+    const isLasting =
+      func.opcode(base) === Opcode.SlotAddr ||
+      (func.opcode(base) === Opcode.Param && func.blockOf(base) === func.entry);
+    if (!isLasting || !func.isInt32(func.arg(sum, 1)) || this.root === NO_INST) return false;
+    return func.opcode(this.root) === Opcode.Call || (func.blockOf(sum) !== this.rootBlock && this.isNoHotterThan(sum));
+  }
+
+  /** As `use`, for an operand that can be in any register, so that in a loop a constant can wait in one. */
+  operand(value: Value): mir.VReg {
+    const { func, hoisting } = this;
+    if (!this.hoists || !isConstant(func.opcode(value)) || func.type(value) === Type.I128) return this.use(value);
+    const isZero = func.isInt32(value) && func.constantLow(value) === 0;
+    const block = isZero ? NO_BLOCK : hoisting.placeFor(this.rootBlock);
+    if (block === NO_BLOCK) return this.use(value);
+    const known = hoisting.find(value, block);
+    return known !== mir.NO_REG
+      ? known
+      : hoisting.add(value, block, this.out.createVReg(this.classOfType(func.type(value))));
+  }
+
+  /** Makes the constants that loops below the root's block have asked it for. */
+  makeHoisted(): void {
+    if (this.hoists) this.hoisting.forEach(this.rootBlock, this.makeIn);
+  }
+
+  private readonly makeIn = (constant: Value, vreg: mir.VReg): void => {
+    this.target.materialize(constant);
+    this.out.setVReg(this.out.firstOperand((this.out.instCount - 1) as mir.Inst), vreg);
+  };
+
+  /** A value whose low bits, of which there are at most 8, are those of this one. */
+  withLowBits(value: Value, mask: number): Value {
+    const { func } = this;
+    for (let source = value, depth = 0; ; source = func.arg(source, 0), depth++) {
+      const opcode = func.opcode(source);
+      const isCast = opcode >= Opcode.Trunc && opcode <= Opcode.SExt && func.type(func.arg(source, 0)) !== Type.I1;
+      const other = opcode === Opcode.And ? func.arg(source, 1) : NO_VALUE;
+      const keeps =
+        other !== NO_VALUE && func.opcode(other) === Opcode.Const && (func.constantLow(other) & mask) === mask;
+      if (!(isCast || keeps) || depth === MAX_LOOK_THROUGH) return source;
     }
   }
 
@@ -165,9 +242,11 @@ export class Selection {
 
   /** The machine function's slot for an IR slot. One aligned beyond the stack gets room to be aligned at run time. */
   slot(address: Value): number {
-    const slot = this.func.slotOf(address);
+    const { func, sharing, optimises } = this;
+    const slot = optimises ? sharing.representative(func.slotOf(address)) : func.slotOf(address);
     if (this.slots[slot] === -1) {
-      const { size, align } = this.func.slot(slot);
+      const { size } = func.slot(slot);
+      const align = optimises ? sharing.align(slot) : func.slot(slot).align;
       const given = Math.min(align, this.out.convention.stackAlign);
       this.slots[slot] = this.out.createSlot(size + align - given, given);
     }

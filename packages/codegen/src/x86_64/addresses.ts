@@ -2,6 +2,7 @@
 import { type GlobalSymbol, NO_VALUE, Opcode, type Value } from "@rucc/ir";
 import { type Address, AddressKind } from "@rucc/mir";
 import type { Selection } from "../lower/selection.ts";
+import { LEA } from "./forms.ts";
 
 /** Keeps a long chain of additions from being walked by each of its users. */
 const MAX_DEPTH = 6;
@@ -14,41 +15,78 @@ export function isRipRelative(symbol: GlobalSymbol, offset: number): boolean {
   return !symbol.threadLocal && symbol.isNear() && Math.abs(offset) <= MAX_SYMBOL_OFFSET;
 }
 
-export function selectAddress(selection: Selection, pointer: Value, into: Address): void {
-  const { func, rootBlock } = selection;
+/** The constant right operand of an operation, or 0 if it is another operation or has none. */
+export function constantOperand({ func }: Selection, value: Value, opcode: Opcode): number {
+  return func.opcode(value) === opcode && func.isInt32(func.arg(value, 1)) ? func.constantLow(func.arg(value, 1)) : 0;
+}
+
+/** The 3, 5 or 9 that is left of a number without its factors of two, or 0. One `lea` multiplies by these. */
+export function leaFactor(multiplier: number): number {
+  const odd = multiplier > 0 ? multiplier / (multiplier & -multiplier) : 0;
+  return odd === 3 || odd === 5 || odd === 9 ? odd : 0;
+}
+
+/** A `ptradd` that is being computed has at least its own terms taken apart. */
+export function selectAddress(selection: Selection, pointer: Value, into: Address, isComputed = false): void {
+  const { func } = selection;
   let base = pointer;
   let index = NO_VALUE;
   let displacement = 0;
+  /** Whether no other address can take the same terms apart. */
+  let isSole = true;
   for (let depth = 0; depth < MAX_DEPTH && func.opcode(base) === Opcode.PtrAdd; depth++) {
     const offset = func.arg(base, 1);
-    if (func.isInt32(offset) && Math.abs(displacement + func.constantLow(offset)) <= MAX_DISPLACEMENT) {
-      displacement += func.constantLow(offset);
-    } else if (index === NO_VALUE && func.blockOf(base) === rootBlock) {
-      // From another block, a sum is one value to keep and its terms are two.
-      index = offset;
-    } else {
+    const isConstant = func.isInt32(offset) && Math.abs(displacement + func.constantLow(offset)) <= MAX_DISPLACEMENT;
+    if (
+      !(isConstant || index === NO_VALUE) ||
+      !((isComputed && depth === 0) || selection.shouldRefold(base, isConstant))
+    )
       break;
-    }
+    if (isConstant) displacement += func.constantLow(offset);
+    else index = offset;
+    isSole &&= selection.survey.hasOneUse(base);
     base = func.arg(base, 0);
   }
 
   const opcode = func.opcode(base);
-  if (opcode === Opcode.SlotAddr && func.slot(func.slotOf(base)).align <= selection.out.convention.stackAlign) {
-    into.set(AddressKind.Slot, selection.slot(base), displacement);
-  } else if (
-    opcode === Opcode.SymbolAddr &&
-    index === NO_VALUE &&
-    isRipRelative(func.symbolOf(base), func.symbolOffset(base) + displacement)
-  ) {
-    into.set(AddressKind.Symbol, func.symbolOf(base).name, func.symbolOffset(base) + displacement);
-  } else {
-    into.set(AddressKind.Register, selection.use(base), displacement);
+  if (index === NO_VALUE && opcode === Opcode.SymbolAddr) {
+    const offset = func.symbolOffset(base) + displacement;
+    if (isRipRelative(func.symbolOf(base), offset)) {
+      into.set(AddressKind.Symbol, func.symbolOf(base).name, offset);
+      return;
+    }
   }
-  if (index === NO_VALUE) return;
+  into.set(AddressKind.Register, 0, displacement);
+  if (index !== NO_VALUE) selectIndex(selection, index, isSole, into);
+  if (opcode === Opcode.SlotAddr && func.slot(func.slotOf(base)).align <= selection.out.convention.stackAlign) {
+    into.kind = AddressKind.Slot;
+    into.reference = selection.slot(base);
+  } else {
+    into.reference = selection.operand(base);
+  }
+}
 
-  const count = func.opcode(index) === Opcode.Shl ? func.arg(index, 1) : NO_VALUE;
-  const shift = count !== NO_VALUE && func.isInt32(count) ? func.constantLow(count) : 0;
-  const scaled = shift >= 1 && shift <= 3;
-  into.scale = scaled ? 1 << shift : 1;
-  into.index = selection.use(scaled ? func.arg(index, 0) : index);
+function selectIndex(selection: Selection, offset: Value, isSole: boolean, into: Address): void {
+  const { func } = selection;
+  const shift = constantOperand(selection, offset, Opcode.Shl);
+  const isScaled = shift >= 1 && shift <= 3;
+  let index = isScaled ? func.arg(offset, 0) : offset;
+  let scale = isScaled ? 1 << shift : 1;
+  let { displacement } = into;
+  if (selection.optimises && selection.survey.hasOneUse(index) && func.blockOf(index) === selection.rootBlock) {
+    const multiplier = constantOperand(selection, index, Opcode.Mul);
+    const factor = leaFactor(multiplier);
+    const addend = constantOperand(selection, index, Opcode.Add);
+    if (addend !== 0 && Math.abs(displacement + addend * scale) <= MAX_DISPLACEMENT) {
+      displacement += addend * scale;
+      index = func.arg(index, 0);
+    } else if (factor !== 0 && (multiplier / factor) * scale <= 8 && isSole) {
+      scale *= multiplier / factor;
+      const vreg = selection.use(func.arg(index, 0));
+      const product = selection.computeWithAddress(LEA, into.set(AddressKind.Register, vreg).indexed(vreg, factor - 1));
+      into.set(AddressKind.Register, 0, displacement).indexed(product, scale);
+      return;
+    }
+  }
+  into.set(AddressKind.Register, 0, displacement).indexed(selection.use(index), scale);
 }

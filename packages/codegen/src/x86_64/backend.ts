@@ -4,6 +4,7 @@ import type { Backend } from "../backend.ts";
 import { expansions } from "./expansions.ts";
 import { BRANCHES, JUMP } from "./forms.ts";
 import { FRAME } from "./frame.ts";
+import { Peepholes } from "./peepholes.ts";
 import { createRules } from "./rules.ts";
 import { X64Selection } from "./selection.ts";
 
@@ -15,5 +16,6 @@ export const X86_64: Backend = {
   expansions,
   rules: createRules,
   createSelection: (selection) => new X64Selection(selection),
+  createPeepholes: () => new Peepholes(),
   negateBranch: (branch) => BRANCHES[negateCond(x86_64.INSTRUCTIONS.forms[branch.id].cond)],
 };

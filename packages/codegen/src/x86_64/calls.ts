@@ -1,6 +1,16 @@
 /** Calls, returns and the arrival of arguments. The convention says where things go; this puts them there. */
 import { classOfReg, type Constraint, def, IntList, Policy, use } from "@rucc/base/internal";
-import { CallFlag, type Inst, NO_VALUE, Opcode, type Param, sizeOf, Type, type Value } from "@rucc/ir";
+import {
+  CallFlag,
+  type Inst,
+  NO_VALUE,
+  Opcode,
+  type Param,
+  type ScalarParam,
+  sizeOf,
+  Type,
+  type Value,
+} from "@rucc/ir";
 import { TYPE_COUNT } from "@rucc/ir/internal";
 import { Address, AddressKind, type Inst as MachineInst, NO_REG, type VReg } from "@rucc/mir";
 import { type InstForm, type PhysReg, placeArguments, type Placement, placeResults, RegClass } from "@rucc/target";
@@ -14,6 +24,8 @@ import { RegisterSaveArea } from "./varargs.ts";
 
 const CALL = form("call");
 const CALL_INDIRECT = form("call_r");
+const SIBLING_CALL = form("tail_call");
+const SIBLING_CALL_INDIRECT = form("tail_call_r");
 const RETURN = form("ret");
 const ARGS = form("args");
 
@@ -43,7 +55,8 @@ export class Calls {
     const { selection } = this;
     const { func, out } = selection;
     const { params, results, namedCount } = func.callSignature(inst);
-    const { places, floatCount, stackSize } = this.placeParams(params, namedCount);
+    const placement = this.placeParams(params, namedCount);
+    const { places, stackSize } = placement;
     out.outgoingSize = Math.max(out.outgoingSize, stackSize);
     if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) out.returnsTwice = true;
 
@@ -55,24 +68,48 @@ export class Calls {
     }
     const returned = this.placeReturned(results).places;
     for (let index = 0; index < results.length; index++) this.receive(func.result(inst, index), returned[index]);
+    this.transfer(inst, placement, CALL, CALL_INDIRECT);
+    if (top !== NO_REG) selection.emitWith(SET_STACK, top);
+  }
+
+  /** The callee must need nothing of this frame, and its results must be as this function's caller expects them. */
+  siblingCall(call: Inst, ret: Inst): boolean {
+    const { func, out } = this.selection;
+    const { params, results, namedCount } = func.callSignature(call);
+    const isReturned = ({ extension }: ScalarParam, index: number): boolean =>
+      index < results.length &&
+      func.arg(ret, index) === func.result(call, index) &&
+      extension === results[index].extension;
+    if (!func.signature.results.every(isReturned)) return false;
+    const placement = this.placeParams(params, namedCount);
+    if (placement.stackSize > out.convention.homeSize) return false;
+    this.placeReturned(results);
+    this.transfer(call, placement, SIBLING_CALL, SIBLING_CALL_INDIRECT);
+    return true;
+  }
+
+  /** Passes the arguments that go in registers, and goes to the callee. */
+  private transfer(call: Inst, { places, floatCount }: Placement, direct: InstForm, indirect: InstForm): void {
+    const { selection } = this;
+    const { func, out } = selection;
+    const { params, namedCount } = func.callSignature(call);
     for (let index = 0; index < params.length; index++)
-      this.pass(params[index], func.arg(inst, index + 1), places[index]);
+      this.pass(params[index], func.arg(call, index + 1), places[index]);
     if (namedCount !== undefined && out.convention.floatCount !== undefined) {
       this.add(this.constants.integer(floatCount, 0), use(Policy.Fixed, out.convention.floatCount));
     }
 
-    const callee = func.arg(inst, 0);
+    const callee = func.arg(call, 0);
     if (
       func.opcode(callee) === Opcode.SymbolAddr &&
       func.symbolOffset(callee) === 0 &&
       !func.symbolOf(callee).threadLocal
     ) {
-      out.setSymbol(this.emit(CALL), func.symbolOf(callee).name);
+      out.setSymbol(this.emit(direct), func.symbolOf(callee).name);
     } else {
-      this.add(selection.use(callee), use());
-      this.emit(CALL_INDIRECT);
+      this.add(selection.use(callee), indirect.operands[0].constraint);
+      this.emit(indirect);
     }
-    if (top !== NO_REG) selection.emitWith(SET_STACK, top);
   }
 
   /** Lowers the stack for any argument that is aligned beyond it, and returns where to put it back, or NO_REG. */
@@ -195,7 +232,8 @@ export class Calls {
       const bit = selection.computeWithImmediate(form("and_ri_32"), vreg, 1);
       return signed ? selection.compute(form("neg_r_32"), bit) : bit;
     }
-    if (param.extension === "none") return vreg;
+    if (param.extension === "none" || (!signed && selection.optimises && selection.target.isZeroExtended(value)))
+      return vreg;
     const bits = sizeOf(param.type) * 8;
     return selection.compute(form(signed ? `movsx_rr_${bits}_32` : `movzx_rr_${bits}`), vreg);
   }

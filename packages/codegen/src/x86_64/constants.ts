@@ -3,7 +3,7 @@ import { Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG, type VReg } from "@rucc/mir";
 import { RegClass } from "@rucc/target";
 import type { Selection } from "../lower/selection.ts";
-import { isRipRelative } from "./addresses.ts";
+import { isRipRelative, selectAddress } from "./addresses.ts";
 import { form, LEA, LOAD_WORD } from "./forms.ts";
 
 const ZERO = form("zero");
@@ -24,6 +24,7 @@ export class Constants {
     const opcode = func.opcode(constant);
     if (opcode === Opcode.SymbolAddr) return this.symbol(constant);
     if (opcode === Opcode.SlotAddr) return this.slot(constant);
+    if (opcode === Opcode.PtrAdd) return this.field(constant);
     const type = func.type(constant);
     if (this.selection.classOfType(type) === RegClass.Float) {
       return type === Type.V128 ? this.vector(constant) : this.float(constant);
@@ -55,6 +56,13 @@ export class Constants {
     // Making the low half cleared the high one.
     if (func.isInt32(high) && func.constantLow(high) === 0) return low;
     return this.selection.compute(form("fconcat_rr"), low, this.float(high));
+  }
+
+  private field(sum: Value): VReg {
+    const { selection } = this;
+    const address = new Address();
+    selectAddress(selection, sum, address, true);
+    return selection.computeWithAddress(LEA, address);
   }
 
   private slot(constant: Value): VReg {

@@ -1,6 +1,7 @@
 /** What baseline x86-64 has no instructions for. */
 import { Opcode, Type } from "@rucc/ir";
 import type { Convention } from "@rucc/target";
+import { divideByConstant } from "../expand/division.ts";
 import type { Expand, Expansion } from "../expand/expander.ts";
 import { FLOATS } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
@@ -11,19 +12,21 @@ import { copyVaList, nextVararg } from "./varargs.ts";
 const { I1, I8, I16, I128 } = Type;
 const NARROW = [I1, I8, I16];
 const ADD_OVERFLOWS = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
+const DIVISIONS = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
 const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr, Opcode.Rotl, Opcode.Rotr];
 
-export function expansions(convention: Convention): Expansion[] {
+export function expansions(convention: Convention, optimises: boolean): Expansion[] {
   const refuse: Expand = (b, { inst }) => {
     throw b.unsupported(inst, `va_list on ${convention.name}`);
   };
   return [
     ...WIDE_INTEGERS,
     ...FLOATS,
+    ...(optimises ? [{ opcodes: DIVISIONS, types: [I8, I16, Type.I32, Type.I64], expand: divideByConstant }] : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
     { opcodes: [Opcode.Icmp], types: [I1], expand: integers.widenBooleanCompare },
     { opcodes: [Opcode.SMin, Opcode.SMax, Opcode.UMin, Opcode.UMax], types: [I1], expand: integers.widenBinary },
-    { opcodes: [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem], types: NARROW, expand: integers.widenBinary },
+    { opcodes: DIVISIONS, types: NARROW, expand: integers.widenBinary },
     { opcodes: [Opcode.SMulHi, Opcode.UMulHi], types: NARROW, expand: integers.widenMulHi },
     { opcodes: ADD_OVERFLOWS, types: [I1, I128], expand: integers.overflowByCompare },
     {

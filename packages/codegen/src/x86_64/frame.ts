@@ -25,6 +25,7 @@ function prologue(finisher: Finisher): void {
   const body = func.entry;
   if (loops) {
     func.placeBlock(func.createBlock(), NO_BLOCK);
+    func.setFrequency(func.entry, func.frequency(body));
     finisher.moveTo(func.entry, NO_INST, Role.Prologue);
   }
 

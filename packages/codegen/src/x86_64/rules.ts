@@ -68,7 +68,16 @@ function arithmetic({ rule }: RuleList): void {
     const { x, y, k, at, loaded, ir } = new Terms(type);
     const w = wide(type);
     const power = immediate(type, "power-of-two");
+    const positive = immediate(type, "positive");
     rule("negate", ir(Opcode.Sub, immediate(type, 0), x), x64(`neg_r_${w}`, x));
+    if (type !== I1) {
+      rule("increment", ir(Opcode.Add, x, immediate(type, 1)), x64(`inc_r_${w}`, x));
+      rule("decrement", ir(Opcode.Add, x, immediate(type, -1)), x64(`dec_r_${w}`, x));
+      rule("not", ir(Opcode.Xor, x, immediate(type, -1)), x64(`not_r_${w}`, x));
+    }
+    if (type > I8) rule("low-byte", ir(Opcode.And, x, immediate(type, 0xff)), x64("movzx_rr_8", x));
+    if (type > I16) rule("low-word", ir(Opcode.And, x, immediate(type, 0xffff)), x64("movzx_rr_16", x));
+    if (type === I64) rule("and-positive", ir(Opcode.And, x, positive), x64("and_ri_32", x, positive));
     for (const [name, opcode] of ALU) {
       rule(`${name}-immediate`, ir(opcode, x, k), x64(`${name}_ri_${w}`, x, k));
       if (type >= I32) rule(`${name}-load`, ir(opcode, x, loaded), x64(`${name}_rm_${w}`, x, at));
@@ -83,10 +92,15 @@ function arithmetic({ rule }: RuleList): void {
   for (const type of INTEGERS) {
     const { x, y, k, ir } = new Terms(type);
     const w = exact(type);
+    const count = register(type, wide(type) - 1);
+    for (const from of [8, 16, 32].filter((narrower) => narrower < w && type >= I32)) {
+      const spread = ir(Opcode.AShr, ir(Opcode.Shl, x, immediate(type, w - from)), immediate(type, w - from));
+      rule(`spread-sign-${from}`, spread, x64(`movsx_rr_${from}_${w}`, x));
+    }
     for (const [name, opcode] of SHIFTS) {
       const width = opcode === Opcode.Shl ? wide(type) : w;
       rule(`${name}-immediate`, ir(opcode, x, k), x64(`${name}_ri_${width}`, x, derive(Transform.ShiftCount, k)));
-      rule(name, ir(opcode, x, y), x64(`${name}_rr_${width}`, x, y));
+      rule(name, ir(opcode, x, count), x64(`${name}_rr_${width}`, x, count));
     }
     for (const [name, opcode, cond] of [
       ["smin", Opcode.SMin, "g"],
@@ -128,6 +142,10 @@ function extensions({ rule }: RuleList): void {
   for (const type of INTEGERS) {
     const w = wide(type);
     const bit = register(I1);
+    const compare = flags(true);
+    const set = onFlags("set_low_*", compare, x64("zero"));
+    rule("zext-compare", op(Opcode.ZExt, type, [compare]), set);
+    rule("sext-compare", op(Opcode.SExt, type, [compare]), x64(`neg_r_${w}`, set));
     rule("zext-i1", op(Opcode.ZExt, type, [bit]), x64("and_ri_32", bit, 1));
     rule("sext-i1", op(Opcode.SExt, type, [bit]), x64(`neg_r_${w}`, x64("and_ri_32", bit, 1)));
     for (const from of INTEGERS.filter((narrower) => narrower < type)) {
@@ -197,6 +215,13 @@ function memory({ rule }: RuleList): void {
     const store = x64(moveName(type, "mr"), type === I1 ? x64("and_ri_32", x, 1) : x, at);
     rule("load", loaded, load);
     rule("volatile-load", ir(Opcode.VolatileLoad, at), load);
+    for (const [name, step] of isInteger ? Object.entries({ inc: 1, dec: -1 }) : []) {
+      rule(
+        `${name}-memory`,
+        ir(Opcode.Store, ir(Opcode.Add, loaded, immediate(type, step)), at),
+        x64(`${name}_m_${w}`, at),
+      );
+    }
     for (const [name, opcode] of isInteger ? ALU : []) {
       rule(`${name}-memory-immediate`, ir(Opcode.Store, ir(opcode, loaded, k), at), x64(`${name}_mi_${w}`, at, k));
       rule(`${name}-memory`, ir(Opcode.Store, ir(opcode, loaded, x), at), x64(`${name}_mr_${w}`, x, at));
@@ -228,6 +253,9 @@ function memory({ rule }: RuleList): void {
 
 function control({ rule }: RuleList): void {
   const cond = flags();
+  const bits = new Terms(I1);
+  rule("select-and", bits.ir(Opcode.Select, bits.x, bits.y, immediate(I1, 0)), x64("and_rr_32", bits.x, bits.y));
+  rule("select-or", bits.ir(Opcode.Select, bits.x, immediate(I1, 1), bits.y), x64("or_rr_32", bits.x, bits.y));
   for (const type of [I1, ...INTEGERS]) {
     const { x, y, ir } = new Terms(type);
     rule("select", ir(Opcode.Select, cond, x, y), onFlags(`cmov_*_${wide(type)}`, cond, y, x));
@@ -235,6 +263,15 @@ function control({ rule }: RuleList): void {
   for (const type of FLOATS) {
     const { x, y, ir } = new Terms(type);
     const w = exact(type);
+    // These give their second operand unless the first is strictly beyond it, just as the select does.
+    for (const [name, strict, mirrored] of [
+      ["min", FloatCond.Olt, FloatCond.Ogt],
+      ["max", FloatCond.Ogt, FloatCond.Olt],
+    ] as const) {
+      const extreme = x64(`f${name}_rr_${w}`, x, y);
+      rule(name, ir(Opcode.Select, op(Opcode.Fcmp, type, [x, y], strict), x, y), extreme);
+      rule(`${name}-mirrored`, ir(Opcode.Select, op(Opcode.Fcmp, type, [y, x], mirrored), x, y), extreme);
+    }
     const chosen = onFlags(`cmov_*_${w}`, cond, x64(`from_xmm_${w}`, y), x64(`from_xmm_${w}`, x));
     rule("select", ir(Opcode.Select, cond, x, y), x64(`to_xmm_${w}`, chosen));
   }
@@ -258,11 +295,19 @@ function conditions({ condition }: RuleList): void {
   const { Eq, Slt, Sgt, Ult, Ugt } = IntCond;
   const direct = conds([[Eq, Cond.E], [Slt, Cond.L], [Sgt, Cond.G], [Ult, Cond.B], [Ugt, Cond.A]]); // prettier-ignore
   const swapped = conds([[Eq, Cond.E], [Slt, Cond.G], [Sgt, Cond.L], [Ult, Cond.A], [Ugt, Cond.B]]); // prettier-ignore
+  const isClear = conds([[Eq, Cond.Ae]]);
   for (const type of INTEGERS) {
     const { x, y, k, at, loaded, ir } = new Terms(type);
     const w = exact(type);
     // `test` leaves the flags as a compare of its result with zero would.
     const isZero = (value: Pattern): Operation => ir(Opcode.Icmp, value, immediate(type, 0));
+    if (type >= I32) {
+      const one = immediate(type, 1);
+      const index = register(type, w - 1);
+      const bit = x64(`bt_rr_${w}`, x, index);
+      condition("test-shifted", isZero(ir(Opcode.And, ir(Opcode.LShr, x, index), one)), isClear, bit);
+      condition("test-bit", isZero(ir(Opcode.And, ir(Opcode.Shl, one, index), x)), isClear, bit);
+    }
     condition("test-load-immediate", isZero(ir(Opcode.And, loaded, k)), direct, x64(`test_mi_${w}`, at, k));
     condition("test-immediate", isZero(ir(Opcode.And, x, k)), direct, x64(`test_ri_${w}`, x, k));
     condition("test", isZero(ir(Opcode.And, x, y)), direct, x64(`test_rr_${w}`, x, y));

@@ -1,31 +1,45 @@
 /** The operations that x86-64 selects by hand, because they are not a fixed shape of instructions. */
-import { type Inst, Opcode, type Value } from "@rucc/ir";
+import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, type VReg } from "@rucc/mir";
 import type { InstForm } from "@rucc/target";
 import type { Selection, TargetSelection } from "../lower/selection.ts";
 import { selectAddress } from "./addresses.ts";
+import { Arithmetic } from "./arithmetic.ts";
 import { Calls } from "./calls.ts";
 import { Constants } from "./constants.ts";
 import { form, LEA, LOAD_WORD, SET_STACK } from "./forms.ts";
+import { UpperBits } from "./upper-bits.ts";
 
 export class X64Selection implements TargetSelection {
   private readonly selection: Selection;
   private readonly constants: Constants;
   private readonly calls: Calls;
+  private readonly arithmetic: Arithmetic;
+  private readonly upperBits = new UpperBits();
   private readonly scratch = new Address();
 
   constructor(selection: Selection) {
     this.selection = selection;
     this.constants = new Constants(selection);
     this.calls = new Calls(selection, this.constants);
+    this.arithmetic = new Arithmetic(selection);
   }
 
   begin(): void {
     this.calls.begin();
+    this.upperBits.begin(this.selection.func);
   }
 
   materialize(constant: Value): VReg {
     return this.constants.materialize(constant);
+  }
+
+  isZeroExtended(value: Value): boolean {
+    return this.upperBits.areZero(value);
+  }
+
+  selectSiblingCall(call: Inst, ret: Inst): boolean {
+    return this.calls.siblingCall(call, ret);
   }
 
   address(pointer: Value, into: Address): void {
@@ -40,8 +54,16 @@ export class X64Selection implements TargetSelection {
     const { selection, scratch } = this;
     const { func, out } = selection;
     switch (func.opcode(inst)) {
+      case Opcode.Add:
+        return selection.optimises && this.arithmetic.add(inst);
+      case Opcode.Mul:
+        return selection.optimises && this.arithmetic.multiply(inst);
+      case Opcode.Shl:
+        return selection.optimises && this.arithmetic.shift(inst);
+      case Opcode.And:
+        return func.type(inst) === Type.I64 && this.arithmetic.mask(inst);
       case Opcode.PtrAdd:
-        selectAddress(selection, func.result(inst), scratch);
+        selectAddress(selection, func.result(inst), scratch, true);
         this.defineFrom(inst, LEA, scratch);
         return true;
       case Opcode.Call:

@@ -2,7 +2,7 @@
 import { detailOf, EMPTY_TABLE, filled, isDef, type PhysReg, Policy, policyOf } from "@rucc/base/internal";
 import { type AllocFunction, NONE, type VReg } from "../function.ts";
 import type { Advice } from "../scan/advice.ts";
-import type { LinearOrder } from "./linear-order.ts";
+import type { LinearOrder } from "../intervals/linear-order.ts";
 
 /** How many heirs to look through. */
 const MAX_DEPTH = 6;

@@ -15,8 +15,8 @@ import { type AllocFunction, type Environment, NONE, type VReg } from "../functi
 import { isDemanding } from "../scan/advice.ts";
 import { Scan } from "../scan/scan.ts";
 import { Hints } from "./hints.ts";
-import { Intervals } from "./intervals.ts";
-import { LinearOrder } from "./linear-order.ts";
+import { Intervals } from "../intervals/intervals.ts";
+import { LinearOrder } from "../intervals/linear-order.ts";
 import { Resolution } from "./resolution.ts";
 import { Snapshots } from "./snapshots.ts";
 

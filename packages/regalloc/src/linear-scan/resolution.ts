@@ -20,8 +20,9 @@ import { Allocation, isSlot, type Location, slotIndex } from "../allocation.ts";
 import { type AllocFunction, type Environment, movesGoAtEnd, NONE, type VReg } from "../function.ts";
 import { ParallelMoves } from "../parallel-moves.ts";
 import type { RegisterState } from "../scan/register-state.ts";
-import type { Intervals } from "./intervals.ts";
-import type { LinearOrder } from "./linear-order.ts";
+import type { Intervals } from "../intervals/intervals.ts";
+import type { LinearOrder } from "../intervals/linear-order.ts";
+import { SlotPacking } from "../intervals/slot-packing.ts";
 import type { Snapshots } from "./snapshots.ts";
 
 /** The scan's result. Its allocation has a slot for each value that needs one, and its edits are in linear order. */
@@ -51,14 +52,9 @@ export class Resolution {
   private atSource = EMPTY_TABLE;
   private atTarget = EMPTY_TABLE;
 
-  /** By the draft's slot: the final one, and the next in the chain of those that start, or end, at one position. */
-  private slots = EMPTY_TABLE;
-  private nextStarting = EMPTY_TABLE;
-  private nextEnding = EMPTY_TABLE;
-  /** By position, the first of those chains. */
-  private starting = EMPTY_TABLE;
-  private ending = EMPTY_TABLE;
-  private readonly spareSlots = Array.from({ length: MAX_REG_CLASSES }, () => new IntList());
+  private readonly packing = new SlotPacking();
+  /** By the draft's slot, its claim on a final one. */
+  private claims = EMPTY_TABLE;
 
   run(draft: Draft): Allocation {
     const { func, predecessors } = (this.draft = draft);
@@ -113,39 +109,22 @@ export class Resolution {
     this.edgeMoves.push(vreg);
   }
 
-  /** A second linear scan, over the slots. Values share one if their intervals, holes and all, are apart. */
+  /** Values share a slot if their intervals, holes and all, are apart. */
   private shareSlots(): void {
     const { func, order, intervals, state } = this.draft;
-    const { slotCount } = state.allocation;
-    if (slotCount === 0) return;
-    const slots = (this.slots = sized(this.slots, slotCount));
-    const nextStarting = (this.nextStarting = sized(this.nextStarting, slotCount));
-    const nextEnding = (this.nextEnding = sized(this.nextEnding, slotCount));
-    const starting = (this.starting = filled(this.starting, order.length + 1, NONE));
-    const ending = (this.ending = filled(this.ending, order.length + 1, NONE));
+    if (state.allocation.slotCount === 0) return;
+    this.claims = sized(this.claims, state.allocation.slotCount);
+    this.packing.begin(order.length);
     for (let vreg = 0; vreg < func.vregCount; vreg++) {
       if (!state.isStored(vreg)) continue;
       const slot = slotIndex(state.ownSlot(vreg, func.classOf(vreg)));
-      nextStarting[slot] = starting[intervals.start(vreg)];
-      nextEnding[slot] = ending[intervals.end(vreg)];
-      starting[intervals.start(vreg)] = ending[intervals.end(vreg)] = slot;
+      this.claims[slot] = this.packing.claim(func.classOf(vreg), intervals.start(vreg), intervals.end(vreg));
     }
-
-    for (const spare of this.spareSlots) spare.clear();
-    for (let position = 0; position < order.length; position++) {
-      for (let slot = starting[position]; slot !== NONE; slot = nextStarting[slot]) {
-        const regClass = state.allocation.slotClass(slot);
-        const spare = this.spareSlots[regClass];
-        slots[slot] = spare.length > 0 ? spare.pop() : this.result.createSlot(regClass);
-      }
-      for (let slot = func.returnsTwice ? NONE : ending[position]; slot !== NONE; slot = nextEnding[slot]) {
-        this.spareSlots[state.allocation.slotClass(slot)].push(slots[slot]);
-      }
-    }
+    this.packing.pack(func, this.result);
   }
 
   private final(location: Location): Location {
-    return isSlot(location) ? this.slots[slotIndex(location)] : location;
+    return isSlot(location) ? this.packing.slot(this.claims[slotIndex(location)]) : location;
   }
 
   private writeBlock(block: number): void {

@@ -5,7 +5,7 @@
  * constraints, the encoding and the assembly text all follow from that list, so they cannot disagree.
  */
 import { type Constraint, def, type PhysReg, Policy, use } from "@rucc/base/internal";
-import { Flow, type ImmediateRange, type InstForm, type OperandForm } from "../instruction-set.ts";
+import { Flow, type ImmediateRange, type InstForm, type OperandForm, Purity } from "../instruction-set.ts";
 import { RegClass } from "../register-file.ts";
 
 /** The width that stands for an xmm register, however much of it is used. */
@@ -74,7 +74,8 @@ export interface FormOptions {
   readonly accumulatorOpcode?: number;
   readonly flags?: "read" | "write" | "update";
   readonly flow?: Flow;
-  /** A branch's condition. */
+  readonly purity?: Purity;
+  /** The condition that it tests. */
   readonly cond?: number;
   readonly variadic?: boolean;
   readonly hasSymbol?: boolean;
@@ -94,6 +95,7 @@ export class X64Form implements InstForm {
   readonly hasSymbol: boolean;
   readonly immediate: ImmediateRange | undefined = undefined;
   readonly flow: Flow;
+  readonly purity: Purity;
   readonly readsFlags: boolean;
   readonly writesFlags: boolean;
   readonly pseudo: boolean;
@@ -130,6 +132,7 @@ export class X64Form implements InstForm {
     this.variadic = options.variadic ?? false;
     this.hasSymbol = options.hasSymbol ?? false;
     this.flow = options.flow ?? Flow.Next;
+    this.purity = options.purity ?? Purity.None;
     this.readsFlags = options.flags === "read" || options.flags === "update";
     this.writesFlags = options.flags === "write" || options.flags === "update";
     this.pseudo = options.pseudo ?? false;

@@ -3,7 +3,7 @@
  *
  * A name is the operation, the operands (r a register, m memory, i an immediate, the destination first) and the width.
  */
-import { Flow, InstructionSet } from "../instruction-set.ts";
+import { Flow, InstructionSet, Purity } from "../instruction-set.ts";
 import { Cond, COND_NAMES } from "./cond.ts";
 import {
   Field,
@@ -19,7 +19,7 @@ import {
   X64Form,
   XMM,
 } from "./form.ts";
-import { RAX, RCX, RDI, RDX, REGS, RSI } from "./registers.ts";
+import { R11, RAX, RCX, RDI, RDX, REGS, RSI } from "./registers.ts";
 
 const { Reg, Rm, Implied } = Field;
 const LOCK = 0xf0;
@@ -31,6 +31,9 @@ const IMMEDIATES: Record<number, ImmediateSpec> = {
   64: signedImmediate(32),
 };
 const COUNT: ImmediateSpec = { kind: "immediate", bytes: 1, range: { min: 0n, max: 63n } };
+
+const PURE = { purity: Purity.Value };
+const LOAD = { purity: Purity.Load };
 
 const forms: X64Form[] = [];
 
@@ -69,7 +72,7 @@ for (const bits of [8, 16, 32, 64]) {
   const w = bits === 8 ? 0 : 1;
   const immediate = IMMEDIATES[bits];
 
-  sized(bits, "mov", "rm", 0x8a + w, [write(bits, Reg), MEMORY]);
+  sized(bits, "mov", "rm", 0x8a + w, [write(bits, Reg), MEMORY], LOAD);
   sized(bits, "mov", "mr", 0x88 + w, [MEMORY, read(bits, Reg)]);
   sized(bits, "mov", "mi", 0xc6 + w, [MEMORY, immediate]);
 
@@ -89,6 +92,11 @@ for (const bits of [8, 16, 32, 64]) {
   sized(bits, "test", "ri", 0xf6 + w, [read(bits, Rm), immediate], { flags: "write", accumulatorOpcode: 0xa8 + w });
   sized(bits, "test", "mi", 0xf6 + w, [MEMORY, immediate], { flags: "write" });
 
+  for (const [digit, op] of ["inc", "dec"].entries()) {
+    sized(bits, op, "m", 0xfe + w, [MEMORY], { flags: "write", digit });
+    if (bits >= 32) sized(bits, op, "r", 0xff, [update(bits, Rm)], { flags: "write", digit });
+  }
+
   for (const [op, digit] of Object.entries({ rol: 0, ror: 1, shl: 4, shr: 5, sar: 7 })) {
     sized(bits, op, "ri", 0xc0 + w, [update(bits, Rm), COUNT], { flags: "write", digit, onceOpcode: 0xd0 + w });
     sized(bits, op, "rr", 0xd2 + w, [update(bits, Rm), read(8, Field.Written, RCX)], { flags: "write", digit });
@@ -105,10 +113,11 @@ for (const bits of [32, 64]) {
   const suffix = SUFFIXES[bits];
   const flags = "write";
   sized(bits, "mov", "rr", 0x89, [write(bits, Rm), read(bits, Reg)]);
-  sized(bits, "lea", "rm", 0x8d, [write(bits, Reg), MEMORY]);
+  sized(bits, "lea", "rm", 0x8d, [write(bits, Reg), MEMORY], PURE);
   sized(bits, "not", "r", 0xf7, [update(bits, Rm)], { digit: 2 });
   sized(bits, "neg", "r", 0xf7, [update(bits, Rm)], { digit: 3, flags });
   sized(bits, "bswap", "r", 0x0fc8, [update(bits, Field.Opcode)]);
+  sized(bits, "bt", "rr", 0x0fa3, [read(bits, Rm), read(bits, Reg)], { flags });
   sized(bits, "bsr", "rr", 0x0fbd, [write(bits, Reg), read(bits, Rm)], { flags });
   // Processors without tzcnt run it as bsf, which agrees with it on everything but 0.
   sized(bits, "tzcnt", "rr", 0x0fbc, [write(bits, Reg), read(bits, Rm)], { flags, prefix: 0xf3 });
@@ -136,18 +145,19 @@ for (const bits of [32, 64]) {
 }
 withSource("movsx", "32_64", "movslq", 0x63, [write(64, Reg), 32], { bits: 64 });
 
-sized(32, "mov", "ri", 0xb8, [write(32, Field.Opcode), IMMEDIATES[32]]);
-sized(64, "mov", "ri", 0xc7, [write(64, Rm), IMMEDIATES[64]]);
-sized(64, "movabs", "ri", 0xb8, [write(64, Field.Opcode), signedImmediate(64)]);
+sized(32, "mov", "ri", 0xb8, [write(32, Field.Opcode), IMMEDIATES[32]], PURE);
+sized(64, "mov", "ri", 0xc7, [write(64, Rm), IMMEDIATES[64]], PURE);
+sized(64, "movabs", "ri", 0xb8, [write(64, Field.Opcode), signedImmediate(64)], PURE);
 form("zero", "xorl", 0x31, [write(32, Field.RegAndRm)], { flags: "write" });
 
 for (const [cond, name] of COND_NAMES.entries()) {
   form(`jcc_${name}`, `j${name}`, NONE, [], { flags: "read", flow: Flow.Branch, cond });
   if (cond >= (Cond.EAndNp as number)) continue;
-  form(`set_${name}`, `set${name}`, 0x0f90 + cond, [write(8, Rm)], { flags: "read" });
+  form(`set_${name}`, `set${name}`, 0x0f90 + cond, [write(8, Rm)], { flags: "read", cond });
+  form(`set_low_${name}`, `set${name}`, 0x0f90 + cond, [update(8, Rm)], { flags: "read", cond });
   for (const bits of [32, 64]) {
     const specs = [update(bits, Reg), read(bits, Rm)];
-    form(`cmov_${name}_${bits}`, `cmov${name}${SUFFIXES[bits]}`, 0x0f40 + cond, specs, { bits, flags: "read" });
+    form(`cmov_${name}_${bits}`, `cmov${name}${SUFFIXES[bits]}`, 0x0f40 + cond, specs, { bits, flags: "read", cond });
   }
 }
 
@@ -156,9 +166,16 @@ for (const [bits, s, prefix] of [
   [64, "d", 0xf2],
 ] as const) {
   const width = `${bits}`;
-  form(`fmov_rm_${bits}`, `movs${s}`, 0x0f10, [write(XMM, Reg), MEMORY], { prefix });
+  form(`fmov_rm_${bits}`, `movs${s}`, 0x0f10, [write(XMM, Reg), MEMORY], { prefix, ...LOAD });
   form(`fmov_mr_${bits}`, `movs${s}`, 0x0f11, [MEMORY, read(XMM, Reg)], { prefix });
-  for (const [op, opcode] of Object.entries({ add: 0x0f58, mul: 0x0f59, sub: 0x0f5c, div: 0x0f5e })) {
+  for (const [op, opcode] of Object.entries({
+    add: 0x0f58,
+    mul: 0x0f59,
+    sub: 0x0f5c,
+    min: 0x0f5d,
+    div: 0x0f5e,
+    max: 0x0f5f,
+  })) {
     withSource(`f${op}`, width, `${op}s${s}`, opcode, [update(XMM, Reg), XMM], { prefix });
   }
   withSource("ucomi", width, `ucomis${s}`, 0x0f2e, [read(XMM, Reg), XMM], {
@@ -187,7 +204,7 @@ form("fmov_rr", "movaps", 0x0f28, [write(XMM, Reg), read(XMM, Rm)]);
 form("fmov_rm_128", "movups", 0x0f10, [write(XMM, Reg), MEMORY]);
 form("fmov_mr_128", "movups", 0x0f11, [MEMORY, read(XMM, Reg)]);
 form("fconcat_rr", "movlhps", 0x0f16, [update(XMM, Reg), read(XMM, Rm)]);
-form("fzero", "xorps", 0x0f57, [write(XMM, Field.RegAndRm)]);
+form("fzero", "xorps", 0x0f57, [write(XMM, Field.RegAndRm)], PURE);
 for (const [op, opcode] of Object.entries({ and: 0x0f54, or: 0x0f56, xor: 0x0f57 })) {
   form(`f${op}_rr`, `${op}ps`, opcode, [update(XMM, Reg), read(XMM, Rm)]);
 }
@@ -205,6 +222,10 @@ form("call_r", "call", 0xff, [read(64, Rm)], { ...CALL, digit: 2 });
 form("jmp", "jmp", NONE, [], { flow: Flow.Jump });
 form("jmp_r", "jmp", 0xff, [read(64, Rm)], { flow: Flow.Indirect, digit: 4 });
 form("ret", "ret", 0xc3, [], { flow: Flow.Return, variadic: true });
+// These leave the function after its epilogue, so the target must be in a register that it does not restore.
+const TAIL_CALL = { flow: Flow.Return, variadic: true } as const;
+form("tail_call", "{disp32} jmp", 0xe9, [], { ...TAIL_CALL, hasSymbol: true });
+form("tail_call_r", "jmp", 0xff, [read(64, Rm, R11)], { ...TAIL_CALL, digit: 4 });
 form("ud2", "ud2", 0x0f0b, [], { flow: Flow.Stop });
 
 /** Defines all the arguments at once, so that no move can land between two of them. */

@@ -79,6 +79,19 @@ export class Intervals {
     return this.ends[vreg];
   }
 
+  /** Good until the first query. The next range is two on, and the list ends with one that starts at NEVER. */
+  firstRange(vreg: VReg): number {
+    return this.rangeCursors[vreg];
+  }
+
+  rangeStart(range: number): number {
+    return this.ranges.get(range);
+  }
+
+  rangeEnd(range: number): number {
+    return this.ranges.get(range + 1);
+  }
+
   /** Whether the value is live across some call from this position on. */
   crossesCall(vreg: VReg, position: number): boolean {
     return this.lastCalls[vreg] >= position;

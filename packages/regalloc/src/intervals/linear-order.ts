@@ -9,6 +9,7 @@ import { type AllocFunction, NONE } from "../function.ts";
 export class LinearOrder {
   /** By rank. */
   readonly blocks = new IntList();
+  hasLoop = false;
   private ranks = EMPTY_TABLE;
   /** By rank, the position of the label; and after the last, the number of positions. */
   private readonly labels = new IntList();
@@ -28,6 +29,7 @@ export class LinearOrder {
     this.blocks.length = this.labels.length = this.insts.length = this.lastCalls.length = 0;
     this.ranks = filled(this.ranks, func.blockCount, NONE);
     this.loopEnds = filled(this.loopEnds, func.blockCount, NONE);
+    this.hasLoop = false;
     this.countForwardEdges(func);
     for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
       if (--this.waiting[block] === 0) this.ready.push(block);
@@ -94,8 +96,12 @@ export class LinearOrder {
 
     for (let edge = 0; edge < func.successorCount(block); edge++) {
       const target = func.successor(block, edge);
-      if (this.finished[target] >= this.finished[block]) this.loopEnds[this.ranks[target]] = rank;
-      else if (--this.waiting[target] === 0) this.ready.push(target);
+      if (this.finished[target] >= this.finished[block]) {
+        this.loopEnds[this.ranks[target]] = rank;
+        this.hasLoop = true;
+      } else if (--this.waiting[target] === 0) {
+        this.ready.push(target);
+      }
     }
   }
 }

@@ -1,0 +1,134 @@
+/**
+ * Rewrites that can be seen only once registers are known. The flags are never live from one block to the next, and
+ * selection puts each compare in front of its one user, with at most moves between them.
+ */
+import { isDef } from "@rucc/base/internal";
+import { AddressKind, type Block, type Inst, type MachineFunc, NO_INST, Role } from "@rucc/mir";
+import { Flow, type InstForm, type PhysReg, x86_64 } from "@rucc/target";
+import { Cond } from "@rucc/target/internal";
+import { form } from "./forms.ts";
+
+enum Kind {
+  Other,
+  Lea,
+  /** Sets the zero flag from the register that it writes. */
+  Arithmetic,
+  /** Of registers and immediates, so the same operands give the same flags. */
+  Compare,
+  TestImmediate,
+}
+
+const { forms } = x86_64.INSTRUCTIONS;
+const KIND_PATTERNS = [
+  [Kind.Lea, /^lea_/],
+  [Kind.Arithmetic, /^(add|sub|and|or|xor|inc|dec|neg)_r[rmi]?_(32|64)$/],
+  [Kind.TestImmediate, /^test_[rm]i_(16|32|64)$/],
+  [Kind.Compare, /^(cmp_r[ri]|test_rr|ucomi_rr)_/],
+] as const;
+const TEST_32 = form("test_rr_32");
+const TEST_64 = form("test_rr_64");
+
+export class Peepholes {
+  private readonly kinds = forms.map(
+    ({ name }) => KIND_PATTERNS.find(([, pattern]) => pattern.test(name))?.[0] ?? Kind.Other,
+  );
+  private func!: MachineFunc;
+
+  run(func: MachineFunc, block: Block): void {
+    this.func = func;
+    /** The instruction that the flags are from, so long as its registers are as it left them. */
+    let flags = NO_INST;
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      const kind = func.role(inst) === Role.Body ? this.kinds[func.form(inst).id] : Kind.Other;
+      if (kind === Kind.Lea) inst = this.addInPlace(inst, block);
+      else if (kind === Kind.TestImmediate) this.narrowTest(inst);
+      else if (kind === Kind.Compare && flags !== NO_INST && this.repeats(inst, flags)) {
+        func.removeInst(inst, block);
+        continue;
+      }
+      if (func.form(inst).writesFlags) flags = this.kinds[func.form(inst).id] === Kind.Other ? NO_INST : inst;
+      else if (flags !== NO_INST && this.overwrites(inst, flags)) flags = NO_INST;
+    }
+  }
+
+  /** A `lea` that overwrites one of its two terms is longer than an `add`, and sets no flags for a test to reuse. */
+  private addInPlace(lea: Inst, block: Block): Inst {
+    const { func } = this;
+    if (func.addressKind(lea) !== AddressKind.Register) return lea;
+    const result = func.reg(func.firstOperand(lea));
+    const base = func.baseReg(lea);
+    const displacement = func.displacement(lea);
+    const bits = forms[func.form(lea).id].rexW ? 64 : 32;
+    let add: Inst;
+    if (func.scale(lea) === 0 && base === result) {
+      const step = displacement === 1 ? "inc_r" : displacement === -1 ? "dec_r" : "add_ri";
+      add = this.create(form(`${step}_${bits}`), result, result);
+      func.setImmediate(add, displacement);
+    } else if (func.scale(lea) === 1 && displacement === 0 && (base === result || func.indexReg(lea) === result)) {
+      add = this.create(form(`add_rr_${bits}`), result, base === result ? func.indexReg(lea) : base);
+    } else {
+      return lea;
+    }
+    func.insertInst(add, block, lea);
+    func.removeInst(lea, block);
+    return add;
+  }
+
+  private create(instForm: InstForm, updated: PhysReg, source: PhysReg): Inst {
+    const inst = this.func.createInst(instForm);
+    for (let index = 0; index < instForm.operands.length; index++) {
+      this.func.addOperand(index < 2 ? updated : source, instForm.operands[index].constraint);
+    }
+    return inst;
+  }
+
+  /** A mask within one byte needs only that byte, if all that is asked is whether the result is zero. */
+  private narrowTest(test: Inst): void {
+    const { func } = this;
+    const { hasAddress } = func.form(test);
+    const mask = func.immediateLow(test);
+    const byte = (31 - Math.clz32(mask)) >> 3;
+    if (mask <= 0 || (mask & ~(0xff << (8 * byte))) !== 0 || (byte > 0 && !hasAddress) || !this.isForEquality(test))
+      return;
+    func.setForm(test, form(hasAddress ? "test_mi_8" : "test_ri_8"));
+    func.setImmediate(test, (mask << (24 - 8 * byte)) >> 24);
+    func.displace(test, byte);
+  }
+
+  private isForEquality(compare: Inst): boolean {
+    const { func } = this;
+    let user = func.nextInst(compare);
+    while (user !== NO_INST && !func.form(user).readsFlags) user = func.nextInst(user);
+    const cond: Cond = user === NO_INST ? Cond.O : forms[func.form(user).id].cond;
+    return cond === Cond.E || cond === Cond.Ne;
+  }
+
+  private repeats(compare: Inst, earlier: Inst): boolean {
+    const { func } = this;
+    const compareForm = func.form(compare);
+    const first = func.firstOperand(compare);
+    const other = func.firstOperand(earlier);
+    if (func.operandCount(earlier) === 0 || func.reg(first) !== func.reg(other)) return false;
+    if (compareForm === func.form(earlier)) {
+      if (compareForm.immediate === undefined) return func.reg(first + 1) === func.reg(other + 1);
+      return func.immediateLow(compare) === func.immediateLow(earlier);
+    }
+    const { id, rexW } = forms[func.form(earlier).id];
+    const isZeroTest = compareForm === (rexW ? TEST_64 : TEST_32) && func.reg(first + 1) === func.reg(first);
+    return isZeroTest && this.kinds[id] === Kind.Arithmetic && this.isForEquality(compare);
+  }
+
+  private overwrites(inst: Inst, earlier: Inst): boolean {
+    const { func } = this;
+    if (func.form(inst).flow !== Flow.Next) return true;
+    const first = func.firstOperand(inst);
+    const other = func.firstOperand(earlier);
+    for (let operand = first; operand < first + func.operandCount(inst); operand++) {
+      if (!isDef(func.constraint(operand))) continue;
+      for (let index = 0; index < func.operandCount(earlier); index++) {
+        if (func.reg(other + index) === func.reg(operand)) return true;
+      }
+    }
+    return false;
+  }
+}
