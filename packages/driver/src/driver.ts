@@ -93,7 +93,7 @@ function compileInput(input: string, kind: InputKind, options: Options, statisti
   const module = statistics === undefined ? read() : statistics.time("read", read);
   const { target, level, passes, regalloc, framePointer, redZone, verify } = options;
   const emit = options.emit === "executable" ? "object" : options.emit;
-  const optimisation = { level, passes, mayBeOptimised: kind === "ll" };
+  const optimisation = { level, passes, mayBeOptimised: kind === "ll" && !options.thorough };
   return compileModule(module, { emit, target, ...optimisation, regalloc, framePointer, redZone, verify, statistics });
 }
 

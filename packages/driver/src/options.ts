@@ -16,6 +16,8 @@ export interface Options {
   readonly target: string | undefined;
   readonly level: Level;
   readonly passes: readonly PassName[];
+  /** Optimise even LLVM IR that looks optimised already. */
+  readonly thorough: boolean;
   readonly regalloc: AllocatorName | undefined;
   readonly framePointer: boolean;
   readonly redZone: boolean;
@@ -157,6 +159,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     target: parsed.target,
     level: parsed.O === "0" ? 0 : parsed.O === "1" ? 1 : 2,
     passes: PASSES.filter((pass) => !disabled.has(pass)),
+    thorough: parsed.O === "3",
     regalloc: parsed.regalloc,
     ...frame,
     debugInfo: parsed.g ?? false,

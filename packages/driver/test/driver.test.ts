@@ -112,6 +112,31 @@ test("C goes through clang, with its flags in order and as they were written", (
   );
 });
 
+describe("optimisation", () => {
+  const SLOT = "func @main() -> i32 {\n$v = slot 4 align 4\nentry:\nstore i32 42, $v\n%v = load i32 $v\nreturn %v\n}\n";
+  const shown = (...flags) => rucc("--emit=ir", ...flags).stdout;
+  beforeEach(() => fs.writeFileSync("slot.rir", SLOT));
+
+  test("--emit=ir and --emit=html show the IR of the level asked for", () => {
+    expect(shown("slot.rir")).toContain("load");
+    expect(shown("-O1", "slot.rir")).toContain("return 42");
+    expect(rucc("-O2", "--emit=html", "slot.rir").stdout).toContain("return 42");
+  });
+
+  test("the last flag for a pass decides whether it runs", () => {
+    expect(shown("-O1", "-fno-promote", "slot.rir")).toContain("load");
+    expect(shown("-O1", "-fno-promote", "-fpromote", "slot.rir")).toContain("return 42");
+    const times = rucc("-O2", "-fno-inline", "--time-passes", "-c", "slot.rir").stderr;
+    expect([times.includes("promote"), times.includes("inline")]).toEqual([true, false]);
+  });
+
+  test("LLVM IR that looks optimised is optimised again only at -O3", () => {
+    fs.writeFileSync("ssa.ll", "define i32 @f(i32 %x) {\n  %y = xor i32 %x, %x\n  ret i32 %y\n}\n");
+    expect(shown("-O2", "ssa.ll")).toContain("xor");
+    expect(shown("-O3", "ssa.ll")).toContain("return 0");
+  });
+});
+
 describe("bad input gets one error, exit code 1 and an untouched output", () => {
   const files = {
     "syntax.rir": "func @f() {\nb:\n    retrun\n}\n",

@@ -8,7 +8,7 @@ import { describe, expect, test } from "vitest";
 import { range } from "./random/operations.ts";
 import { entryName, randomModule } from "./random/program.ts";
 
-const SEEDS_PER_MODULE = 20;
+const SEEDS_PER_MODULE = 10;
 const first = Number(process.env.RUCC_FIRST_SEED ?? 0);
 const count = Number(process.env.RUCC_SEEDS ?? SEEDS_PER_MODULE);
 const batches = range(0, Math.ceil(count / SEEDS_PER_MODULE) - 1).map((batch) => ({

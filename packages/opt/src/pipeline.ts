@@ -7,6 +7,7 @@ import { ControlFlow } from "./analysis/control-flow.ts";
 import type { Globals } from "./analysis/globals.ts";
 import { Copier } from "./edit/copier.ts";
 import { Duplicator } from "./edit/duplicator.ts";
+import { removeStrayMarkers } from "./edit/markers.ts";
 import type { Callees } from "./inline/callee.ts";
 import { Inliner } from "./inline/inliner.ts";
 import { type OptimiseOptions, type PassName, passesOf } from "./options.ts";
@@ -27,7 +28,7 @@ const THREADING_ROUNDS = 6;
 const TIDYING_ROUNDS = 4;
 const CONVERSION_ROUNDS = 2;
 
-/** Says whether it may have changed the function. */
+/** Says whether it may have left work for other passes. */
 type Pass = (func: Func) => boolean;
 
 export class Pipeline {
@@ -69,6 +70,7 @@ export class Pipeline {
 
   optimise(func: Func): void {
     this.flow.invalidate();
+    removeStrayMarkers(func);
     this.run("promote", func);
     this.tidy(func);
     this.repeat("promote", PROMOTION_ROUNDS, func);
@@ -78,9 +80,8 @@ export class Pipeline {
     this.repeat("thread-jumps", THREADING_ROUNDS, func);
     if (this.repeat("number-values", 1, func)) this.repeat("promote", 1, func);
     this.repeat("convert-ifs", CONVERSION_ROUNDS, func);
-    const hasLoops = this.run("rotate-loops", func);
-    if (hasLoops) this.tidy(func);
-    if (this.repeat("hoist-invariants", 1, func) || hasLoops) this.repeat("number-values", 1, func);
+    const rotated = this.repeat("rotate-loops", 1, func);
+    if (this.repeat("hoist-invariants", 1, func) || rotated) this.repeat("number-values", 1, func);
     this.repeat("thread-jumps", 1, func);
   }
 

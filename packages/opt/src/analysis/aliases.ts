@@ -58,8 +58,7 @@ export class Aliases {
       }
       case Opcode.LifetimeStart:
       case Opcode.LifetimeEnd:
-        // Whatever is read through a pointer while its slot is dead is unspecified, and any value will do.
-        return func.arg(write, 0) === this.roots[func.arg(load, 0)];
+        return this.mayOverlap(func.arg(write, 0), Infinity, load);
       case Opcode.Call:
         return !this.isPrivate(this.roots[func.arg(load, 0)] as Value);
       default:
@@ -74,13 +73,18 @@ export class Aliases {
     );
   }
 
-  /** Whether the load is within an object that exists for the whole call. */
+  /** Whether the load is within a slot or within data. */
   cannotTrap(load: Inst): boolean {
     const { func } = this;
     const base = this.bases[func.arg(load, 0)] as Value;
-    if (func.opcode(base) !== Opcode.SymbolAddr) return false;
-    const start = func.symbolOffset(base) + this.offsets[func.arg(load, 0)];
-    return start >= 0 && start + sizeOf(func.type(load)) <= (this.globals.dataOf(func.symbolOf(base))?.size ?? 0);
+    let start = this.offsets[func.arg(load, 0)];
+    let size = 0;
+    if (func.opcode(base) === Opcode.SlotAddr) size = func.slot(func.slotOf(base)).size;
+    else if (func.opcode(base) === Opcode.SymbolAddr) {
+      start += func.symbolOffset(base);
+      size = this.globals.dataOf(func.symbolOf(base))?.size ?? 0;
+    }
+    return start >= 0 && start + sizeOf(func.type(load)) <= size;
   }
 
   private derive(ptradd: Inst): void {

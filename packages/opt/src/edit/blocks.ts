@@ -56,7 +56,7 @@ export function across(func: Func, edge: Edge, value: Value): Value {
 }
 
 /** Gives each loop that can have one a *preheader*: a block that only jumps to the header, and is the one way in. */
-export function makePreheaders(func: Func, flow: ControlFlow): void {
+export function makePreheaders(func: Func, flow: ControlFlow): boolean {
   const { headers } = flow.loops(func);
   const { predecessors } = flow;
   const blockCount = func.blockCount;
@@ -74,5 +74,7 @@ export function makePreheaders(func: Func, flow: ControlFlow): void {
       func.setEdgeTarget(flow.edgeInto(func, header, entry), preheader);
     }
   }
-  if (func.blockCount > blockCount) flow.invalidate();
+  if (func.blockCount === blockCount) return false;
+  flow.invalidate();
+  return true;
 }

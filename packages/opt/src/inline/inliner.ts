@@ -7,6 +7,7 @@ import type { ControlFlow } from "../analysis/control-flow.ts";
 import { costOf, costOfFunc } from "../analysis/cost.ts";
 import { appendJump } from "../edit/blocks.ts";
 import type { Copier } from "../edit/copier.ts";
+import { isMarker } from "../edit/markers.ts";
 import { type Callee, type Callees, isSameSignature } from "./callee.ts";
 
 /** What a callee may cost beyond the call that it replaces. The bonuses add up. */
@@ -121,8 +122,7 @@ export class Inliner {
     if (body.slots.length === 0) return;
     this.hasMarkers = filled(this.hasMarkers, body.slots.length, 0);
     for (let node = 0 as Inst; node < body.nodeCount; node++) {
-      const address = body.opcode(node) === Opcode.LifetimeStart ? body.arg(node, 0) : NO_VALUE;
-      if (address !== NO_VALUE && body.opcode(address) === Opcode.SlotAddr) this.hasMarkers[body.slotOf(address)] = 1;
+      if (isMarker(body.opcode(node))) this.hasMarkers[body.slotOf(body.arg(node, 0))] = 1;
     }
     for (const [slot, { address }] of body.slots.entries()) {
       if (this.hasMarkers[slot] === 0) this.startLocal(builder, this.copier.copyOf(address));

@@ -67,22 +67,28 @@ function costOfArm(func: Func, arm: Block): number {
   let cost = 0;
   for (let inst = func.firstInst(arm); inst !== func.lastInst(arm) && cost <= MAX_COST; inst = func.nextInst(inst)) {
     const opcode = func.opcode(inst);
-    const isDivision = opcode >= Opcode.SDiv && opcode <= Opcode.URem;
-    const type = func.type(inst);
-    if (!isSpeculable(func, inst) || isDivision || isFloat(type) || bitsOf(type) > 64) return Infinity;
+    if (!isSpeculable(func, inst) || isSlow(opcode) || bitsOf(func.type(inst)) > 64) return Infinity;
     // An address is no longer free once it is an operand of a select.
     cost += opcode === Opcode.PtrAdd ? 1 : Math.max(costOf(func, inst), 0.25);
   }
   return cost;
 }
 
-/** Machines select between integer registers without a branch, and not always between others. */
+/** Divisions, and what may be a library call or a long sequence. */
+function isSlow(opcode: Opcode): boolean {
+  if (opcode >= Opcode.SDiv && opcode <= Opcode.URem) return true;
+  if (opcode >= Opcode.Sqrt && opcode <= Opcode.Nearest) return true;
+  return opcode === Opcode.FDiv || opcode === Opcode.UIToF || opcode === Opcode.FToUI || opcode === Opcode.BitReverse;
+}
+
+/** A select of floats may go through the integer registers, and counts as two. */
 function canSelect(func: Func, ifTrue: Edge, ifFalse: Edge): boolean {
   let count = 0;
   for (let arg = 0; arg < func.edgeArgCount(ifTrue); arg++) {
     if (func.edgeArg(ifTrue, arg) === func.edgeArg(ifFalse, arg)) continue;
     const type = func.type(func.edgeArg(ifTrue, arg));
-    if (++count > MAX_SELECTS || isFloat(type) || bitsOf(type) > 64) return false;
+    count += isFloat(type) ? 2 : 1;
+    if (count > MAX_SELECTS || bitsOf(type) > 64) return false;
   }
   return true;
 }

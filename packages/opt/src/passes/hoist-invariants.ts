@@ -27,6 +27,7 @@ export class InvariantHoister {
   private readonly writes = new Chains<Inst>();
   private writeCounts = EMPTY_TABLE;
   private lastLatches = EMPTY_TABLE;
+  private changed = false;
 
   constructor(flow: ControlFlow, aliases: Aliases) {
     this.flow = flow;
@@ -36,7 +37,7 @@ export class InvariantHoister {
   run(func: Func): boolean {
     const { flow } = this;
     if (flow.loops(func).headers.length === 0) return false;
-    makePreheaders(func, flow);
+    this.changed = makePreheaders(func, flow);
     this.func = func;
     this.loops = flow.loops(func);
     this.aliases.run(func, flow);
@@ -44,7 +45,7 @@ export class InvariantHoister {
     for (let index = 0; index < flow.order.length; index++) {
       if (this.loops.depth(flow.order.get(index)) > 0) this.visitBlock(flow.order.get(index));
     }
-    return true;
+    return this.changed;
   }
 
   private surveyLoops(): void {
@@ -103,6 +104,7 @@ export class InvariantHoister {
         if (this.isInside(arg, header)) moveInst(func, func.definition(arg), preheader, func.lastInst(preheader));
       }
       moveInst(func, inst, preheader, func.lastInst(preheader));
+      this.changed = true;
     }
   }
 

@@ -16,6 +16,7 @@ export class BlockMerger {
     this.flow = flow;
   }
 
+  /** Says whether an edge changed. Joining blocks gives the other cheap passes nothing new, and does not count. */
   run(func: Func): boolean {
     const { flow } = this;
     const { order } = flow.update(func);
@@ -32,7 +33,8 @@ export class BlockMerger {
       if (reduceBranch(func, func.lastInst(order.get(index)))) changed = true;
     }
     if (changed) flow.invalidate();
-    return this.joinLines(func) || changed;
+    this.joinLines(func);
+    return changed;
   }
 
   private bypass(func: Func, edge: Edge): boolean {
@@ -57,7 +59,7 @@ export class BlockMerger {
     return !flow.startsCycle(block) && (count === 0 || (count <= MAX_BYPASSED_PARAMS && flow.isLeaf(block)));
   }
 
-  private joinLines(func: Func): boolean {
+  private joinLines(func: Func): void {
     const { order, predecessors } = this.flow.update(func);
     let changed = false;
     for (let index = 0; index < order.length; index++) {
@@ -71,7 +73,6 @@ export class BlockMerger {
     }
     func.resolveAliases();
     if (changed) this.flow.invalidate();
-    return changed;
   }
 }
 

@@ -12,8 +12,7 @@ import { type Duplicator, EVERY_EDGE } from "../edit/duplicator.ts";
 const MAX_COST = 12;
 
 export function rotateLoops(func: Func, flow: ControlFlow, duplicator: Duplicator): boolean {
-  if (flow.loops(func).headers.length === 0) return false;
-  makePreheaders(func, flow);
+  const changed = makePreheaders(func, flow);
   const loops = flow.loops(func);
   for (let index = 0; index < loops.headers.length; index++) {
     const header = loops.headers.get(index);
@@ -29,8 +28,7 @@ export function rotateLoops(func: Func, flow: ControlFlow, duplicator: Duplicato
     }
     if (!testsAtBottom) duplicator.request(func, header, entry, EVERY_EDGE);
   }
-  duplicator.commit(func);
-  return true;
+  return duplicator.commit(func) || changed;
 }
 
 function exits(func: Func, loops: Loops<Block>, header: Block, block: Block): boolean {

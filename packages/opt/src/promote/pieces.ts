@@ -74,9 +74,9 @@ export class Pieces {
     return slot === NONE || this.pinned[slot] !== 0 ? NONE : this.bytes[address];
   }
 
-  /** The byte after the last of the slot that an address points into. */
-  endOf(address: Value): number {
-    return this.starts[this.slots[address] + 1];
+  /** How many bytes the slot at this address has here. */
+  sizeOf(address: Value): number {
+    return this.starts[this.slots[address] + 1] - this.starts[this.slots[address]];
   }
 
   typeOf(piece: number): Type {

@@ -8,6 +8,7 @@ import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
 import { type Block, type Func, NO_BLOCK } from "@rucc/ir";
 import { Chains, END } from "../analysis/chains.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
+import { Frontiers } from "./frontiers.ts";
 import { NONE } from "./pieces.ts";
 
 export class Placement {
@@ -16,7 +17,7 @@ export class Placement {
 
   private readonly flow: ControlFlow;
   private readonly writers = new Chains<Block>();
-  private readonly frontiers = new Chains<Block>();
+  private readonly frontiers: Frontiers;
   /** The pieces that some block reads before it writes them. */
   private readonly shared = new IntList();
   private isShared = EMPTY_TABLE;
@@ -28,6 +29,7 @@ export class Placement {
 
   constructor(flow: ControlFlow) {
     this.flow = flow;
+    this.frontiers = new Frontiers(flow);
   }
 
   reset(pieceCount: number): void {
@@ -55,39 +57,24 @@ export class Placement {
   run(func: Func): void {
     this.params.reset(func.blockCount);
     if (this.shared.length === 0) return;
-    this.findFrontiers(func);
+    this.frontiers.run(func);
     this.given = filled(this.given, func.blockCount, NONE);
     for (let index = this.shared.length - 1; index >= 0; index--) this.place(this.shared.get(index));
-  }
-
-  private findFrontiers(func: Func): void {
-    const { order, predecessors, dominators } = this.flow;
-    const { frontiers } = this;
-    frontiers.reset(func.blockCount);
-    for (let index = 1; index < order.length; index++) {
-      const join = order.get(index);
-      const top = dominators.parent(join);
-      for (let edge = predecessors.count(join) - 1; edge >= 0; edge--) {
-        let block = predecessors.block(join, edge);
-        for (; block !== top && !frontiers.startsWith(block, join); block = dominators.parent(block)) {
-          frontiers.add(block, join);
-        }
-      }
-    }
   }
 
   private place(piece: number): void {
     const { pending, writers, frontiers, given } = this;
     const home = this.homes[piece] as Block;
-    for (let link = writers.first(piece); link !== END; link = writers.next(link)) pending.push(writers.item(link));
-    while (pending.length > 0) {
-      for (let link = frontiers.first(pending.pop()); link !== END; link = frontiers.next(link)) {
-        const join = frontiers.item(link);
-        if (given[join] === piece || join === home || !this.flow.dominators.dominates(home, join)) continue;
-        given[join] = piece;
-        this.params.add(join, piece);
-        pending.push(join);
-      }
+    for (let link = writers.first(piece); link !== END; link = writers.next(link)) {
+      if (writers.item(link) !== home) frontiers.take(writers.item(link), pending);
     }
+    while (pending.length > 0) {
+      const join = pending.pop();
+      if (given[join] === piece || join === home || !this.flow.dominators.dominates(home, join)) continue;
+      given[join] = piece;
+      this.params.add(join, piece);
+      frontiers.take(join, pending);
+    }
+    frontiers.restore();
   }
 }

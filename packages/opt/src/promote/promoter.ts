@@ -53,7 +53,7 @@ export class Promoter {
         this.noteRange(func.arg(inst, 1), sizeOf(func.type(first)), block, true);
         break;
       case Opcode.LifetimeStart:
-        this.noteRange(first, this.sizeStarted(func, inst), block, true);
+        this.noteRange(first, this.pieces.sizeOf(first), block, true);
         break;
       case Opcode.MemCopy:
       case Opcode.MemMove:
@@ -72,12 +72,6 @@ export class Promoter {
       if (isWrite) placement.noteWrite(piece, block);
       else placement.noteRead(piece, block);
     }
-  }
-
-  /** How many bytes a `lifetime_start` makes unspecified. On anything but a slot's own address it means nothing. */
-  private sizeStarted(func: Func, marker: Inst): number {
-    const address = func.arg(marker, 0);
-    return func.opcode(address) === Opcode.SlotAddr ? this.pieces.endOf(address) - this.pieces.byteOf(address) : 0;
   }
 
   private rename(func: Func): void {
@@ -139,7 +133,7 @@ export class Promoter {
         this.write(pieces.byteOf(func.arg(inst, 1)), first);
         break;
       case Opcode.LifetimeStart:
-        this.fill(pieces.byteOf(first), this.sizeStarted(func, inst), 0);
+        this.fill(pieces.byteOf(first), pieces.sizeOf(first), 0);
         break;
       case Opcode.MemSet:
         this.fill(pieces.byteOf(first), func.constantLow(func.arg(inst, 2)), func.constantLow(func.arg(inst, 1)));

@@ -23,6 +23,7 @@ export function evaluate(func: Func, opcode: Opcode, type: Type, cond: number, l
 
 /** The operands are unsigned, and the result has yet to be wrapped. */
 function evaluateInteger(opcode: Opcode, cond: IntCond, bits: number, a: bigint, b: bigint): bigint | undefined {
+  if (a === 0n && (opcode === Opcode.ClzNonzero || opcode === Opcode.CtzNonzero)) return undefined;
   const width = BigInt(bits);
   const signedA = BigInt.asIntN(bits, a);
   const signedB = BigInt.asIntN(bits, b);

@@ -2,7 +2,7 @@
 import { bitsOf, type Builder, type Func, type Inst, IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { isInteger, OPCODE_COUNT } from "@rucc/ir/internal";
 import { evaluate, isNumber } from "./evaluate.ts";
-import { listRules } from "./rules.ts";
+import { listRules, type Rule } from "./rules.ts";
 import { Kind, NO_VARIABLE, parseTerm, type Term, VARIABLES, variantsOf } from "./term.ts";
 
 const ANY = -1;
@@ -11,6 +11,10 @@ interface Candidate {
   /** The opcodes that the first two operands must have, or ANY. Most rules are passed over on these alone. */
   readonly first: Opcode | typeof ANY;
   readonly second: Opcode | typeof ANY;
+  /** Whether the second operand is a literal, and which; or is the first one again. */
+  readonly hasLiteral: boolean;
+  readonly literal: number;
+  readonly repeats: boolean;
   readonly pattern: Term;
   readonly guard: Term | undefined;
   readonly replacement: Term;
@@ -20,33 +24,49 @@ function keyOf(opcode: Opcode, cond: number): number {
   return opcode === Opcode.Icmp ? OPCODE_COUNT + cond : opcode;
 }
 
-function requiredOpcode(term: Term | undefined): Opcode | typeof ANY {
-  return term === undefined || term.kind === Kind.Value || term.kind === Kind.Boolean ? ANY : term.opcode;
+function requiredOpcode(term: Term): Opcode | typeof ANY {
+  return term.kind === Kind.Value || term.kind === Kind.Boolean ? ANY : term.opcode;
 }
 
-let index: Candidate[][] | undefined;
+/** Rules by the operation at their root. */
+export type RuleTable = readonly (readonly Candidate[])[];
 
-function indexRules(): Candidate[][] {
+let everyRule: RuleTable | undefined;
+
+export function indexRules(rules: readonly Rule[]): RuleTable {
   const table = Array.from({ length: OPCODE_COUNT + IntCond.Ule + 1 }, (): Candidate[] => []);
-  for (const rule of listRules()) {
+  for (const rule of rules) {
     const guard = rule.guard === undefined ? undefined : parseTerm(rule.guard);
     const replacement = parseTerm(rule.replacement);
     for (const pattern of variantsOf(parseTerm(rule.pattern))) {
-      const [first, second] = [requiredOpcode(pattern.operands.at(0)), requiredOpcode(pattern.operands.at(1))];
-      table[keyOf(pattern.opcode, pattern.immediate)].push({ first, second, pattern, guard, replacement });
+      const [left, right = left] = pattern.operands;
+      table[keyOf(pattern.opcode, pattern.immediate)].push({
+        first: requiredOpcode(left),
+        second: requiredOpcode(right),
+        hasLiteral: right.kind === Kind.Literal,
+        literal: right.immediate,
+        repeats: right !== left && right.kind === Kind.Value && right.variable === left.variable,
+        pattern,
+        guard,
+        replacement,
+      });
     }
   }
   return table;
 }
 
 export class Rewriter {
-  private readonly table = (index ??= indexRules());
+  private readonly table: RuleTable;
   private func!: Func;
   private builder!: Builder;
   private readonly bindings = new Int32Array(VARIABLES.length);
   /** A bit for each variable that has a binding. */
   private bound = 0;
   private rootType = Type.Void;
+
+  constructor(table: RuleTable = (everyRule ??= indexRules(listRules()))) {
+    this.table = table;
+  }
 
   begin(builder: Builder): void {
     this.builder = builder;
@@ -58,11 +78,14 @@ export class Rewriter {
     const { func } = this;
     const candidates = this.table[keyOf(func.opcode(inst), func.immediateA(inst))];
     if (candidates.length === 0) return NO_VALUE;
-    const first = this.opcodeOf(func.arg(inst, 0));
-    const second = this.opcodeOf(func.arg(inst, func.argCount(inst) > 1 ? 1 : 0));
+    const left = func.arg(inst, 0);
+    const right = func.arg(inst, func.argCount(inst) > 1 ? 1 : 0);
+    const first = this.opcodeOf(left);
+    const second = this.opcodeOf(right);
     for (let at = 0; at < candidates.length; at++) {
       const rule = candidates[at];
       if ((rule.first !== first && rule.first !== ANY) || (rule.second !== second && rule.second !== ANY)) continue;
+      if (rule.hasLiteral ? !this.isLiteral(right, rule.literal) : rule.repeats && left !== right) continue;
       this.bound = 0;
       this.rootType = func.type(inst);
       if (!this.match(rule.pattern, func.result(inst))) continue;

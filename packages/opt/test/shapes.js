@@ -1,0 +1,94 @@
+/** Modules, as text, that grow in one way. Each gives several passes work in proportion to `n`. */
+const repeat = (n, line) => Array.from({ length: n }, (_, i) => line(i, i + 1)).join("\n");
+
+const func = (slots, body) => `
+declare func @keep(ptr)
+internal func @helper(i32) -> i32 {
+entry(%x: i32):
+  %zero = icmp eq %x, 0
+  br_if %zero, yes, no
+yes:
+  return 1
+no:
+  return %x
+}
+func @f(i32, ptr) -> i32 {
+  $v = slot 4 align 4
+  ${slots}
+entry(%x: i32, %p: ptr):
+  store %x, $v
+  ${body}
+  %result = load i32 $v
+  return %result
+}`;
+
+const update = (name, operand) =>
+  `%old${name} = load i32 $v\n%new${name} = xor %old${name}, ${operand}\nstore %new${name}, $v`;
+
+export const accessesInOneBlock = (n) =>
+  func(
+    "",
+    repeat(
+      n,
+      (i) => `%at${i} = ptradd %p, ${4 * i + 4}\nstore %x, %at${i}\n%y${i} = load i32 %p\n${update(i, `%y${i}`)}`,
+    ),
+  );
+
+export const callsInOneBlock = (n) =>
+  func(
+    "",
+    repeat(n, (i) => `%a${i} = load i32 $v\n%y${i} = call @helper(%a${i})\n${update(i, `%y${i}`)}`),
+  );
+
+export const diamondsWithAVariableEach = (n) =>
+  func(
+    repeat(n, (i) => `$s${i} = slot 4 align 4`),
+    repeat(n, (i) => `store i32 ${i}, $s${i}`) +
+      "\n" +
+      repeat(
+        n,
+        (i) => `%c${i} = icmp eq %x, ${i}\nbr_if %c${i}, t${i}, j${i}\nt${i}:\nstore %x, $s${i}\njump j${i}\nj${i}:`,
+      ) +
+      "\n" +
+      repeat(n, (i) => `%y${i} = load i32 $s${i}\n${update(i, `%y${i}`)}`),
+  );
+
+export const loopsInARow = (n) =>
+  func(
+    "",
+    repeat(
+      n,
+      (i) => `jump h${i}\nh${i}:\n%m${i} = mul %x, ${2 * i + 3}\n%y${i} = load i32 $v\n%c${i} = icmp ult %y${i}, %m${i}
+        br_if %c${i}, b${i}, e${i}\nb${i}:\ncall @keep(%p)\n${update(i, `%m${i}`)}\njump h${i}\ne${i}:`,
+    ),
+  );
+
+export const nestedLoops = (n) =>
+  func(
+    "",
+    repeat(n, (i) => `jump h${i}\nh${i}:\n%m${i} = mul %x, ${2 * i + 3}\n${update(i, `%m${i}`)}`) +
+      "\n" +
+      repeat(n, (i) => `%c${i} = volatile_load i1 %p\nbr_if %c${i}, h${n - 1 - i}, e${i}\ne${i}:`),
+  );
+
+export const exitsToOneTest = (n) =>
+  func(
+    "",
+    `${repeat(n, (i) => `%c${i} = volatile_load i1 %p\n${update(i, i)}\nbr_if %c${i}, join(${i}), n${i}\nn${i}:`)}
+    jump join(%x)\njoin(%k: i32):
+    switch %k, default: exit, ${repeat(n, (i) => `${i > 0 ? "," : ""} [${i}]: case${i}`).replaceAll("\n", "")}
+    ${repeat(n, (i) => `case${i}:\nvolatile_store i32 ${i}, %p\njump exit`)}\nexit:`,
+  );
+
+export const emptyBlocks = (n) =>
+  func(
+    "",
+    `${repeat(n, (i) => `%c${i} = volatile_load i1 %p\nbr_if %c${i}, b${i}, n${i}\nn${i}:`)}\n${repeat(n, (i) => `jump b${i}\nb${i}:`)}`,
+  );
+
+export const depthOfCalls = (n) =>
+  `${repeat(
+    n,
+    (i, next) => `${i > 0 ? "internal inline_always" : ""} func @f${i}(ptr) {\nentry(%p: ptr):
+      volatile_store i32 ${i}, %p\ncall @f${next}(%p)\nreturn\n}`,
+  )}\ndeclare func @f${n}(ptr)`;
