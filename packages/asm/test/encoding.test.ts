@@ -123,3 +123,12 @@ test("rsp as an index is refused", () => {
     "$rsp cannot be an index",
   );
 });
+
+test("padding of every length is the no-ops that GNU as uses", () => {
+  const blocks = ALL.map(
+    (size) => `b${size} align 16:\n${"$rax = x64.pop_64\n".repeat(size)}x64.jcc_e b${size}, b${size + 1}\n`,
+  );
+  const result = functionBothWays(`mfunc @f {\n${blocks.join("")}b16 align 32:\nx64.ret\n}`);
+  expectSameLines(result, 140);
+  expect(result.ours).toContain("nopw");
+});

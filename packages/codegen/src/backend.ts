@@ -16,6 +16,7 @@ export interface Backend {
   /** The registers that may be allocated when there is no frame pointer. */
   readonly allocatable: readonly PhysReg[];
   readonly jump: InstForm;
+  readonly trap: InstForm;
   readonly frame: TargetFrame;
   readonly expansions: (convention: Convention, optimises: boolean) => readonly Expansion[];
   readonly rules: () => Rules;

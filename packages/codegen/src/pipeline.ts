@@ -83,8 +83,8 @@ const PASSES: readonly Pass[] = [
   },
   {
     name: "frame",
-    run: ({ func, names, flags, parts, allocation }) => {
-      if (!parts.frame.run(func, allocation as Allocation, flags.redZone ?? true)) {
+    run: ({ func, names, flags, level, parts, allocation }) => {
+      if (!parts.frame.run(func, allocation as Allocation, flags.redZone ?? true, level > 0)) {
         throw new Unsupported(names, func.name, "a stack frame over 1 GiB", func.locate());
       }
     },

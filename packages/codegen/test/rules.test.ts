@@ -16,7 +16,8 @@ function subsumes(general, specific, bound = new Map()) {
   }
   if (bound.has(general)) return bound.get(general) === specific;
   bound.set(general, specific);
-  if (general.kind === "address" || general.kind === "flags") return true;
+  if (general.kind === "address") return true;
+  if (general.kind === "flags") return !general.fresh || specific.fresh === true;
   if (general.kind === "register") return general.type === specific.type;
   return (
     specific.kind === "immediate" && general.type === specific.type && ["any", specific.guard].includes(general.guard)

@@ -11,6 +11,7 @@ export class Statistics {
     movesAdded: 0,
     loadsAdded: 0,
     storesAdded: 0,
+    valuesRecomputed: 0,
     spillSlots: 0,
   };
   /** Milliseconds by phase, in the order in which they first ran. */
@@ -32,6 +33,7 @@ export class Statistics {
     this.counters.movesAdded += edits.moves;
     this.counters.loadsAdded += edits.loads;
     this.counters.storesAdded += edits.stores;
+    this.counters.valuesRecomputed += edits.recomputed;
     this.counters.spillSlots += edits.slots;
   };
 

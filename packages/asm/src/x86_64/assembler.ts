@@ -111,7 +111,7 @@ export class Assembler implements JumpSink {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
       const form = forms[func.form(inst).id];
       if (form.opcode === NONE) {
-        if (form.flow !== Flow.Next) emitJumps(func, block, form, this);
+        if (form.flow === Flow.Jump || form.flow === Flow.Branch) emitJumps(func, block, form, this);
         continue;
       }
       encoder.encode(func, inst, form);

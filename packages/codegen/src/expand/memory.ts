@@ -50,7 +50,9 @@ export const fillMemory: Expand = (b, { args: [destination, byte, size] }) => {
   const { func } = b;
   const bytes = inlineSize(b, size);
   if (bytes === undefined) {
-    return b.callLibrary("memset", Type.Void, [destination, b.convert(Opcode.ZExt, Type.I32, byte), size]);
+    const isKnown = func.opcode(byte) === Opcode.Const;
+    const int = isKnown ? b.int(Type.I32, func.constantBits(byte)) : b.convert(Opcode.ZExt, Type.I32, byte);
+    return b.callLibrary("memset", Type.Void, [destination, int, size]);
   }
   const known = func.opcode(byte) === Opcode.Const ? func.constantBits(byte) * EACH_BYTE : undefined;
   const word = known ?? b.withConstant(Opcode.Mul, b.convert(Opcode.ZExt, Type.I64, byte), EACH_BYTE);

@@ -34,13 +34,15 @@ export function expandSwitches(b: Expander): void {
   }
 }
 
+const spanOf = (cases: readonly SwitchCase[]): bigint => cases[cases.length - 1].value - cases[0].value;
 const weightOf = (ranges: readonly Range[]): number => ranges.reduce((sum, { weight }) => sum + weight, 0);
 
 class SwitchExpansion {
   private readonly b: Expander;
   private readonly operand: Value;
   private readonly type: Type;
-  /** In signed order, which keeps a run such as -1, 0, 1 together. */
+  /** Whether the cases lie closer together as signed numbers, as -1, 0 and 1 do. */
+  private isSigned = false;
   private readonly ranges: Range[] = [];
   /** For each edge, a block without parameters that leads where it did. */
   private readonly targets: Block[] = [];
@@ -78,8 +80,12 @@ class SwitchExpansion {
   /** An edge's weight is shared among its cases. Without weights, every edge is as likely as any other. */
   private findRanges(inst: Inst): void {
     const { func } = this.b;
-    const cases = func.cases(inst).map(({ value, edge }) => ({ value: BigInt.asIntN(bitsOf(this.type), value), edge }));
-    cases.sort((left, right) => (left.value < right.value ? -1 : 1));
+    const signed = func
+      .cases(inst)
+      .map(({ value, edge }) => ({ value: BigInt.asIntN(bitsOf(this.type), value), edge }));
+    signed.sort((left, right) => (left.value < right.value ? -1 : 1));
+    this.isSigned = signed.length > 0 && spanOf(signed) < spanOf(func.cases(inst));
+    const cases = this.isSigned ? signed : func.cases(inst);
     const weights = Array.from(
       { length: func.edgeCount(inst) },
       (_, index) => func.edgeWeight(func.edge(inst, index)) + 1,
@@ -122,7 +128,7 @@ class SwitchExpansion {
     const [lower, upper] = [ranges.slice(0, cut), ranges.slice(cut)];
     const above = b.blockAfter();
     const below = b.blockAfter();
-    const isLower = this.compare(IntCond.Slt, this.operand, upper[0].low);
+    const isLower = this.compare(this.isSigned ? IntCond.Slt : IntCond.Ult, this.operand, upper[0].low);
     b.weightedBrIf(isLower, below, above, weightOf(lower) + missed / 2, weightOf(upper) + missed / 2);
     b.moveTo(below);
     this.search(lower, missed / 2);
@@ -204,7 +210,7 @@ class SwitchExpansion {
   private checkedIndex(low: bigint, high: bigint, inside: number, outside: number): Value {
     const { b, type } = this;
     const index = this.offset(low);
-    if (this.hasDefault) {
+    if (this.hasDefault && (high - low + 1n) >> BigInt(bitsOf(type)) === 0n) {
       const inRange = b.blockAfter();
       b.weightedBrIf(this.compare(IntCond.Ugt, index, high - low), this.targets[0], inRange, outside, inside);
       b.moveTo(inRange);

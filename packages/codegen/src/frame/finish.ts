@@ -2,7 +2,7 @@
  * The `finish` pass: writes the allocation and the frame into the function. Afterwards every register is physical,
  * every place in the frame is a register plus a constant, and the prologue and epilogues are there.
  */
-import { classOfReg } from "@rucc/base/internal";
+import { classOfReg, IntList, isDef } from "@rucc/base/internal";
 import {
   Address,
   AddressKind,
@@ -11,6 +11,7 @@ import {
   type MachineFunc,
   NO_BLOCK,
   NO_INST,
+  NO_REG,
   Role,
   type VReg,
 } from "@rucc/mir";
@@ -48,8 +49,8 @@ export class Finisher {
   /** The register that slots are reached from, and the depth that it points at. */
   private readonly base: PhysReg;
   private readonly baseDepth: number;
-  /** The instruction that defines each value that is recomputed. */
-  private definitions: Map<VReg, Inst> | undefined = undefined;
+  /** By recomputable value, the instruction that defines it. It is filled when first needed. */
+  private readonly definitions = new IntList<Inst>();
 
   constructor(func: MachineFunc, frame: Frame, target: TargetFrame) {
     this.func = func;
@@ -62,7 +63,6 @@ export class Finisher {
   run(allocation: Allocation): void {
     const { func, target } = this;
     for (let operand = 0; operand < func.operandTotal; operand++) func.setReg(operand, allocation.location(operand));
-    this.findDefinitions(allocation);
     func.allocated = true;
 
     let edit = 0;
@@ -134,24 +134,23 @@ export class Finisher {
     else this.emit(target.copy[classOfReg(to)], to, from);
   }
 
-  private findDefinitions(allocation: Allocation): void {
-    const { func } = this;
-    for (let edit = 0; edit < allocation.editCount; edit++) {
-      if (allocation.editFrom(edit) === RECOMPUTED)
-        (this.definitions ??= new Map()).set(allocation.editVReg(edit), NO_INST);
-    }
-    for (let inst = 0 as Inst; this.definitions !== undefined && inst < func.instCount; inst++) {
-      if (func.operandCount(inst) !== 1 || !func.isRecomputable(inst)) continue;
-      this.definitions.set(func.vreg(func.firstOperand(inst)), inst);
-    }
-  }
-
   private recompute(vreg: VReg, reg: PhysReg): void {
-    const { func } = this;
-    const inst = func.cloneInst(this.definitions?.get(vreg) as Inst);
+    const { func, definitions } = this;
+    if (definitions.length === 0) this.findDefinitions();
+    const inst = func.cloneInst(definitions.get(vreg));
     func.setReg(func.firstOperand(inst), reg);
     func.insertInst(inst, this.block, this.before);
     if (isInFrame(func.addressKind(inst))) this.fixAddress(inst);
+  }
+
+  private findDefinitions(): void {
+    const { func, definitions } = this;
+    while (definitions.length < func.vregCount) definitions.push(NO_INST);
+    for (let inst = 0 as Inst; inst < func.instCount; inst++) {
+      const operand = func.firstOperand(inst);
+      if (func.operandCount(inst) === 1 && isDef(func.constraint(operand)) && func.vreg(operand) !== NO_REG)
+        definitions.set(func.vreg(operand), inst);
+    }
   }
 
   private foldReload(inst: Inst, memoryForm: InstForm): void {

@@ -11,8 +11,8 @@
  *     ---------------------- the stack pointer
  */
 import { alignUp, classOfReg, EMPTY_TABLE, maskOfReg, MAX_REG_CLASSES, sized } from "@rucc/base/internal";
-import type { MachineFunc } from "@rucc/mir";
-import { type Allocation, isRegister } from "@rucc/regalloc";
+import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
+import { type Allocation, isRegister, isSlot, slotIndex } from "@rucc/regalloc";
 import { type PhysReg, RegClass } from "@rucc/target";
 
 const WORD = 8;
@@ -38,15 +38,19 @@ export class Frame {
   private readonly used = new Int32Array(MAX_REG_CLASSES);
 
   /** Lays the frame out, and says whether it is within MAX_FRAME_SIZE. */
-  run(func: MachineFunc, allocation: Allocation, redZone: boolean): boolean {
+  run(func: MachineFunc, allocation: Allocation, redZone: boolean, optimises: boolean): boolean {
     const { convention } = func;
     this.findSavedRegisters(func, allocation);
     this.slotDepths = sized(this.slotDepths, func.slots.length);
     this.spillDepths = sized(this.spillDepths, allocation.slotCount);
     this.pushedDepth = this.depth = WORD * (1 + Number(func.framePointer) + this.pushed.length);
-    this.placeSlots(func, func.framePointer);
-    this.placeSpills(func, allocation);
-    this.placeSlots(func, !func.framePointer);
+    if (optimises) {
+      this.placeByUse(func, allocation);
+    } else {
+      this.placeSlots(func, func.framePointer);
+      for (let slot = 0; slot < allocation.slotCount; slot++) this.placeSpill(func, allocation, slot);
+      this.placeSlots(func, !func.framePointer);
+    }
 
     this.outgoingSize = alignUp(func.outgoingSize, convention.stackAlign);
     if (func.hasCalls || func.dynamicStack) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
@@ -85,16 +89,38 @@ export class Frame {
   }
 
   private placeSlots(func: MachineFunc, small: boolean): void {
-    for (let slot = 0; slot < func.slots.length; slot++) {
-      const { size, align } = func.slots[slot];
-      if (size <= SMALL_SLOT === small) this.slotDepths[slot] = this.depth = alignUp(this.depth + size, align);
+    for (let slot = 0; slot < func.slots.length; slot++)
+      if (func.slots[slot].size <= SMALL_SLOT === small) this.placeSlot(func, slot);
+  }
+
+  /** What is named most often for its size goes nearest the base register. */
+  private placeByUse(func: MachineFunc, allocation: Allocation): void {
+    const { slots } = func;
+    const total = slots.length + allocation.slotCount;
+    if (total === 0) return;
+    const densities = new Array<number>(total).fill(0);
+    for (let inst = 0 as Inst; slots.length > 0 && inst < func.instCount; inst++) {
+      if (func.addressKind(inst) === AddressKind.Slot)
+        densities[func.reference(inst)] += 1 / (slots[func.reference(inst)].size + 1);
+    }
+    for (let edit = 0; edit < allocation.editCount; edit++) {
+      const location = Math.max(allocation.editFrom(edit), allocation.editTo(edit));
+      if (isSlot(location)) densities[slots.length + slotIndex(location)] += 1 / WORD;
+    }
+    const sign = func.framePointer ? -1 : 1;
+    for (const index of [...densities.keys()].sort((left, right) => sign * (densities[left] - densities[right]))) {
+      if (index < slots.length) this.placeSlot(func, index);
+      else this.placeSpill(func, allocation, index - slots.length);
     }
   }
 
-  private placeSpills(func: MachineFunc, allocation: Allocation): void {
-    for (let slot = 0; slot < allocation.slotCount; slot++) {
-      const { size } = func.instructions.registers.classes[allocation.slotClass(slot)];
-      this.spillDepths[slot] = this.depth = alignUp(this.depth + size, size);
-    }
+  private placeSlot(func: MachineFunc, slot: number): void {
+    const { size, align } = func.slots[slot];
+    this.slotDepths[slot] = this.depth = alignUp(this.depth + size, align);
+  }
+
+  private placeSpill(func: MachineFunc, allocation: Allocation, slot: number): void {
+    const { size } = func.instructions.registers.classes[allocation.slotClass(slot)];
+    this.spillDepths[slot] = this.depth = alignUp(this.depth + size, size);
   }
 }

@@ -21,6 +21,7 @@ export class Layout {
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       const terminator = func.lastInst(block);
       const form = func.form(terminator);
+      if (form.flow === Flow.Stop && (!optimises || block === func.lastBlock)) func.setForm(terminator, backend.trap);
       if (form.flow === Flow.Branch && shouldNegate(func, block)) {
         const taken = func.successor(block, 0);
         func.setForm(terminator, backend.negateBranch(form));

@@ -66,14 +66,17 @@ export class Placement {
     }
     const limit = this.weights.length;
     if (this.keys.length < limit) this.keys = new Float64Array(2 * limit);
+    const passed = (this.marks = filled(this.marks, func.blockCount, 0));
     sources.length = targets.length = 0;
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+      passed[block] = 1;
       const { flow } = func.form(func.lastInst(block));
       for (let edge = flow === Flow.Jump ? 0 : flow === Flow.Branch ? 1 : -1; edge >= 0; edge--) {
         const target = func.successor(block, edge);
         let value = this.weights.get(this.firstEdges[block] + edge);
         value *= flow === Flow.Jump ? JUMP_VALUE : counts[target] > 1 ? JOIN_VALUE : 1;
-        if (target === func.nextBlock(block)) value *= NEIGHBOUR_VALUE;
+        const closesLoop = flow === Flow.Jump && passed[target] === 1 && func.successorCount(target) === 2;
+        if (closesLoop || target === func.nextBlock(block)) value *= NEIGHBOUR_VALUE;
         this.keys[sources.length] = Math.floor((64 - Math.log2(value)) * 4096) * limit + sources.length;
         sources.push(block);
         targets.push(target);

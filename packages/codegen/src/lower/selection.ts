@@ -33,7 +33,7 @@ import { Ties } from "./ties.ts";
 export interface TargetSelection {
   /** Starts on a function. */
   begin(): void;
-  /** Emits the instructions that put a constant, or a pointer plus one, in a new register. They may change the flags. */
+  /** Emits the instructions that put a constant, or a value plus one, in a new register. They may change the flags. */
   materialize(constant: Value): mir.VReg;
   /** Whether a narrow integer's register is known to hold it zero-extended. Only the optimising levels ask. */
   isZeroExtended(value: Value): boolean;
@@ -188,6 +188,12 @@ export class Selection {
       (func.opcode(base) === Opcode.Param && func.blockOf(base) === func.entry);
     if (!isLasting || !func.isInt32(func.arg(sum, 1)) || this.root === NO_INST) return false;
     return func.opcode(this.root) === Opcode.Call || (func.blockOf(sum) !== this.rootBlock && this.isNoHotterThan(sum));
+  }
+
+  /** Makes a loop's counter plus a constant here, where the old value is last needed, so that they can share a register. */
+  step(sum: Value): mir.VReg {
+    this.survey.dropArguments(sum);
+    return this.target.materialize(sum);
   }
 
   /** As `use`, for an operand that can be in any register, so that in a loop a constant can wait in one. */

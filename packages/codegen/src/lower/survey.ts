@@ -81,6 +81,15 @@ export class Survey {
     return this.useKinds[value] === 0;
   }
 
+  isData(value: Value): boolean {
+    return (this.useKinds[value] & Use.Data) !== 0;
+  }
+
+  /** Says that its edges make it for themselves. */
+  dropArguments(value: Value): void {
+    this.useKinds[value] &= ~Use.Argument;
+  }
+
   isArgument(value: Value): boolean {
     return (this.useKinds[value] & Use.Argument) !== 0;
   }

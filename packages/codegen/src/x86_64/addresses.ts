@@ -2,7 +2,6 @@
 import { type GlobalSymbol, NO_VALUE, Opcode, type Value } from "@rucc/ir";
 import { type Address, AddressKind } from "@rucc/mir";
 import type { Selection } from "../lower/selection.ts";
-import { LEA } from "./forms.ts";
 
 /** Keeps a long chain of additions from being walked by each of its users. */
 const MAX_DEPTH = 6;
@@ -20,20 +19,12 @@ export function constantOperand({ func }: Selection, value: Value, opcode: Opcod
   return func.opcode(value) === opcode && func.isInt32(func.arg(value, 1)) ? func.constantLow(func.arg(value, 1)) : 0;
 }
 
-/** The 3, 5 or 9 that is left of a number without its factors of two, or 0. One `lea` multiplies by these. */
-export function leaFactor(multiplier: number): number {
-  const odd = multiplier > 0 ? multiplier / (multiplier & -multiplier) : 0;
-  return odd === 3 || odd === 5 || odd === 9 ? odd : 0;
-}
-
 /** A `ptradd` that is being computed has at least its own terms taken apart. */
 export function selectAddress(selection: Selection, pointer: Value, into: Address, isComputed = false): void {
   const { func } = selection;
   let base = pointer;
   let index = NO_VALUE;
   let displacement = 0;
-  /** Whether no other address can take the same terms apart. */
-  let isSole = true;
   for (let depth = 0; depth < MAX_DEPTH && func.opcode(base) === Opcode.PtrAdd; depth++) {
     const offset = func.arg(base, 1);
     const isConstant = func.isInt32(offset) && Math.abs(displacement + func.constantLow(offset)) <= MAX_DISPLACEMENT;
@@ -44,7 +35,6 @@ export function selectAddress(selection: Selection, pointer: Value, into: Addres
       break;
     if (isConstant) displacement += func.constantLow(offset);
     else index = offset;
-    isSole &&= selection.survey.hasOneUse(base);
     base = func.arg(base, 0);
   }
 
@@ -57,7 +47,7 @@ export function selectAddress(selection: Selection, pointer: Value, into: Addres
     }
   }
   into.set(AddressKind.Register, 0, displacement);
-  if (index !== NO_VALUE) selectIndex(selection, index, isSole, into);
+  if (index !== NO_VALUE) selectIndex(selection, index, into);
   if (opcode === Opcode.SlotAddr && func.slot(func.slotOf(base)).align <= selection.out.convention.stackAlign) {
     into.kind = AddressKind.Slot;
     into.reference = selection.slot(base);
@@ -66,27 +56,17 @@ export function selectAddress(selection: Selection, pointer: Value, into: Addres
   }
 }
 
-function selectIndex(selection: Selection, offset: Value, isSole: boolean, into: Address): void {
+function selectIndex(selection: Selection, offset: Value, into: Address): void {
   const { func } = selection;
   const shift = constantOperand(selection, offset, Opcode.Shl);
   const isScaled = shift >= 1 && shift <= 3;
+  const scale = isScaled ? 1 << shift : 1;
   let index = isScaled ? func.arg(offset, 0) : offset;
-  let scale = isScaled ? 1 << shift : 1;
-  let { displacement } = into;
-  if (selection.optimises && selection.survey.hasOneUse(index) && func.blockOf(index) === selection.rootBlock) {
-    const multiplier = constantOperand(selection, index, Opcode.Mul);
-    const factor = leaFactor(multiplier);
-    const addend = constantOperand(selection, index, Opcode.Add);
-    if (addend !== 0 && Math.abs(displacement + addend * scale) <= MAX_DISPLACEMENT) {
-      displacement += addend * scale;
-      index = func.arg(index, 0);
-    } else if (factor !== 0 && (multiplier / factor) * scale <= 8 && isSole) {
-      scale *= multiplier / factor;
-      const vreg = selection.use(func.arg(index, 0));
-      const product = selection.computeWithAddress(LEA, into.set(AddressKind.Register, vreg).indexed(vreg, factor - 1));
-      into.set(AddressKind.Register, 0, displacement).indexed(product, scale);
-      return;
-    }
+  const addend = selection.optimises ? constantOperand(selection, index, Opcode.Add) * scale : 0;
+  const isPart = addend !== 0 && !selection.survey.isArgument(index) && func.blockOf(index) === selection.rootBlock;
+  if (isPart && Math.abs(into.displacement + addend) <= MAX_DISPLACEMENT) {
+    into.displacement += addend;
+    index = func.arg(index, 0);
   }
-  into.set(AddressKind.Register, 0, displacement).indexed(selection.use(index), scale);
+  into.indexed(selection.use(index), scale);
 }

@@ -2,13 +2,22 @@
 import { lowestBit } from "@rucc/base/internal";
 import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind } from "@rucc/mir";
-import type { InstForm } from "@rucc/target";
+import type { Expand } from "../expand/expander.ts";
 import type { Selection } from "../lower/selection.ts";
-import { constantOperand, leaFactor } from "./addresses.ts";
-import { form, LEA } from "./forms.ts";
+import { constantOperand } from "./addresses.ts";
+import { form, LEA, LEA_32 } from "./forms.ts";
 
-const LEA_32 = form("lea_rm_32");
 const MOV_32 = form("mov_rr_32");
+
+const isLeaFactor = (multiplier: number): boolean => multiplier === 3 || multiplier === 5 || multiplier === 9;
+
+/** A product with 24, say, as one with 3 and a shift, which an address can then take as its scale. */
+export const factorProduct: Expand = (b, { args: [value, right] }) => {
+  const multiplier = b.func.isInt32(right) ? b.func.constantLow(right) : 0;
+  const shift = multiplier > 0 ? lowestBit(multiplier) : 0;
+  if (shift === 0 || !isLeaFactor(multiplier >> shift)) return undefined;
+  return b.withConstant(Opcode.Shl, b.withConstant(Opcode.Mul, value, multiplier >> shift), shift);
+};
 
 /** Each method says whether it selected the instruction. If not, the rules do better. */
 export class Arithmetic {
@@ -61,19 +70,12 @@ export class Arithmetic {
   }
 
   multiply(inst: Inst): boolean {
-    const { selection, address } = this;
-    const { func } = selection;
-    const product = func.result(inst);
+    const { selection } = this;
+    const product = selection.func.result(inst);
     const multiplier = constantOperand(selection, product, Opcode.Mul);
-    const factor = leaFactor(multiplier);
-    if (factor === 0) return false;
-    const vreg = selection.use(func.arg(inst, 0));
-    address.set(AddressKind.Register, vreg).indexed(vreg, factor - 1);
-    if (factor === multiplier) return this.lea(product, address);
-    const odd = selection.computeWithAddress(this.leaFor(product), address);
-    const shift = form(func.type(product) === Type.I64 ? "shl_ri_64" : "shl_ri_32");
-    selection.out.setImmediate(selection.emitWith(shift, selection.define(product), odd), lowestBit(multiplier));
-    return true;
+    if (!isLeaFactor(multiplier)) return false;
+    const vreg = selection.use(selection.func.arg(inst, 0));
+    return this.lea(product, this.address.set(AddressKind.Register, vreg).indexed(vreg, multiplier - 1));
   }
 
   /** Doubling a value that is still needed. */
@@ -120,12 +122,11 @@ export class Arithmetic {
     return this.isPart(value, Opcode.Add) ? constantOperand(this.selection, value, Opcode.Add) : 0;
   }
 
-  private leaFor(result: Value): InstForm {
-    return this.selection.func.type(result) === Type.I64 ? LEA : LEA_32;
-  }
-
   private lea(result: Value, address: Address): true {
-    this.selection.emitWith(this.leaFor(result), this.selection.define(result));
+    this.selection.emitWith(
+      this.selection.func.type(result) === Type.I64 ? LEA : LEA_32,
+      this.selection.define(result),
+    );
     this.selection.out.addAddress(address);
     return true;
   }

@@ -2,7 +2,7 @@ import { x86_64 } from "@rucc/target";
 import { GPRS, negateCond, RSP, XMMS } from "@rucc/target/internal";
 import type { Backend } from "../backend.ts";
 import { expansions } from "./expansions.ts";
-import { BRANCHES, JUMP } from "./forms.ts";
+import { BRANCHES, form, JUMP } from "./forms.ts";
 import { FRAME } from "./frame.ts";
 import { Peepholes } from "./peepholes.ts";
 import { createRules } from "./rules.ts";
@@ -12,6 +12,7 @@ export const X86_64: Backend = {
   instructions: x86_64.INSTRUCTIONS,
   allocatable: [...GPRS.filter((reg) => reg !== RSP), ...XMMS],
   jump: JUMP,
+  trap: form("ud2"),
   frame: FRAME,
   expansions,
   rules: createRules,

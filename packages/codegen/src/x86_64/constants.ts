@@ -4,7 +4,7 @@ import { Address, AddressKind, NO_REG, type VReg } from "@rucc/mir";
 import { RegClass } from "@rucc/target";
 import type { Selection } from "../lower/selection.ts";
 import { isRipRelative, selectAddress } from "./addresses.ts";
-import { form, LEA, LOAD_WORD } from "./forms.ts";
+import { form, LEA, LEA_32, LOAD_WORD } from "./forms.ts";
 
 const ZERO = form("zero");
 const MOV_32 = form("mov_ri_32");
@@ -24,7 +24,7 @@ export class Constants {
     const opcode = func.opcode(constant);
     if (opcode === Opcode.SymbolAddr) return this.symbol(constant);
     if (opcode === Opcode.SlotAddr) return this.slot(constant);
-    if (opcode === Opcode.PtrAdd) return this.field(constant);
+    if (opcode === Opcode.PtrAdd || opcode === Opcode.Add) return this.sum(constant);
     const type = func.type(constant);
     if (this.selection.classOfType(type) === RegClass.Float) {
       return type === Type.V128 ? this.vector(constant) : this.float(constant);
@@ -33,7 +33,10 @@ export class Constants {
   }
 
   integer(low: number, high: number): VReg {
-    if (low === 0 && high === 0) return this.selection.compute(ZERO);
+    const { func, root, optimises } = this.selection;
+    // A `mov` can be put off until its register is free, since it leaves the flags alone. It then becomes an `xor`.
+    if (low === 0 && high === 0 && !(optimises && func.opcode(root) === Opcode.Call))
+      return this.selection.compute(ZERO);
     if (high === 0) return this.selection.computeWithImmediate(MOV_32, NO_REG, low);
     return this.selection.computeWithImmediate(high === low >> 31 ? MOV_64 : MOVABS, NO_REG, low, high);
   }
@@ -58,11 +61,13 @@ export class Constants {
     return this.selection.compute(form("fconcat_rr"), low, this.float(high));
   }
 
-  private field(sum: Value): VReg {
+  private sum(sum: Value): VReg {
     const { selection } = this;
+    const { func } = selection;
     const address = new Address();
-    selectAddress(selection, sum, address, true);
-    return selection.computeWithAddress(LEA, address);
+    if (func.opcode(sum) === Opcode.PtrAdd) selectAddress(selection, sum, address, true);
+    else address.set(AddressKind.Register, selection.use(func.arg(sum, 0)), func.constantLow(func.arg(sum, 1)));
+    return selection.computeWithAddress(func.type(sum) <= Type.I32 ? LEA_32 : LEA, address);
   }
 
   private slot(constant: Value): VReg {

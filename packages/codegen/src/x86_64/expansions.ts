@@ -7,13 +7,19 @@ import { FLOATS } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
+import { factorProduct } from "./arithmetic.ts";
 import { copyVaList, nextVararg } from "./varargs.ts";
 
-const { I1, I8, I16, I128 } = Type;
+const { I1, I8, I16, I32, I64, I128 } = Type;
 const NARROW = [I1, I8, I16];
 const ADD_OVERFLOWS = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
 const DIVISIONS = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
 const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr, Opcode.Rotl, Opcode.Rotr];
+
+const OPTIMISATIONS: Expansion[] = [
+  { opcodes: DIVISIONS, types: [I8, I16, I32, I64], expand: divideByConstant },
+  { opcodes: [Opcode.Mul], types: [I32, I64], expand: factorProduct },
+];
 
 export function expansions(convention: Convention, optimises: boolean): Expansion[] {
   const refuse: Expand = (b, { inst }) => {
@@ -22,7 +28,7 @@ export function expansions(convention: Convention, optimises: boolean): Expansio
   return [
     ...WIDE_INTEGERS,
     ...FLOATS,
-    ...(optimises ? [{ opcodes: DIVISIONS, types: [I8, I16, Type.I32, Type.I64], expand: divideByConstant }] : []),
+    ...(optimises ? OPTIMISATIONS : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
     { opcodes: [Opcode.Icmp], types: [I1], expand: integers.widenBooleanCompare },
     { opcodes: [Opcode.SMin, Opcode.SMax, Opcode.UMin, Opcode.UMax], types: [I1], expand: integers.widenBinary },

@@ -22,6 +22,7 @@ export function moveName(type: Type, shape: "rm" | "mr"): string {
 }
 
 export const LEA = form("lea_rm_64");
+export const LEA_32 = form("lea_rm_32");
 export const LOAD_WORD = form("mov_rm_64");
 export const STORE_WORD = form("mov_mr_64");
 export const JUMP = form("jmp");

@@ -11,6 +11,7 @@ import { form } from "./forms.ts";
 enum Kind {
   Other,
   Lea,
+  MoveImmediate,
   /** Sets the zero flag from the register that it writes. */
   Arithmetic,
   /** Of registers and immediates, so the same operands give the same flags. */
@@ -21,10 +22,14 @@ enum Kind {
 const { forms } = x86_64.INSTRUCTIONS;
 const KIND_PATTERNS = [
   [Kind.Lea, /^lea_/],
+  [Kind.MoveImmediate, /^mov_ri_32$/],
   [Kind.Arithmetic, /^(add|sub|and|or|xor|inc|dec|neg)_r[rmi]?_(32|64)$/],
   [Kind.TestImmediate, /^test_[rm]i_(16|32|64)$/],
   [Kind.Compare, /^(cmp_r[ri]|test_rr|ucomi_rr)_/],
 ] as const;
+const ZERO = form("zero");
+/** More than the moves for one call's arguments. */
+const MAX_LOOK_AHEAD = 32;
 const TEST_32 = form("test_rr_32");
 const TEST_64 = form("test_rr_64");
 
@@ -41,6 +46,8 @@ export class Peepholes {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
       const kind = func.role(inst) === Role.Body ? this.kinds[func.form(inst).id] : Kind.Other;
       if (kind === Kind.Lea) inst = this.addInPlace(inst, block);
+      else if (kind === Kind.MoveImmediate && func.immediateLow(inst) === 0 && this.precedesCall(inst))
+        func.setForm(inst, ZERO);
       else if (kind === Kind.TestImmediate) this.narrowTest(inst);
       else if (kind === Kind.Compare && flags !== NO_INST && this.repeats(inst, flags)) {
         func.removeInst(inst, block);
@@ -49,6 +56,19 @@ export class Peepholes {
       if (func.form(inst).writesFlags) flags = this.kinds[func.form(inst).id] === Kind.Other ? NO_INST : inst;
       else if (flags !== NO_INST && this.overwrites(inst, flags)) flags = NO_INST;
     }
+  }
+
+  private precedesCall(move: Inst): boolean {
+    const { func } = this;
+    let inst = move;
+    for (
+      let step = 0;
+      step < MAX_LOOK_AHEAD && func.form(inst).flow === Flow.Next && !func.form(inst).readsFlags;
+      step++
+    ) {
+      inst = func.nextInst(inst);
+    }
+    return func.form(inst).flow === Flow.Call || func.form(inst).flow === Flow.Return;
   }
 
   /** A `lea` that overwrites one of its two terms is longer than an `add`, and sets no flags for a test to reuse. */

@@ -280,7 +280,7 @@ function control({ rule }: RuleList): void {
   rule("branch-indirect", op(Opcode.BrIndirect, Void, [target]), x64("jmp_r", target));
   rule("jump", op(Opcode.Jump, Void, []), x64("jmp"));
   rule("trap", op(Opcode.Trap, Void, []), x64("ud2"));
-  rule("unreachable", op(Opcode.Unreachable, Void, []), x64("ud2"));
+  rule("unreachable", op(Opcode.Unreachable, Void, []), x64("unreachable"));
 }
 
 /** A table from IR conditions to machine conditions, with -1 for those left out. */

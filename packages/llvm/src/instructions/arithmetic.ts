@@ -57,7 +57,9 @@ function combineLanes<Operator>(
   return left.map((lane, index) => emit(builder, operator, type.element, lane, right[index]));
 }
 
-export function readIntegerBinary(body: Body, opcode: Opcode): void {
+export function readIntegerBinary(body: Body, written: Opcode): void {
+  // With no bits in common it is a sum, which an address can take apart.
+  const opcode = written === Opcode.Or && body.scanner.startsWith("disjoint") ? Opcode.Add : written;
   body.scanner.skipFlags();
   const type = readTypeOf(body, Kind.Integer);
   body.define(type, readPair(body, type, integerBinary, opcode));

@@ -117,10 +117,16 @@ export class GreedyAllocator implements Allocator {
     this.drain();
     for (let id = 0; id < count; id++) {
       const bundle = bundles.get(id);
-      if (bundle.size === 0 || !bundles.isLocal(bundle)) continue;
+      if (bundle.size === 0 || !bundles.isLocal(bundle) || this.isMadeInPlace(bundle)) continue;
       this.place(bundle);
       this.drain();
     }
+  }
+
+  /** A recomputable value that is only copied to one fixed register needs none of its own. */
+  private isMadeInPlace({ family, firstUse, endUse }: Bundle): boolean {
+    const { traits, uses } = this.demands;
+    return (traits[family] & Trait.Recomputable) !== 0 && endUse === firstUse + 2 && uses.hint(firstUse + 1) !== NONE;
   }
 
   private drain(): void {
@@ -280,7 +286,8 @@ export class GreedyAllocator implements Allocator {
   /** Puts off what is left of a bundle, which may yet find a register, unless it could gain nothing from one. */
   private keep(rest: Bundle): void {
     const isRecomputable = (this.demands.traits[rest.family] & Trait.Recomputable) !== 0;
-    if (rest.size > 0 && (rest.firstUse < rest.endUse || !isRecomputable)) this.place(rest);
+    const readCount = rest.endUse - rest.firstUse - Number((rest.flags & UseFlag.Defines) !== 0);
+    if (rest.size > 0 && (readCount > 0 || !isRecomputable)) this.place(rest);
   }
 
   private splitIntoRuns(bundle: Bundle): void {

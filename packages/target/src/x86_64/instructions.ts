@@ -227,6 +227,8 @@ const TAIL_CALL = { flow: Flow.Return, variadic: true } as const;
 form("tail_call", "{disp32} jmp", 0xe9, [], { ...TAIL_CALL, hasSymbol: true });
 form("tail_call_r", "jmp", 0xff, [read(64, Rm, R11)], { ...TAIL_CALL, digit: 4 });
 form("ud2", "ud2", 0x0f0b, [], { flow: Flow.Stop });
+/** Takes no bytes. Layout makes it `ud2` where the function would otherwise end before a call's return address. */
+form("unreachable", "", NONE, [], { flow: Flow.Stop });
 
 /** Defines all the arguments at once, so that no move can land between two of them. */
 form("args", "", NONE, [], { variadic: true });
