@@ -71,21 +71,30 @@ function edgesByTarget({ func }: Expander, branch: Inst): Map<Block, Edge> {
 function merge(b: Expander, branches: readonly Inst[]): { address: Value; targets: Map<Block, Value[]> } {
   const { func } = b;
   const order = [...edgesByTarget(b, branches[0]).keys()];
-  const dispatch = branches.length === 1 ? NO_BLOCK : b.createBlock([Type.Ptr]);
-  let values: Value[] = [];
-  for (const branch of branches) {
+  const rows = branches.map((branch) => {
     const edges = edgesByTarget(b, branch);
-    values = [func.arg(branch, 0), ...order.flatMap((target) => func.edgeArgs(edges.get(target) as Edge))];
+    return [func.arg(branch, 0), ...order.flatMap((target) => func.edgeArgs(edges.get(target) as Edge))];
+  });
+  const dispatch = branches.length === 1 ? NO_BLOCK : b.createBlock();
+  // Targets that are always passed the same value share a parameter, or every goto would copy it once for each of them.
+  const params = new Map<string, Value>();
+  const columns: number[] = [];
+  const values = rows[0].map((value, column) => {
+    if (dispatch === NO_BLOCK) return value;
+    const key = rows.map((row) => row[column]).join();
+    if (!params.has(key)) {
+      params.set(key, func.appendParam(dispatch, func.type(value)));
+      columns.push(column);
+    }
+    return params.get(key) as Value;
+  });
+  branches.forEach((branch, index) => {
     b.moveBefore(branch);
     b.moveTo(func.blockOf(branch));
     func.removeInst(branch);
-    if (dispatch !== NO_BLOCK) b.jump({ block: dispatch, args: values });
-  }
-  if (dispatch !== NO_BLOCK) {
-    for (const value of values.slice(1)) func.appendParam(dispatch, func.type(value));
-    values = func.params(dispatch);
-    b.moveTo(dispatch);
-  }
+    if (dispatch !== NO_BLOCK) b.jump({ block: dispatch, args: columns.map((column) => rows[index][column]) });
+  });
+  if (dispatch !== NO_BLOCK) b.moveTo(dispatch);
   let taken = 1;
   const targets = new Map(order.map((target) => [target, values.slice(taken, (taken += func.paramCount(target)))]));
   return { address: values[0], targets };
