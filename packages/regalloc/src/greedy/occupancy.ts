@@ -25,6 +25,9 @@ export class Occupancy {
   /** By cell, which is a word and a register: the points that operands and clobbers hold, and those that bundles do. */
   private reserved = EMPTY_TABLE;
   private taken = EMPTY_TABLE;
+  /** By word and class, the registers whose cells are not 0. */
+  private anyReserved = EMPTY_TABLE;
+  private anyTaken = EMPTY_TABLE;
   /** By cell, a chain of the ranges that reach it. */
   private firstEntries = EMPTY_TABLE;
   private readonly entries = new IntList();
@@ -35,18 +38,23 @@ export class Occupancy {
     const cells = ((pointCount >> 5) + 1) * this.stride;
     this.reserved = filled(this.reserved, cells, 0);
     this.taken = filled(this.taken, cells, 0);
+    this.anyReserved = filled(this.anyReserved, cells >> 5, 0);
+    this.anyTaken = filled(this.anyTaken, cells >> 5, 0);
     this.firstEntries = filled(this.firstEntries, cells, NONE);
     this.entries.length = this.work = 0;
   }
 
   /** The points must be those of one instruction. */
   reserve(reg: PhysReg, from: number, to: number): void {
-    this.reserved[(from >> 5) * this.stride + reg] |= bitsOf(from >> 5, from, to);
+    const cell = (from >> 5) * this.stride + reg;
+    this.reserved[cell] |= bitsOf(from >> 5, from, to);
+    this.anyReserved[cell >> 5] |= 1 << cell;
   }
 
   reserveAll(masks: Int32Array, point: number): void {
     const row = (point >> 5) * this.stride;
     for (let base = 0; base < this.stride; base += 32) {
+      this.anyReserved[(row + base) >> 5] |= masks[base >> 5];
       for (let rest = masks[base >> 5]; rest !== 0; rest &= rest - 1)
         this.reserved[row + base + lowestBit(rest)] |= 1 << point;
     }
@@ -55,6 +63,8 @@ export class Occupancy {
   setReserved(reg: PhysReg, point: number, reserved: boolean): void {
     const cell = (point >> 5) * this.stride + reg;
     this.reserved[cell] = reserved ? this.reserved[cell] | (1 << point) : this.reserved[cell] & ~(1 << point);
+    if (this.reserved[cell] === 0) this.anyReserved[cell >> 5] &= ~(1 << cell);
+    else this.anyReserved[cell >> 5] |= 1 << cell;
   }
 
   /** Those of the candidates that nothing reserves in a range, and with `taken` set to -1, that no bundle has either. */
@@ -63,7 +73,9 @@ export class Occupancy {
     for (let word = from >> 5; word <= (to - 1) >> 5 && free !== 0; word++) {
       const bits = bitsOf(word, from, to);
       const row = word * this.stride + physReg(regClass, 0);
-      for (let rest = free; rest !== 0; rest &= rest - 1) {
+      const touched = this.anyReserved[row >> 5] | (this.anyTaken[row >> 5] & taken);
+      if (bits === -1) free &= ~touched;
+      for (let rest = free & touched; rest !== 0; rest &= rest - 1) {
         const cell = row + lowestBit(rest);
         if (((this.reserved[cell] | (this.taken[cell] & taken)) & bits) !== 0) free &= ~(rest & -rest);
       }
@@ -102,6 +114,7 @@ export class Occupancy {
       for (let word = from >> 5; word <= (to - 1) >> 5; word++) {
         const cell = word * this.stride + reg;
         this.taken[cell] |= bitsOf(word, from, to);
+        this.anyTaken[cell >> 5] |= 1 << cell;
         entries.push(bundle.id);
         entries.push(range);
         entries.push(firstEntries[cell]);
@@ -118,6 +131,7 @@ export class Occupancy {
       for (let word = from >> 5; word <= (to - 1) >> 5; word++) {
         const cell = word * this.stride + bundle.reg;
         this.taken[cell] &= ~bitsOf(word, from, to);
+        if (this.taken[cell] === 0) this.anyTaken[cell >> 5] &= ~(1 << cell);
         let previous = NONE;
         let entry = firstEntries[cell];
         for (; entries.get(entry + Entry.Range) !== range; entry = entries.get(entry + Entry.Next)) previous = entry;

@@ -36,6 +36,7 @@ class Stretch {
   endRange = 0;
   firstUse = 0;
   endUse = 0;
+  isHeader = false;
   liveIn = false;
   liveOut = false;
   /** The registers that are free all through it. */
@@ -64,6 +65,9 @@ export class Regions {
   private readonly occupancy: Occupancy;
   private readonly stretches: Stretch[] = [];
   private count = 0;
+  /** The stretches in which the register being planned for could be held. */
+  private readonly open: Stretch[] = [];
+  private openCount = 0;
   /** By block, its stretch, if that stretch agrees. */
   private indexes = EMPTY_TABLE;
   private hasLoop = false;
@@ -91,11 +95,11 @@ export class Regions {
     const first = this.leastBusy(bundle, candidates & ~preferred);
     const second = this.leastBusy(bundle, candidates & preferred);
     const firstGain = first === NONE ? 0 : this.plan(first);
+    if (firstGain > 0) this.cut(cuts);
     const secondGain = second === NONE ? 0 : this.plan(second);
-    if (firstGain <= 0 && secondGain <= 0) return NONE;
-    if (firstGain > secondGain) this.plan(first);
+    if (secondGain <= 0 || secondGain < firstGain) return firstGain > 0 ? first : NONE;
     this.cut(cuts);
-    return firstGain > secondGain ? first : second;
+    return second;
   }
 
   private survey(bundle: Bundle, candidates: number): void {
@@ -140,7 +144,8 @@ export class Regions {
     stretch.liveIn = from === pointOf(order.label(rank));
     stretch.free = candidates;
     this.indexes[stretch.block] = this.count++;
-    if (order.loopEnd(rank) !== NONE) this.hasLoop = true;
+    stretch.isHeader = order.loopEnd(rank) !== NONE;
+    this.hasLoop ||= stretch.isHeader;
     return stretch;
   }
 
@@ -159,28 +164,43 @@ export class Regions {
 
   /** Decides where to hold the value, and returns how many loads and stores that saves. */
   private plan(reg: PhysReg): number {
-    const { stretches, count } = this;
-    for (let index = 0; index < count; index++) this.findHeadAndTail(stretches[index], reg);
-    for (let sweep = this.hasLoop ? LOOP_SWEEPS : 1; sweep > 0; sweep--) {
-      for (let index = count - 1; index >= 0; index--) this.anticipate(stretches[index]);
+    const { stretches, open } = this;
+    let openCount = 0;
+    for (let index = 0; index < this.count; index++) {
+      const stretch = stretches[index];
+      stretch.isFree = (stretch.free & maskOfReg(reg)) !== 0;
+      stretch.heldIn = stretch.heldOut = false;
+      stretch.wantedIn = 0;
+      stretch.endHead = stretch.endUse;
+      stretch.firstTail = stretch.firstUse;
+      if (stretch.firstUse < stretch.endUse) this.findHeadAndTail(stretch, reg);
+      else if (!stretch.isFree) continue;
+      open[openCount++] = stretch;
     }
+    for (let sweep = 0, isStale = true; sweep < LOOP_SWEEPS && isStale; sweep++) {
+      isStale = false;
+      for (let index = openCount - 1; index >= 0; index--) isStale = this.anticipate(open[index]) || isStale;
+    }
+
+    let wantedCount = 0;
+    for (let index = 0; index < openCount; index++) {
+      if (open[index].wantedIn > 0 || open[index].heldOut) open[wantedCount++] = open[index];
+    }
+    this.openCount = wantedCount;
     let gain = 0;
     for (let sweep = this.hasLoop ? 2 : 1; sweep > 0; sweep--) {
       gain = 0;
-      for (let index = 0; index < count; index++) gain += this.decide(stretches[index]);
+      for (let index = 0; index < wantedCount; index++) gain += this.decide(open[index]);
     }
     let stores = 0;
-    for (let index = 0; index < count; index++) stores += this.storesSaved(stretches[index]);
+    for (let index = 0; index < wantedCount; index++) if (open[index].heldOut) stores += this.storesSaved(open[index]);
     return gain + Math.max(stores, 0);
   }
 
   private findHeadAndTail(stretch: Stretch, reg: PhysReg): void {
     const { ranges, uses } = this.demands;
     const { firstUse, endUse } = stretch;
-    stretch.isFree = (stretch.free & maskOfReg(reg)) !== 0;
-    stretch.endHead = endUse;
-    stretch.firstTail = firstUse;
-    if (!stretch.isFree && firstUse < endUse) {
+    if (!stretch.isFree) {
       const start = pointOf(this.order.label(stretch.rank));
       const end = pointOf(this.order.label(stretch.rank + 1));
       let first = NONE;
@@ -197,9 +217,10 @@ export class Regions {
     stretch.wantedIn = stretch.liveIn && stretch.endHead > firstUse && !uses.has(firstUse, UseFlag.Defines) ? 1 : 0;
   }
 
-  private anticipate(stretch: Stretch): void {
+  /** Says whether it has changed what a loop's latch, which the sweep has passed, was told. */
+  private anticipate(stretch: Stretch): boolean {
     const { func } = this;
-    const { block, frequency } = stretch;
+    const { block, frequency, wantedIn } = stretch;
     let wanted = 0;
     for (let edge = stretch.liveOut ? func.successorCount(block) - 1 : NONE; edge >= 0; edge--) {
       const next = this.stretchOf(func.successor(block, edge));
@@ -209,6 +230,7 @@ export class Regions {
     if (stretch.isFree && stretch.liveIn && stretch.firstUse === stretch.endUse) stretch.wantedIn = stretch.wantedOut;
     // An edge back to a header is taken on trust until the first forward sweep reaches it.
     stretch.heldOut = wanted > 0 && (stretch.isFree || stretch.firstTail < stretch.endUse);
+    return stretch.isHeader && stretch.wantedIn > wantedIn;
   }
 
   private decide(stretch: Stretch): number {
@@ -230,7 +252,6 @@ export class Regions {
   private storesSaved(stretch: Stretch): number {
     const { func } = this;
     const { block, frequency } = stretch;
-    if (!stretch.heldOut) return 0;
     let saved = 0;
     for (let use = stretch.firstTail; use < stretch.endUse; use++) {
       if (this.demands.uses.has(use, UseFlag.Defines)) saved = frequency;
@@ -245,8 +266,8 @@ export class Regions {
   private cut(cuts: Cuts): void {
     const { uses } = this.demands;
     cuts.clear();
-    for (let index = 0; index < this.count; index++) {
-      const { rank, isFree, heldIn, heldOut, endHead, firstTail } = this.stretches[index];
+    for (let index = 0; index < this.openCount; index++) {
+      const { rank, isFree, heldIn, heldOut, endHead, firstTail } = this.open[index];
       const start = pointOf(this.order.label(rank));
       const end = pointOf(this.order.label(rank + 1));
       if (isFree && heldIn && heldOut) {
