@@ -32,6 +32,7 @@ const ALLOCATORS = {
   fast: ours.FastAllocator,
   tree: ours.TreeAllocator,
   "linear-scan": ours.LinearScanAllocator,
+  greedy: ours.GreedyAllocator,
 };
 
 function bestTime(rounds, work) {

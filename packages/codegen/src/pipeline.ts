@@ -58,6 +58,9 @@ const PASSES: readonly Pass[] = [
     run: ({ source, names, level, parts }) => {
       parts.lowering.run(source as Func, names, level);
     },
+    verify: ({ source, names, level }) => {
+      if (level > 1) verifyFunc(source as Func, names);
+    },
   },
   {
     name: "split",

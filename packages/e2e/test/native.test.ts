@@ -35,7 +35,10 @@ test.each([
   ["call", "f(6) == 42"],
   ["min", "f(1, 2) == 1 && f(2, 1) == 1 && f(-5, 3) == -5"],
   ["gcd", "f(126, 84) == 42 && f(84, 126) == 42 && f(7, 0) == 7"],
-  ["switch", "f(-1) == 10 && f(1) == 20 && f(2) == 0 && f(3) == 10 && f(4) == 0 && f(-2) == 0 && f(3000) == 3000"],
+  [
+    "switch",
+    "f(-1) == 10 && f(1) == 20 && f(2) == 30 && f(3) == 10 && f(5) == 0 && f(7) == 0 && f(-2) == 0 && f(3000) == 3000",
+  ],
 ])("the golden function %s of @rucc/codegen runs", (name, condition) => {
   const [object, driver] = ["golden.o", "golden.c"].map((file) => path.join(folder, file));
   fs.writeFileSync(

@@ -32,6 +32,8 @@ export class GlobalSymbol {
   inlining: Inlining = "default";
   /** A hint that the function is rarely called. */
   cold = false;
+  /** Keeps a definition that nothing in the module refers to. */
+  used = false;
   /** The text that declares it, and where. */
   source: Source | undefined = undefined;
   position = NO_POSITION;

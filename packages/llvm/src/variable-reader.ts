@@ -11,6 +11,7 @@ import { Kind, type LlvmType } from "./type.ts";
 
 /** The section of data that is for LLVM's tools and not for the program. */
 const METADATA_SECTION = "llvm.metadata";
+const USED_LISTS = ["llvm.used", "llvm.compiler.used"];
 
 interface Alias {
   target: GlobalSymbol;
@@ -65,7 +66,9 @@ export class VariableReader {
     const { bytes, relocations } = contents;
     const section = properties.section === METADATA_SECTION ? undefined : properties.section;
     if (symbol === undefined) {
-      if (properties.section !== METADATA_SECTION) this.addSpecialList(global, type, bytes, relocations, start);
+      if (USED_LISTS.includes(module.names.text(global.name)))
+        for (const entry of relocations) entry.symbol.used = true;
+      else if (properties.section !== METADATA_SECTION) this.addSpecialList(global, type, bytes, relocations, start);
       return;
     }
     if (properties.keyword === Keyword.Appending) throw scanner.refuse("appending linkage", start);
@@ -82,7 +85,6 @@ export class VariableReader {
   ): void {
     const { scanner, types, module } = this.context;
     const name = module.names.text(global.name);
-    if (name === "llvm.used" || name === "llvm.compiler.used") return;
     const kind = name === "llvm.global_ctors" ? "constructor" : name === "llvm.global_dtors" ? "destructor" : undefined;
     if (kind === undefined) throw scanner.refuse("a name that LLVM reserves", position);
     const entry = types.struct([types.i32, types.ptr, types.ptr]);

@@ -43,9 +43,9 @@ class Entry {
   height = 0;
 
   constructor(definition: FunctionDefinition) {
-    const { linkage } = definition.symbol;
+    const { linkage, used } = definition.symbol;
     this.definition = definition;
-    this.isRoot = (linkage !== "internal" && linkage !== "private") || definition.section !== undefined;
+    this.isRoot = (linkage !== "internal" && linkage !== "private") || used || definition.section !== undefined;
   }
 }
 

@@ -13,13 +13,14 @@ test("an internal function stays only if something that stays refers to it", () 
     [
       ...["early", "held", "aliased", "starts", "unused"].map((name) => empty(`internal inline_never func @${name}`)),
       empty("internal func @dead_caller", "@unused"),
+      empty("internal used func @wanted"),
       empty("func @main", "@early"),
       "data @table = { ptr @held }\nalias func @other() = @aliased\nconstructor @starts\n",
     ].join(""),
   );
   const kept = [];
   optimiseFunctions(module, { level: 1 }, ({ symbol }) => kept.push(module.describe(symbol)));
-  expect(kept.sort()).toEqual(["@aliased", "@early", "@held", "@main", "@starts"]);
+  expect(kept.sort()).toEqual(["@aliased", "@early", "@held", "@main", "@starts", "@wanted"]);
 });
 
 test("a fault in a function that is dropped is still reported", () => {

@@ -1,6 +1,6 @@
 /** An allocation laid out along the function, for drawing. A position counts instructions in the client's order. */
 import { classOfReg, isDef, maskOfReg } from "@rucc/base/internal";
-import { type Allocation, isRegister, type Location } from "./allocation.ts";
+import { type Allocation, isRegister, type Location, RECOMPUTED } from "./allocation.ts";
 import { contentsAtBlockStarts } from "./checker.ts";
 import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
 
@@ -16,7 +16,13 @@ export interface Timeline {
   /** Successors are indexes into this list. */
   readonly blocks: { readonly start: number; readonly end: number; readonly successors: readonly number[] }[];
   readonly stays: Stay[];
-  readonly edits: { readonly position: number; readonly from: Location; readonly to: Location; readonly vreg: VReg }[];
+  /** A value that is recomputed comes from nowhere. */
+  readonly edits: {
+    readonly position: number;
+    readonly from: Location | undefined;
+    readonly to: Location;
+    readonly vreg: VReg;
+  }[];
 }
 
 /** The allocation must pass the checker. */
@@ -51,7 +57,7 @@ export function timelineOf(func: AllocFunction, environment: Environment, alloca
         const [from, to] = [allocation.editFrom(edit), allocation.editTo(edit)];
         const moved = read(from, position - 0.5);
         const vreg = allocation.editVReg(edit) === NONE ? moved : allocation.editVReg(edit);
-        timeline.edits.push({ position: position - 0.5, from, to, vreg });
+        timeline.edits.push({ position: position - 0.5, from: from === RECOMPUTED ? undefined : from, to, vreg });
         if (isRegister(to)) arrive(to, vreg, position - 0.5);
       }
       const operands = Array.from({ length: func.operandCount(inst) }, (_, index) => func.firstOperand(inst) + index);

@@ -60,8 +60,9 @@ export class Lowering {
       if (selection.optimises) out.setFrequency(machineBlock(block), selection.flow.frequencies.block(block));
       if (block === func.entry) continue;
       for (let param = func.firstParam(block); param !== NO_VALUE; param = func.nextParam(param)) {
-        out.appendParam(machineBlock(block), selection.define(param));
-        if (func.type(param) === Type.I128) out.appendParam(machineBlock(block), selection.define(param) + 1);
+        const vreg = selection.reserve(param);
+        out.appendParam(machineBlock(block), vreg);
+        if (func.type(param) === Type.I128) out.appendParam(machineBlock(block), vreg + 1);
       }
     }
   }

@@ -26,6 +26,7 @@ import { Unsupported } from "../errors.ts";
 import { SlotSharing } from "../frame/slot-sharing.ts";
 import type { Level } from "../pipeline.ts";
 import { Hoisting } from "./hoisting.ts";
+import { Subscripts } from "./subscripts.ts";
 import { Survey } from "./survey.ts";
 import { Ties } from "./ties.ts";
 
@@ -48,6 +49,8 @@ export interface TargetSelection {
 }
 
 const MAX_LOOK_THROUGH = 4;
+/** A register that is only reserved is stored as this minus its number. */
+const RESERVED = mir.NO_REG - 1;
 
 export class Selection {
   func!: Func;
@@ -61,7 +64,8 @@ export class Selection {
   readonly ties = new Ties(this);
   private readonly sharing = new SlotSharing();
   private hoists = false;
-  private readonly hoisting = new Hoisting(this.flow);
+  private readonly hoisting = new Hoisting();
+  private readonly subscripts = new Subscripts(this.flow);
 
   /** The IR instruction being selected, and its block. */
   root = NO_INST;
@@ -71,7 +75,7 @@ export class Selection {
   before = mir.NO_INST;
   private position = NO_POSITION;
 
-  /** By value: its register, or the first of two for an i128, or NO_REG while nothing wants it. */
+  /** By value: its register, or the first of two for an i128, or NO_REG while nothing wants it; or see `reserve`. */
   private vregs = EMPTY_TABLE;
   /** By IR stack slot, the machine function's, or -1. */
   private slots = EMPTY_TABLE;
@@ -97,7 +101,9 @@ export class Selection {
     }
     // Only `greedy` can take a constant back into its loop.
     this.hoists = level > 1 && this.flow.loops.headers.length > 0;
-    if (this.hoists) this.hoisting.begin(func);
+    if (!this.hoists) return;
+    this.subscripts.run(func);
+    this.hoisting.begin(func);
   }
 
   /** Starts on an IR instruction, whose code goes in front of all that its block has so far. */
@@ -108,7 +114,7 @@ export class Selection {
   }
 
   isWanted(value: Value): boolean {
-    return this.vregs[value] !== mir.NO_REG;
+    return this.vregs[value] >= 0;
   }
 
   /** The IR value that each register was made for, where there is one. */
@@ -142,8 +148,17 @@ export class Selection {
       const type = this.func.type(value);
       this.vregs[value] = this.out.createVReg(this.classOfType(type));
       if (type === Type.I128) this.out.createVReg(RegClass.Int);
+    } else if (this.vregs[value] < 0) {
+      this.vregs[value] = RESERVED - this.vregs[value];
     }
     return this.vregs[value];
+  }
+
+  /** Gives a block's parameter its register, but does not count as wanting it. */
+  reserve(param: Value): mir.VReg {
+    const vreg = this.define(param);
+    this.vregs[param] = RESERVED - vreg;
+    return vreg;
   }
 
   /** A register that holds the value, or one half of an i128. A constant is made afresh for each use. */
@@ -201,7 +216,7 @@ export class Selection {
     const { func, hoisting } = this;
     if (!this.hoists || !isConstant(func.opcode(value)) || func.type(value) === Type.I128) return this.use(value);
     const isZero = func.isInt32(value) && func.constantLow(value) === 0;
-    const block = isZero ? NO_BLOCK : hoisting.placeFor(this.rootBlock);
+    const block = isZero ? NO_BLOCK : this.flow.hoistingPlace(this.rootBlock);
     if (block === NO_BLOCK) return this.use(value);
     const known = hoisting.find(value, block);
     return known !== mir.NO_REG

@@ -97,6 +97,7 @@ function arithmetic({ rule }: RuleList): void {
       const spread = ir(Opcode.AShr, ir(Opcode.Shl, x, immediate(type, w - from)), immediate(type, w - from));
       rule(`spread-sign-${from}`, spread, x64(`movsx_rr_${from}_${w}`, x));
     }
+    rule("double", ir(Opcode.Shl, x, immediate(type, 1)), x64(`add_rr_${wide(type)}`, x, x));
     for (const [name, opcode] of SHIFTS) {
       const width = opcode === Opcode.Shl ? wide(type) : w;
       rule(`${name}-immediate`, ir(opcode, x, k), x64(`${name}_ri_${width}`, x, derive(Transform.ShiftCount, k)));

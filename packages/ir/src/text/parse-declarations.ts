@@ -24,7 +24,7 @@ export interface BodyReader extends Dialect {
 }
 
 type Attributes = Partial<
-  Pick<GlobalSymbol, "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold">
+  Pick<GlobalSymbol, "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold" | "used">
 >;
 
 const LINKAGES: readonly Linkage[] = ["external", "weak", "common", "internal", "private"];
@@ -37,6 +37,7 @@ const ATTRIBUTES = new Map<string, Attributes>([
   ["thread_local", { threadLocal: true }],
   ...INLININGS.map((inlining) => [`inline_${inlining}`, { inlining }] as const),
   ["cold", { cold: true }],
+  ["used", { used: true }],
 ]);
 
 export function parseDeclarations(source: Source, reader: BodyReader): Module {

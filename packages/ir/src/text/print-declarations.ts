@@ -100,11 +100,12 @@ function formatName(symbol: GlobalSymbol, signature: Signature | undefined, modu
 
 /** The words that differ from the defaults, each followed by a space. */
 export function formatAttributes(symbol: GlobalSymbol): string {
-  const { kind, linkage, visibility, dsoLocal, threadLocal, inlining, cold } = symbol;
+  const { kind, linkage, visibility, dsoLocal, threadLocal, inlining, cold, used } = symbol;
   let text = linkage === (kind === "label" ? "private" : "external") ? "" : `${linkage} `;
   if (visibility !== "default") text += `${visibility} `;
   if (dsoLocal) text += "dso_local ";
   if (threadLocal) text += "thread_local ";
+  if (used) text += "used ";
   if (inlining !== "default") text += `inline_${inlining} `;
   return cold ? `${text}cold ` : text;
 }

@@ -56,6 +56,8 @@ export function drawRegisters(
       return `<rect class="stay"${value(vreg)} ${size} fill="hsl(${(idOf(vreg) * 67) % 360} 50% 62%)"/>`;
     }),
     ...edits.map(({ position, from, to, vreg }) => {
+      if (from === undefined)
+        return `<circle class="remade"${value(vreg)} cx="${x(to)}" cy="${y(position)}" r="3"><title>recompute</title></circle>`;
       const kind = !lanes.includes(to) ? "spill" : lanes.includes(from) ? "move" : "reload";
       return `<path class="edge ${kind}"${value(vreg)} d="M${x(from)} ${y(position)}H${x(to)}"><title>${kind}</title></path>`;
     }),

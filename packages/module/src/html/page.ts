@@ -19,6 +19,7 @@ b { font-weight: inherit; color: #05a; }
 .edge { fill: none; stroke: #555; marker-end: url(#arrow); }
 .spill { stroke: #c22; }
 .reload { stroke: #26c; }
+.remade { fill: #26c; }
 b.chosen { color: black; background: gold; }
 .stay.chosen { fill: gold; stroke: black; }
 .edge.chosen { stroke-width: 2; }`;
@@ -56,7 +57,7 @@ export function formatPage(traces: readonly Trace[]): string {
 <meta charset="utf-8">
 <title>rucc</title>
 <style>${STYLE}</style>
-<p>Click a value to follow it through the passes. Among the registers, red arrows are spills, blue ones reloads and grey ones moves.</p>
+<p>Click a value to follow it through the passes. Among the registers, red arrows are spills, blue ones reloads and grey ones moves; a dot is a value made again.</p>
 ${ARROW}
 ${traces.map(formatFunction).join("")}<script>${SCRIPT}</script>
 `;
