@@ -1,3 +1,5 @@
 export { CompileError, type Location, Source } from "./diagnostic.ts";
 export type { Id, Mark } from "./id.ts";
 export { Interner, type Name } from "./interner.ts";
+export { type Field, type Layout, type LayoutOptions, type Member, type ScalarName } from "./layout.ts";
+export { structLayout, unionLayout } from "./layout.ts";

@@ -13,12 +13,13 @@ export interface PeepholePass {
 /** All that the shared passes need from an architecture. */
 export interface Backend {
   readonly instructions: InstructionSet;
+  readonly conventions: readonly Convention[];
   /** The registers that may be allocated when there is no frame pointer. */
   readonly allocatable: readonly PhysReg[];
   readonly jump: InstForm;
   readonly trap: InstForm;
   readonly frame: TargetFrame;
-  readonly expansions: (convention: Convention, optimises: boolean) => readonly Expansion[];
+  readonly expansions: (platform: Convention, optimises: boolean) => readonly Expansion[];
   readonly rules: () => Rules;
   readonly createSelection: (selection: Selection) => TargetSelection;
   readonly createPeepholes: () => PeepholePass;

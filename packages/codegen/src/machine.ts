@@ -1,18 +1,28 @@
+import type { Signature } from "@rucc/ir";
 import type { Convention, InstructionSet, TargetInfo } from "@rucc/target";
 import type { Backend } from "./backend.ts";
 import { X86_64 } from "./x86_64/backend.ts";
 
-/** An architecture under one calling convention. */
+/** An architecture, and the calling convention of the platform: `WIN64` stands for Windows. */
 export class Machine {
   readonly convention: Convention;
+  /** Those that a signature may name instead. */
+  readonly conventions: readonly Convention[];
   readonly instructions: InstructionSet;
   /** @internal */
   readonly backend: Backend;
 
   private constructor(backend: Backend, convention: Convention) {
     this.convention = convention;
+    this.conventions = backend.conventions;
     this.instructions = backend.instructions;
     this.backend = backend;
+  }
+
+  /** @internal */
+  conventionOf({ convention: wanted }: Signature): Convention {
+    if (wanted === undefined || wanted === this.convention.name) return this.convention;
+    return this.conventions.find(({ name }) => name === wanted) as Convention;
   }
 
   static x86_64(convention: Convention): Machine {

@@ -1,6 +1,6 @@
 /** One IR function to one machine function. This is the only place that knows the order; spec/10-backend.md says why. */
 import { CompileError, type Interner } from "@rucc/base";
-import { formatGlobal } from "@rucc/base/internal";
+import { alignUp, formatGlobal } from "@rucc/base/internal";
 import { type Func, verifyFunc } from "@rucc/ir";
 import { type Inst, type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import { type Allocation, AllocationError, check, validate } from "@rucc/regalloc";
@@ -46,8 +46,8 @@ interface Pass {
 const PASSES: readonly Pass[] = [
   {
     name: "expand",
-    run: ({ source, names, level, parts }) => {
-      new Expander(source as Func, names).run(parts.expansions(level > 0), level > 0);
+    run: ({ source, names, level, machine, parts }) => {
+      new Expander(source as Func, names, machine).run(parts.expansions(level > 0), level > 0);
     },
     verify: ({ source, names }) => {
       verifyFunc(source as Func, names);
@@ -74,11 +74,13 @@ const PASSES: readonly Pass[] = [
   {
     name: "allocate",
     run: (unit) => {
-      const { func, flags, parts } = unit;
+      const { func, flags, backend, parts } = unit;
+      const allocator = parts.allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[unit.level]);
       func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
-      unit.allocation = parts
-        .allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[unit.level])
-        .run(func, parts.environment(func));
+      unit.allocation = allocator.run(func, parts.environment(func));
+      if (func.framePointer || unit.allocation.slotCount <= backend.frame.maxSpillsWithoutFramePointer(func)) return;
+      func.framePointer = true;
+      unit.allocation = allocator.run(func, parts.environment(func));
     },
     verify: ({ func, parts, allocation }) => {
       check(func, parts.environment(func), allocation as Allocation);
@@ -121,7 +123,7 @@ const PASSES: readonly Pass[] = [
 const ALLOCATE = PASSES.findIndex(({ name }) => name === "allocate");
 
 /**
- * Compiles a function that passes the verifier. The first pass rewrites it in place, to IR that means the same.
+ * Compiles a function that passes the verifier. The first pass rewrites it in place, for this machine alone.
  *
  * @throws Unsupported for a construct that the machine has no code for.
  */
@@ -173,6 +175,7 @@ function createUnit(
     names,
     flags,
     level: flags.level ?? 0,
+    machine,
     backend: machine.backend,
     parts,
     allocation: undefined,
@@ -201,6 +204,6 @@ function runPasses(unit: Unit, start: number, end: number): void {
 /** A frame of many pages is probed by a loop, during which the unwinder cannot go by the stack pointer. */
 function needsFramePointer(func: MachineFunc): boolean {
   let size = func.outgoingSize;
-  for (const slot of func.slots) size += slot.size;
+  for (const slot of func.slots) size += alignUp(slot.size, slot.align);
   return func.dynamicStack || size > 4 * PAGE_SIZE;
 }

@@ -3,6 +3,7 @@ import type { Func } from "@rucc/ir";
 import type { MachineFunc } from "@rucc/mir";
 import type { Allocation } from "@rucc/regalloc";
 import type { Backend } from "./backend.ts";
+import type { Machine } from "./machine.ts";
 import type { Flags, Level } from "./pipeline.ts";
 import type { Parts } from "./workspace.ts";
 
@@ -14,6 +15,7 @@ export interface Unit {
   readonly names: Interner;
   readonly flags: Flags;
   readonly level: Level;
+  readonly machine: Machine;
   readonly backend: Backend;
   readonly parts: Parts;
   allocation: Allocation | undefined;

@@ -9,6 +9,7 @@ import {
   LocalAllocator,
   TreeAllocator,
 } from "@rucc/regalloc";
+import type { Convention } from "@rucc/target";
 import type { PeepholePass } from "./backend.ts";
 import { ExpansionTable } from "./expand/expander.ts";
 import { Frame } from "./frame/frame.ts";
@@ -53,16 +54,13 @@ export class Parts {
   private readonly expansionTables: (ExpansionTable | undefined)[] = [];
   private tidier: PeepholePass | undefined = undefined;
   private readonly allocators: Partial<Record<AllocatorName, Allocator>> = {};
-  private readonly withFramePointer: Environment;
-  private readonly withoutFramePointer: Environment;
+  /** By a function's convention: without a frame pointer, and with one. */
+  private readonly environments = new Map<Convention, Environment[]>();
 
   constructor(machine: Machine) {
     const { backend, convention } = (this.machine = machine);
     this.out = new MachineFunc(0 as Name, backend.instructions, convention);
-    this.lowering = new Lowering(this.out, backend);
-    const others = backend.allocatable.filter((reg) => reg !== backend.frame.framePointer);
-    this.withFramePointer = new Environment(others, convention.calleeSaved);
-    this.withoutFramePointer = new Environment(backend.allocatable, convention.calleeSaved);
+    this.lowering = new Lowering(this.out, machine);
   }
 
   expansions(optimises: boolean): ExpansionTable {
@@ -79,6 +77,14 @@ export class Parts {
   }
 
   environment(func: MachineFunc): Environment {
-    return func.framePointer ? this.withFramePointer : this.withoutFramePointer;
+    const { convention } = func;
+    let both = this.environments.get(convention);
+    if (both === undefined) {
+      const { allocatable, frame } = this.machine.backend;
+      const others = allocatable.filter((reg) => reg !== frame.framePointer);
+      both = [allocatable, others].map((regs) => new Environment(regs, convention.calleeSaved));
+      this.environments.set(convention, both);
+    }
+    return both[Number(func.framePointer)];
   }
 }

@@ -1,4 +1,5 @@
 /** Appends instructions to a function. It checks nothing, so that it costs nothing: that is the verifier's job. */
+import type { Layout } from "@rucc/base";
 import { NO_POSITION } from "@rucc/base/internal";
 import type { Func, SwitchCase } from "./func.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, type Value } from "./nodes.ts";
@@ -154,6 +155,11 @@ export class Builder {
 
   alloca(size: Value, align: number): Value {
     return this.withImmediates(this.emit1(Opcode.Alloca, Type.Ptr, size), align, 0);
+  }
+
+  /** Copies the next variadic argument, a struct, to `destination`. */
+  vaStruct(layout: Layout, list: Value, destination: Value): void {
+    this.func.setLayout(this.emit2(Opcode.VaStruct, Type.Void, list, destination), layout);
   }
 
   /** Any instruction that has no immediates, no edges and at most one result. */

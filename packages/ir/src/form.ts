@@ -98,6 +98,7 @@ define(Opcode.MemSet, { operands: [Ptr, I8, I64], results: [] });
 define(Opcode.Alloca, { operands: [I64], results: [Ptr] });
 define(Opcode.StackSave, { operands: [], results: [Ptr] });
 define([Opcode.StackRestore, Opcode.VaStart], { operands: [Ptr], results: [] });
+define(Opcode.VaStruct, { operands: [Ptr, Ptr], results: [] });
 define(Opcode.VaCopy, { operands: [Ptr, Ptr], results: [] });
 define(Opcode.VaArg, { operands: [Ptr], results: ["R"], R: VARARG });
 

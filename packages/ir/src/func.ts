@@ -1,5 +1,5 @@
 /** A function in SSA form: the control-flow half, over the nodes that hold its data flow. */
-import type { Id, Location, Source } from "@rucc/base";
+import type { Id, Layout, Location, Source } from "@rucc/base";
 import { type Graph, grown, NO_POSITION } from "@rucc/base/internal";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
 import { type CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
@@ -65,6 +65,7 @@ export class Func extends Nodes implements Graph<Block> {
   private edges: Int32Array = new Int32Array(8 * EdgeField.Stride);
   private edgeTotal = 0;
   private readonly signatures: Signature[] = [];
+  private readonly layouts: Layout[] = [];
   private readonly switchCases = new Map<Inst, readonly SwitchCase[]>();
 
   constructor(symbol: GlobalSymbol) {
@@ -80,11 +81,27 @@ export class Func extends Nodes implements Graph<Block> {
     this.signature = signatureOf(symbol);
     this.source = undefined;
     this.start = NO_POSITION;
-    this.blockCount = this.edgeTotal = this.slots.length = this.signatures.length = 0;
+    this.blockCount = this.edgeTotal = this.slots.length = this.signatures.length = this.layouts.length = 0;
     this.entry = this.lastBlock = NO_BLOCK;
     if (this.labels.size > 0) this.labels.clear();
     if (this.valueNames.size > 0) this.valueNames.clear();
     if (this.switchCases.size > 0) this.switchCases.clear();
+    return this;
+  }
+
+  /** Makes this function the same as another, with the same numbers for everything. */
+  copyFrom(other: Func): this {
+    this.reset(other.symbol).copyNodes(other);
+    ({ signature: this.signature, source: this.source, start: this.start } = other);
+    ({ blockCount: this.blockCount, entry: this.entry, lastBlock: this.lastBlock, edgeTotal: this.edgeTotal } = other);
+    this.blocks = other.blocks.slice();
+    this.edges = other.edges.slice();
+    for (const slot of other.slots) this.slots.push(slot);
+    for (const signature of other.signatures) this.signatures.push(signature);
+    for (const layout of other.layouts) this.layouts.push(layout);
+    for (const [block, label] of other.labels) this.labels.set(block, label);
+    for (const [value, name] of other.valueNames) this.valueNames.set(value, name);
+    for (const [inst, cases] of other.switchCases) this.switchCases.set(inst, cases);
     return this;
   }
 
@@ -342,6 +359,11 @@ export class Func extends Nodes implements Graph<Block> {
     return this.signatures[this.immediateA(call)];
   }
 
+  /** The signature of every call that has been made, whether or not it is still there. */
+  callSignatures(): readonly Signature[] {
+    return this.signatures;
+  }
+
   hasCallSignature(call: Inst): boolean {
     return this.immediateA(call) in this.signatures;
   }
@@ -352,6 +374,15 @@ export class Func extends Nodes implements Graph<Block> {
 
   setCall(call: Inst, signature: Signature, flags: CallFlag): void {
     this.setImmediates(call, this.signatures.push(signature) - 1, flags);
+  }
+
+  /** What a `va_struct` reads. */
+  layout(inst: Inst): Layout {
+    return this.layouts[this.immediateA(inst)];
+  }
+
+  setLayout(inst: Inst, layout: Layout): void {
+    this.setImmediates(inst, this.layouts.push(layout) - 1, 0);
   }
 
   intCond(icmp: Inst | Value): IntCond {

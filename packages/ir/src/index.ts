@@ -11,6 +11,8 @@ export {
 export { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Slot, type Value } from "./nodes.ts";
 export { CallFlag, FloatCond, IntCond, Opcode, Ordering, RmwOp } from "./opcode.ts";
 export {
+  byValue,
+  type ConventionName,
   type Extension,
   memory,
   type Param,
@@ -19,6 +21,7 @@ export {
   type Signature,
   signature,
   SRET,
+  structResult,
 } from "./signature.ts";
 export { GlobalSymbol, type Inlining, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
 export { bitsOf, sizeOf, Type, typeName } from "./type.ts";

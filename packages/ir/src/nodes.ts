@@ -62,6 +62,15 @@ export class Nodes {
     this.buckets.fill(0, 0, INITIAL_BUCKETS);
   }
 
+  protected copyNodes(other: Nodes): void {
+    ({ nodeCount: this.nodeCount, poolSize: this.poolSize, hasAliases: this.hasAliases } = other);
+    ({ bucketMask: this.bucketMask, constantCount: this.constantCount } = other);
+    this.nodes = other.nodes.slice();
+    this.pool = other.pool.slice();
+    this.buckets = other.buckets.slice();
+    for (const symbol of other.symbols) this.symbols.push(symbol);
+  }
+
   opcode(node: Inst | Value): Opcode {
     return this.nodes[node * Node.Stride + Node.Head] & 0xff;
   }

@@ -106,6 +106,7 @@ export enum Opcode {
   VaStart,
   VaCopy,
   VaArg,
+  VaStruct,
   Call,
 
   Jump,
@@ -203,4 +204,6 @@ export enum CallFlag {
   None = 0,
   /** The callee may return again later, as `setjmp` does. */
   ReturnsTwice = 1 << 0,
+  /** The callee takes over this frame. The `return` of its results must come next. */
+  Tail = 1 << 1,
 }

@@ -1,3 +1,4 @@
+import type { Layout } from "@rucc/base";
 import { Type } from "./type.ts";
 
 /** How an integer narrower than 32 bits is widened where the calling convention asks for that. */
@@ -17,13 +18,26 @@ export interface MemoryParam {
   readonly align: number;
 }
 
-/** The hidden pointer to where a function writes a result that does not fit in registers. */
+/** A pointer to a struct or a union that is passed by value, as C would. The callee gets the address of its own copy. */
+export interface StructParam {
+  readonly kind: "struct";
+  readonly type: Type.Ptr;
+  readonly layout: Layout;
+}
+
+/**
+ * The pointer to where a function writes its result. Without a layout it is C's hidden pointer. With one, the struct is
+ * returned as C would return it, which may be in registers.
+ */
 export interface SretParam {
   readonly kind: "sret";
   readonly type: Type.Ptr;
+  readonly layout?: Layout | undefined;
 }
 
-export type Param = ScalarParam | MemoryParam | SretParam;
+export type Param = ScalarParam | MemoryParam | StructParam | SretParam;
+
+export type ConventionName = "sysv" | "win64";
 
 export interface Signature {
   /** At a call to a variadic function, these go on past the named parameters to cover every argument. */
@@ -31,6 +45,8 @@ export interface Signature {
   readonly results: readonly ScalarParam[];
   /** For a variadic function, how many parameters are named. Otherwise undefined. */
   readonly namedCount: number | undefined;
+  /** By default, the target's own. */
+  readonly convention?: ConventionName | undefined;
 }
 
 export function scalar(type: Type, extension: Extension = "none"): ScalarParam {
@@ -39,6 +55,14 @@ export function scalar(type: Type, extension: Extension = "none"): ScalarParam {
 
 export function memory(size: number, align: number): MemoryParam {
   return { kind: "memory", type: Type.Ptr, size, align };
+}
+
+export function byValue(layout: Layout): StructParam {
+  return { kind: "struct", type: Type.Ptr, layout };
+}
+
+export function structResult(layout: Layout): SretParam {
+  return { kind: "sret", type: Type.Ptr, layout };
 }
 
 export const SRET: SretParam = { kind: "sret", type: Type.Ptr };

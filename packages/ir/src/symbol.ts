@@ -25,6 +25,10 @@ export class GlobalSymbol {
   threadLocal = false;
   /** A promise that the definition ends up in the same executable or library as this module. */
   dsoLocal = false;
+  /** On Windows: that it comes from a DLL, or that this one offers it to others. */
+  dll: "import" | "export" | undefined = undefined;
+  /** For a weak definition, a promise that every other is the same, so that the linker may keep any one. */
+  comdat = false;
   /** Whether this module defines it. */
   defined = false;
   /** A function's signature, where it is known. */

@@ -21,16 +21,16 @@ export enum AddressKind {
   // These are relative to the instruction, and have no index.
   /** The reference is a symbol's name, as it is for the next two. */
   Symbol,
-  /** The symbol's entry in the global offset table. */
+  /** The word that holds the symbol's address: its entry in the global offset table, or on Windows an import's. */
   Got,
-  /** The entry that holds a thread-local symbol's distance from the thread pointer. */
+  /** The entry that holds a thread-local symbol's distance from the thread pointer, or on Windows from its module's block. */
   Tls,
   /** The reference is one of the function's literals. */
   Literal,
   /** The jump table of the instruction's block. */
   Table,
 
-  /** The word that holds the thread pointer. */
+  /** The word that holds the thread pointer. On Windows that points to a table of blocks, one for each module. */
   Thread,
 }
 

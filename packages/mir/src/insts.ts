@@ -52,6 +52,8 @@ export class Insts {
   instCount = 0;
   operandTotal = 0;
   hasCalls = false;
+  /** Whether a tail call writes over the arguments on the stack, so that they cannot be loaded again. */
+  reusesIncoming = false;
   /** Whether operands are known by their physical registers. */
   allocated = false;
 
@@ -69,7 +71,7 @@ export class Insts {
 
   protected clearInsts(): void {
     this.instCount = this.operandTotal = this.classes.length = this.literals.length = 0;
-    this.hasCalls = this.allocated = false;
+    this.hasCalls = this.reusesIncoming = this.allocated = false;
   }
 
   get vregCount(): number {
@@ -242,8 +244,8 @@ export class Insts {
     const { purity, writesFlags } = this.form(inst);
     const kind = this.addressKind(inst);
     if (writesFlags || purity === Purity.None) return false;
-    if (purity === Purity.Load)
-      return kind === AddressKind.Got || kind === AddressKind.Literal || kind === AddressKind.Incoming;
+    if (purity === Purity.Load && kind === AddressKind.Incoming) return !this.reusesIncoming;
+    if (purity === Purity.Load) return kind === AddressKind.Got || kind === AddressKind.Literal;
     // The rest are counted from a register that may move.
     return kind === AddressKind.None || kind === AddressKind.Slot || kind === AddressKind.Symbol;
   }

@@ -47,7 +47,11 @@ enum EdgeField {
 
 export class MachineFunc extends Insts {
   name: Name;
-  readonly convention: Convention;
+  /** The target's convention. Its rules for frames and symbols hold whatever convention the function has. */
+  readonly platform: Convention;
+  convention: Convention;
+  /** The calls that are not by the platform's convention. */
+  readonly foreignCalls = new Map<Inst, Convention>();
   /** The text that positions refer to, and where the function starts in it. */
   source: Source | undefined = undefined;
   start = NO_POSITION;
@@ -74,21 +78,23 @@ export class MachineFunc extends Insts {
   /** Block parameters and edge arguments. */
   private readonly lists = new IntList();
 
-  constructor(name: Name, instructions: InstructionSet, convention: Convention) {
+  constructor(name: Name, instructions: InstructionSet, platform: Convention) {
     super(instructions);
     this.name = name;
-    this.convention = convention;
+    this.convention = this.platform = platform;
   }
 
   /** Empties the function to hold another, and keeps its storage. */
   reset(name: Name): this {
     this.clearInsts();
     this.name = name;
+    this.convention = this.platform;
     this.source = undefined;
     this.start = NO_POSITION;
     this.blockCount = this.edges.length = this.lists.length = this.slots.length = this.outgoingSize = 0;
     this.entry = this.lastBlock = NO_BLOCK;
     this.dynamicStack = this.framePointer = this.returnsTwice = false;
+    if (this.foreignCalls.size > 0) this.foreignCalls.clear();
     if (this.labels.size > 0) this.labels.clear();
     if (this.tables.size > 0) this.tables.clear();
     return this;
@@ -231,7 +237,8 @@ export class MachineFunc extends Insts {
   }
 
   clobbers(inst: Inst): Int32Array | undefined {
-    return this.form(inst).flow === Flow.Call ? this.convention.clobbers : undefined;
+    if (this.form(inst).flow !== Flow.Call) return undefined;
+    return (this.foreignCalls.size === 0 ? this.platform : (this.foreignCalls.get(inst) ?? this.platform)).clobbers;
   }
 
   private edgeAt(block: Block, index: number): number {

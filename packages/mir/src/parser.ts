@@ -11,6 +11,8 @@ import { OperandParser, type WrittenOperand, type WrittenReg } from "./operand-p
 export interface MachineDescription {
   readonly instructions: InstructionSet;
   readonly convention: Convention;
+  /** Those that a function or a call may name. */
+  readonly conventions?: readonly Convention[];
 }
 
 /** Reads a text that holds one function. */
@@ -24,7 +26,8 @@ export function parseFunc(source: Source, names: Interner, machine: MachineDescr
 
 /** Reads a function from its opening brace to its closing one. */
 export function parseBody(lexer: Lexer, name: Name, names: Interner, machine: MachineDescription): MachineFunc {
-  return new Parser(lexer, names, new MachineFunc(name, machine.instructions, machine.convention)).body();
+  const func = new MachineFunc(name, machine.instructions, machine.convention);
+  return new Parser(lexer, names, func, machine.conventions ?? [machine.convention]).body();
 }
 
 interface WrittenEdge {
@@ -47,12 +50,14 @@ class Parser {
   private readonly lexer: Lexer;
   private readonly names: Interner;
   private readonly func: MachineFunc;
+  private readonly conventions: readonly Convention[];
   private readonly operands: OperandParser;
   private readonly blocks = new Map<string, Block>();
   /** Edges wait until every block's parameters are known. */
   private readonly edges: WrittenEdge[] = [];
 
-  constructor(lexer: Lexer, names: Interner, func: MachineFunc) {
+  constructor(lexer: Lexer, names: Interner, func: MachineFunc, conventions: readonly Convention[]) {
+    this.conventions = conventions;
     this.lexer = lexer;
     this.names = names;
     this.func = func;
@@ -84,6 +89,14 @@ class Parser {
     func.dynamicStack = lexer.accept("dynamic_stack");
     func.framePointer = lexer.accept("frame_pointer");
     func.returnsTwice = lexer.accept("returns_twice");
+    func.reusesIncoming = lexer.accept("reuses_incoming");
+    if (lexer.accept("convention")) func.convention = this.convention();
+  }
+
+  private convention(): Convention {
+    const convention = this.conventions.find(({ name }) => this.lexer.accept(name));
+    if (convention === undefined) throw this.lexer.expected("a calling convention");
+    return convention;
   }
 
   private alignment(most: number): number {
@@ -170,6 +183,7 @@ class Parser {
     if (SUCCESSORS.has(form.flow)) this.successors(block, form, more, position);
     else if (more) throw lexer.error(`${form.name} has no more operands`);
 
+    if (!func.allocated && form.flow === Flow.Call && lexer.accept("!")) func.foreignCalls.set(inst, this.convention());
     if (func.allocated && lexer.accept("!")) {
       if (!lexer.at("prologue") && !lexer.at("epilogue")) throw lexer.expected("'prologue' or 'epilogue'");
       func.setRole(inst, lexer.read(Token.Word, "a role") === "prologue" ? Role.Prologue : Role.Epilogue);

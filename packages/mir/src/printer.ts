@@ -44,6 +44,8 @@ class Printer {
     if (func.dynamicStack) facts.push("dynamic_stack");
     if (func.framePointer) facts.push("frame_pointer");
     if (func.returnsTwice) facts.push("returns_twice");
+    if (func.reusesIncoming) facts.push("reuses_incoming");
+    if (func.convention !== func.platform) facts.push(`convention ${func.convention.name}`);
     return facts;
   }
 
@@ -86,6 +88,8 @@ class Printer {
     const all = inst === func.lastInst(block) ? inputs.concat(this.edges(block)) : inputs;
     if (all.length > 0) parts.push(all.join(", "));
     if (func.role(inst) !== Role.Body) parts.push(`!${Role[func.role(inst)].toLowerCase()}`);
+    const convention = func.allocated ? undefined : func.foreignCalls.get(inst);
+    if (convention !== undefined) parts.push(`!${convention.name}`);
     return parts.join(" ");
   }
 

@@ -131,7 +131,10 @@ class ModuleCompiler {
   }
 
   private load(definition: FunctionDefinition): Func {
-    const func = this.timed("read", () => definition.load((this.spare ??= new Func(definition.symbol))));
+    const spare = (this.spare ??= new Func(definition.symbol));
+    const loaded = this.timed("read", () => definition.load(spare));
+    // Compiling rewrites a body for one target, and one that the module holds may yet be compiled for another.
+    const func = loaded === spare ? spare : spare.copyFrom(loaded);
     if (definition.verified === true && this.flags.verify !== true) return func;
     this.timed("verify", () => {
       verifyFunc(func, this.module.names);

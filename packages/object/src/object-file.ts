@@ -12,6 +12,9 @@ export interface SymbolFacts {
   readonly linkage: "external" | "weak" | "common" | "internal" | "private";
   readonly visibility: "default" | "hidden" | "protected";
   readonly threadLocal: boolean;
+  readonly dll?: "import" | "export" | undefined;
+  /** Whether all its weak definitions are the same. */
+  readonly comdat?: boolean | undefined;
 }
 
 export class ObjectSymbol {

@@ -1,8 +1,11 @@
 /** Calling conventions as tables, and the pure functions that place arguments and results by them. */
+import type { Layout, ScalarName } from "@rucc/base";
 import { alignUp, type PhysReg } from "@rucc/base/internal";
 
 export interface Convention {
   readonly name: string;
+  /** How a value travels, if there are registers enough left for all its parts. */
+  readonly classify: (type: ScalarName | Layout, role: "argument" | "result") => Passing;
   readonly intArgs: readonly PhysReg[];
   readonly floatArgs: readonly PhysReg[];
   /** Whether the nth argument takes the nth register of its class, whatever class those before it had. */
@@ -11,6 +14,8 @@ export interface Convention {
   readonly largeByReference: boolean;
   readonly intResults: readonly PhysReg[];
   readonly floatResults: readonly PhysReg[];
+  /** How many f80 results can be left on the x87 stack. */
+  readonly x87Results: number;
   /** Where a function gives back its hidden result pointer, if it must. */
   readonly sretResult: PhysReg | undefined;
   /** Where a variadic call says how many float registers it uses, if it must. */
@@ -24,11 +29,25 @@ export interface Convention {
   readonly redZone: number;
   /** The stack pointer's alignment at a call. */
   readonly stackAlign: number;
+  readonly vaListSize: number;
 }
 
-/** A value as a convention sees it. A `pair` is two integer words that stay together. */
+/** Some bytes of a value, and the type of the register that holds them, which may be wider. */
+export interface Part {
+  readonly type: "i64" | "f32" | "f64" | "f80" | "v128";
+  readonly offset: number;
+  readonly size: number;
+}
+
+/**
+ * In registers, as these parts; in `memory`, as a copy among the stack arguments; or by `reference`, as the address of
+ * a copy. A result that is not in registers goes by reference, through the hidden pointer.
+ */
+export type Passing = readonly Part[] | "memory" | "reference";
+
+/** A value that needs no classifying. A `pair` is two integer words that stay together, and `x87` is an f80. */
 export interface Shape {
-  readonly kind: "int" | "float" | "pair" | "memory";
+  readonly kind: "int" | "float" | "pair" | "x87" | "memory";
   readonly size: number;
   readonly align: number;
 }
@@ -57,10 +76,12 @@ export function placeArguments(convention: Convention, shapes: readonly Shape[])
   return place(shapes, convention.intArgs, convention.floatArgs, convention.positional, convention.homeSize);
 }
 
-/** Where results go, or undefined if they do not all fit in registers. */
+/** Where results go, or undefined if they do not all fit in registers. Those on the x87 stack list none. */
 export function placeResults(convention: Convention, shapes: readonly Shape[]): Placement | undefined {
   const placement = place(shapes, convention.intResults, convention.floatResults, false, 0);
-  return placement.stackSize === 0 ? placement : undefined;
+  if (placement.stackSize === 0) return placement;
+  const rest = shapes.filter((_, index) => placement.places[index].registers.length === 0);
+  return rest.length <= convention.x87Results && rest.every(({ kind }) => kind === "x87") ? placement : undefined;
 }
 
 function place(

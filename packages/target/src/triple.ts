@@ -6,6 +6,8 @@ export interface Triple {
   readonly text: string;
   readonly arch: Arch;
   readonly os: Os;
+  /** Whether C's types are those of Microsoft's compiler. */
+  readonly msvc: boolean;
 }
 
 const ARCHES = new Map<string, Arch>([
@@ -27,5 +29,7 @@ export function parseTriple(text: string): Triple | undefined {
   const [first, ...rest] = text.split("-");
   const arch = ARCHES.get(first);
   const os = SYSTEMS.find(([pattern]) => pattern.test(rest.join("-")))?.[1];
-  return arch === undefined || os === undefined ? undefined : { text, arch, os };
+  return arch === undefined || os === undefined
+    ? undefined
+    : { text, arch, os, msvc: /windows(-msvc[\d.]*)?$/.test(text) };
 }

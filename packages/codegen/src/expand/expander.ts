@@ -5,13 +5,17 @@
  * themselves worth selecting is an expansion instead. What an expansion emits is expanded in its turn.
  */
 import type { Interner } from "@rucc/base";
-import { type Block, Builder, type Func, GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
-import { signature, type Target, Type, type Value } from "@rucc/ir";
+import { type Block, Builder, CallFlag, type Func, GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
+import { type Signature, signature, type Target, Type, type Value } from "@rucc/ir";
 import { OPCODE_COUNT } from "@rucc/ir/internal";
+import type { Convention } from "@rucc/target";
 import { Unsupported } from "../errors.ts";
+import type { Machine } from "../machine.ts";
 import { reshapeBranches } from "./branches.ts";
 import { expandIndirectBranches } from "./indirect-branches.ts";
+import { callLegally, isLegal, legaliseSignatures } from "./signatures.ts";
 import { expandSwitches } from "./switches.ts";
+import { Temporaries } from "./temporaries.ts";
 
 /** The instruction being expanded. */
 export interface Site {
@@ -53,16 +57,27 @@ export class ExpansionTable {
 }
 
 export class Expander extends Builder {
+  /** The function's own. */
+  readonly convention: Convention;
   private readonly names: Interner;
+  private readonly machine: Machine;
+  private spare: Temporaries | undefined = undefined;
 
-  constructor(func: Func, names: Interner) {
+  constructor(func: Func, names: Interner, machine: Machine) {
     super(func);
     this.names = names;
+    this.machine = machine;
+    this.convention = this.conventionOf(func.signature);
+  }
+
+  get temporaries(): Temporaries {
+    return (this.spare ??= new Temporaries(this.func));
   }
 
   run(table: ExpansionTable, optimises: boolean): void {
     const { func } = this;
-    // Switches first: one may drop an edge that no case takes, and so change what is reachable.
+    legaliseSignatures(this);
+    // Switches before other branches: one may drop an edge that no case takes, and so change what is reachable.
     expandSwitches(this);
     expandIndirectBranches(this);
     if (optimises) reshapeBranches(this);
@@ -91,9 +106,7 @@ export class Expander extends Builder {
   private expandInst(table: ExpansionTable, inst: Inst): boolean {
     const { func } = this;
     const types = this.typesOf(inst);
-    const args: Value[] = [];
-    for (let index = 0; index < func.argCount(inst); index++) args.push(func.resolve(func.arg(inst, index)));
-    const site = { inst, opcode: func.opcode(inst), type: func.type(inst), args };
+    const site = { inst, opcode: func.opcode(inst), type: func.type(inst), args: this.argsOf(inst) };
     this.moveBefore(inst);
     for (const entry of table.entries[site.opcode]) {
       const results = (entry.types & types) === 0 ? undefined : entry.expand(this, site);
@@ -101,9 +114,33 @@ export class Expander extends Builder {
       (typeof results === "number" ? [results] : results).forEach((result, index) => {
         func.replace(func.result(inst, index), result);
       });
+      this.spare?.releaseAll();
       return true;
     }
     return false;
+  }
+
+  conventionOf(of: Signature): Convention {
+    return this.machine.conventionOf(of);
+  }
+
+  argsOf(inst: Inst): Value[] {
+    const { func } = this;
+    const args: Value[] = [];
+    for (let index = 0; index < func.argCount(inst); index++) args.push(func.resolve(func.arg(inst, index)));
+    return args;
+  }
+
+  resultsOf(inst: Inst): Value[] {
+    return Array.from({ length: this.func.resultCount(inst) }, (_, index) => this.func.result(inst, index));
+  }
+
+  /** The same 16 bytes as another type, by way of memory. */
+  reinterpret(value: Value, type: Type): Value {
+    if (this.typeOf(value) === type) return value;
+    const slot = this.temporaries.take(16, 16);
+    this.store(value, slot);
+    return this.load(type, slot);
   }
 
   typeOf(value: Value): Type {
@@ -130,7 +167,8 @@ export class Expander extends Builder {
     const callee = new GlobalSymbol(this.names.intern(name), "function");
     const params = args.map((arg) => this.typeOf(arg));
     callee.signature = signature(params, result === Type.Void ? [] : [result]);
-    return this.call(callee, args);
+    if (isLegal(callee.signature, this.machine.convention)) return this.call(callee, args);
+    return callLegally(this, callee.signature, this.address(callee), args, CallFlag.None);
   }
 
   /** Makes a block and places it after the current one. */

@@ -24,12 +24,13 @@ import type { Frame } from "./frame.ts";
 export interface TargetFrame {
   readonly stackPointer: PhysReg;
   readonly framePointer: PhysReg;
-  /** The depth that the frame pointer points at. */
-  readonly framePointerDepth: number;
   /** For each register class, the instructions that move a whole register. None may change the flags. */
   readonly copy: readonly InstForm[];
   readonly load: readonly InstForm[];
   readonly store: readonly InstForm[];
+  /** The depth that the frame pointer points at. */
+  framePointerDepth(func: MachineFunc, frame: Frame): number;
+  maxSpillsWithoutFramePointer(func: MachineFunc): number;
   /** Each of these writes at the place where the finisher is. */
   prologue(finisher: Finisher): void;
   epilogue(finisher: Finisher): void;
@@ -57,7 +58,7 @@ export class Finisher {
     this.frame = frame;
     this.target = target;
     this.base = func.framePointer ? target.framePointer : target.stackPointer;
-    this.baseDepth = func.framePointer ? target.framePointerDepth : frame.depth;
+    this.baseDepth = func.framePointer ? target.framePointerDepth(func, frame) : frame.depth;
   }
 
   run(allocation: Allocation): void {

@@ -5,7 +5,8 @@
  *     ---------------------- the caller's stack pointer, which is aligned; depths are counted down from here
  *     return address
  *     pushed registers       the frame pointer first, if there is one
- *     slots, spills and saved float registers
+ *     saved float registers
+ *     slots and spills
  *     the area of `alloca`
  *     outgoing arguments
  *     ---------------------- the stack pointer
@@ -24,10 +25,11 @@ export const MAX_FRAME_SIZE = 2 ** 30;
 export class Frame {
   /** The callee-saved integer registers in use, in the order they are pushed. The frame pointer is not among them. */
   pushed: PhysReg[] = [];
-  /** The callee-saved float registers in use, each with the slot that it is kept in. */
-  stored: { readonly reg: PhysReg; readonly slot: number }[] = [];
-  /** The depth of the last pushed register. */
+  /** The callee-saved float registers in use, each with the depth that it is kept at. */
+  stored: { readonly reg: PhysReg; readonly depth: number }[] = [];
+  /** The depth of the last pushed register, and of the last saved register of any class. */
   pushedDepth = 0;
+  savedDepth = 0;
   /** The depth of the stack pointer after the prologue. In the red zone, slots are deeper than this. */
   depth = 0;
   /** The size of the outgoing area, rounded up so that the area of `alloca` is aligned. */
@@ -40,10 +42,9 @@ export class Frame {
   /** Lays the frame out, and says whether it is within MAX_FRAME_SIZE. */
   run(func: MachineFunc, allocation: Allocation, redZone: boolean, optimises: boolean): boolean {
     const { convention } = func;
-    this.findSavedRegisters(func, allocation);
+    this.placeSavedRegisters(func, this.findUsedRegisters(func, allocation));
     this.slotDepths = sized(this.slotDepths, func.slots.length);
     this.spillDepths = sized(this.spillDepths, allocation.slotCount);
-    this.pushedDepth = this.depth = WORD * (1 + Number(func.framePointer) + this.pushed.length);
     if (optimises) {
       this.placeByUse(func, allocation);
     } else {
@@ -53,8 +54,11 @@ export class Frame {
     }
 
     this.outgoingSize = alignUp(func.outgoingSize, convention.stackAlign);
-    if (func.hasCalls || func.dynamicStack) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
-    else if (redZone && this.depth - this.pushedDepth <= convention.redZone) this.depth = this.pushedDepth;
+    const spare = redZone ? Math.min(convention.redZone, func.platform.redZone) : 0;
+    // Windows describes a saved float register by an aligned offset from the stack pointer.
+    const isAligned = func.hasCalls || func.dynamicStack || this.stored.length > 0;
+    if (isAligned) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
+    else if (this.depth - this.pushedDepth <= spare) this.depth = this.pushedDepth;
     else this.depth = alignUp(this.depth, WORD);
     return this.depth <= MAX_FRAME_SIZE;
   }
@@ -67,7 +71,7 @@ export class Frame {
     return this.spillDepths[slot];
   }
 
-  private findSavedRegisters(func: MachineFunc, allocation: Allocation): void {
+  private findUsedRegisters(func: MachineFunc, allocation: Allocation): Int32Array {
     const used = this.used.fill(0);
     for (let operand = 0; operand < func.operandTotal; operand++) {
       const location = allocation.location(operand);
@@ -77,15 +81,25 @@ export class Frame {
       const location = allocation.editTo(edit);
       if (isRegister(location)) used[classOfReg(location)] |= maskOfReg(location);
     }
+    // A call by another convention may destroy what this function's own must keep.
+    const mixes = func.convention !== func.platform || func.foreignCalls.size > 0;
+    for (let inst = 0 as Inst; mixes && inst < func.instCount; inst++) {
+      func.clobbers(inst)?.forEach((mask, regClass) => (used[regClass] |= mask));
+    }
+    return used;
+  }
+
+  private placeSavedRegisters(func: MachineFunc, used: Int32Array): void {
+    const floats: PhysReg[] = [];
     this.pushed = [];
-    this.stored = [];
     for (const reg of func.convention.calleeSaved) {
       const regClass: RegClass = classOfReg(reg);
-      if ((used[regClass] & maskOfReg(reg)) === 0) continue;
-      const { size } = func.instructions.registers.classes[regClass];
-      if (regClass === RegClass.Int) this.pushed.push(reg);
-      else this.stored.push({ reg, slot: func.createSlot(size, size) });
+      if ((used[regClass] & maskOfReg(reg)) !== 0) (regClass === RegClass.Int ? this.pushed : floats).push(reg);
     }
+    this.pushedDepth = this.depth = WORD * (1 + Number(func.framePointer) + this.pushed.length);
+    const { size } = func.instructions.registers.classes[RegClass.Float];
+    this.stored = floats.map((reg) => ({ reg, depth: (this.depth = alignUp(this.depth + size, size)) }));
+    this.savedDepth = this.depth;
   }
 
   private placeSlots(func: MachineFunc, small: boolean): void {

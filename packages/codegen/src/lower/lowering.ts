@@ -6,10 +6,21 @@
  */
 import type { Interner } from "@rucc/base";
 import type { DepthFirst } from "@rucc/base/internal";
-import { type Block, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type, typeName } from "@rucc/ir";
+import {
+  type Block,
+  CallFlag,
+  type Func,
+  type Inst,
+  NO_BLOCK,
+  NO_INST,
+  NO_VALUE,
+  Opcode,
+  Type,
+  typeName,
+} from "@rucc/ir";
 import { hasEffect, opcodeName } from "@rucc/ir/internal";
 import * as mir from "@rucc/mir";
-import type { Backend } from "../backend.ts";
+import type { Machine } from "../machine.ts";
 import type { Level } from "../pipeline.ts";
 import { Edges, machineBlock } from "./edges.ts";
 import { Matcher } from "./matcher.ts";
@@ -23,9 +34,10 @@ export class Lowering {
   private readonly search: DepthFirst<Block>;
   private readonly edges: Edges;
 
-  constructor(out: mir.MachineFunc, backend: Backend) {
+  constructor(out: mir.MachineFunc, machine: Machine) {
+    const { backend } = machine;
     this.out = out;
-    this.selection = new Selection(out, backend.createSelection);
+    this.selection = new Selection(out, machine);
     this.matcher = new Matcher(this.selection, backend.rules());
     this.edges = new Edges(this.selection, backend.jump);
     this.search = this.selection.flow.dominators.search;
@@ -34,6 +46,7 @@ export class Lowering {
   run(func: Func, names: Interner, level: Level): void {
     const { out, selection, search } = this;
     out.reset(func.symbol.name);
+    out.convention = selection.machine.conventionOf(func.signature);
     out.source = func.source;
     out.start = func.start;
     selection.begin(func, names, level);
@@ -72,10 +85,10 @@ export class Lowering {
     selection.rootBlock = block;
     selection.block = machineBlock(block);
     const terminator = func.lastInst(block);
-    const isSiblingCall = selection.optimises && this.selectSiblingCall(func, terminator);
-    if (!isSiblingCall) this.lowerTerminator(func, terminator);
+    const isTailCall = func.opcode(terminator) === Opcode.Return && this.selectTailCall(func, terminator);
+    if (!isTailCall) this.lowerTerminator(func, terminator);
     for (
-      let inst = func.prevInst(isSiblingCall ? func.prevInst(terminator) : terminator);
+      let inst = func.prevInst(isTailCall ? func.prevInst(terminator) : terminator);
       inst !== NO_INST;
       inst = func.prevInst(inst)
     ) {
@@ -83,12 +96,15 @@ export class Lowering {
     }
   }
 
-  private selectSiblingCall(func: Func, ret: Inst): boolean {
+  private selectTailCall(func: Func, ret: Inst): boolean {
     const { selection } = this;
     const call = func.prevInst(ret);
-    if (func.opcode(ret) !== Opcode.Return || call === NO_INST || func.opcode(call) !== Opcode.Call) return false;
+    if (call === NO_INST || func.opcode(call) !== Opcode.Call) return false;
     selection.moveTo(call);
-    return !selection.survey.keepsFrame && selection.target.selectSiblingCall(call, ret);
+    if ((func.callFlags(call) & CallFlag.Tail) === 0)
+      return selection.optimises && !selection.survey.keepsFrame && selection.target.selectSiblingCall(call, ret);
+    selection.target.selectTailCall(call);
+    return true;
   }
 
   private lowerTerminator(func: Func, terminator: Inst): void {
@@ -110,9 +126,7 @@ export class Lowering {
     const { selection } = this;
     selection.moveTo(inst);
     if (selection.optimises) selection.ties.visit(inst);
-    if (selection.target.select(inst) || this.matcher.select(inst)) return;
-    // Name a type that has no registers, where that is the cause.
-    for (let index = 0; index < func.argCount(inst); index++) selection.classOfType(func.type(func.arg(inst, index)));
+    if (selection.target.select(inst) || this.matcher.select(inst) || selection.target.selectUnmatched(inst)) return;
     throw selection.unsupported(`${opcodeName(func.opcode(inst))} on ${typeName(patternType(func, inst))}`);
   }
 }

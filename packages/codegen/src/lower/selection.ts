@@ -6,24 +6,14 @@
  */
 import type { Interner } from "@rucc/base";
 import { EMPTY_TABLE, filled, NO_POSITION } from "@rucc/base/internal";
-import {
-  type Block,
-  type Func,
-  type Inst,
-  NO_BLOCK,
-  NO_INST,
-  NO_VALUE,
-  Opcode,
-  Type,
-  typeName,
-  type Value,
-} from "@rucc/ir";
+import { type Block, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { isConstant } from "@rucc/ir/internal";
 import * as mir from "@rucc/mir";
 import { type InstForm, RegClass } from "@rucc/target";
 import { ControlFlow } from "../analysis/control-flow.ts";
 import { Unsupported } from "../errors.ts";
 import { SlotSharing } from "../frame/slot-sharing.ts";
+import type { Machine } from "../machine.ts";
 import type { Level } from "../pipeline.ts";
 import { Hoisting } from "./hoisting.ts";
 import { Subscripts } from "./subscripts.ts";
@@ -42,8 +32,12 @@ export interface TargetSelection {
   address(pointer: Value, into: mir.Address): void;
   /** Selects an operation that has no rules, and says whether it could. */
   select(inst: Inst): boolean;
+  /** The same for rare operations. It is asked after the rules, so that common ones do not pay for it. */
+  selectUnmatched(inst: Inst): boolean;
   /** Selects a call and the return after it as one jump, and says whether it could. */
   selectSiblingCall(call: Inst, ret: Inst): boolean;
+  /** The same for a call that must be a jump. It throws if that is impossible. */
+  selectTailCall(call: Inst): void;
   /** Defines the function's parameters. It is called last, with the place at the start of the entry block. */
   receiveArguments(): void;
 }
@@ -56,6 +50,7 @@ export class Selection {
   func!: Func;
   names!: Interner;
   readonly out: mir.MachineFunc;
+  readonly machine: Machine;
   readonly target: TargetSelection;
   readonly survey = new Survey();
   /** Unless this is set, the three after it know nothing. */
@@ -80,9 +75,10 @@ export class Selection {
   /** By IR stack slot, the machine function's, or -1. */
   private slots = EMPTY_TABLE;
 
-  constructor(out: mir.MachineFunc, createTarget: (selection: Selection) => TargetSelection) {
+  constructor(out: mir.MachineFunc, machine: Machine) {
     this.out = out;
-    this.target = createTarget(this);
+    this.machine = machine;
+    this.target = machine.backend.createSelection(this);
   }
 
   begin(func: Func, names: Interner, level: Level): void {
@@ -256,9 +252,7 @@ export class Selection {
   }
 
   classOfType(type: Type): RegClass {
-    if (type <= Type.I128 || type === Type.Ptr) return RegClass.Int;
-    if (type !== Type.F80 && type !== Type.F128) return RegClass.Float;
-    throw this.unsupported(`the type ${typeName(type)}${type === Type.F80 ? " (long double)" : ""}`);
+    return type <= Type.I128 || type === Type.Ptr ? RegClass.Int : RegClass.Float;
   }
 
   /** The machine function's slot for an IR slot. One aligned beyond the stack gets room to be aligned at run time. */

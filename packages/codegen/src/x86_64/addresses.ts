@@ -2,6 +2,7 @@
 import { type GlobalSymbol, NO_VALUE, Opcode, type Value } from "@rucc/ir";
 import { type Address, AddressKind } from "@rucc/mir";
 import type { Selection } from "../lower/selection.ts";
+import { isWindows } from "./windows.ts";
 
 /** Keeps a long chain of additions from being walked by each of its users. */
 const MAX_DEPTH = 6;
@@ -10,8 +11,13 @@ const MAX_DISPLACEMENT = 2 ** 30 - 1;
 /** Beyond this an offset could take a symbol out of reach of rip, though the symbol itself is within it. */
 const MAX_SYMBOL_OFFSET = 2 ** 24;
 
-export function isRipRelative(symbol: GlobalSymbol, offset: number): boolean {
-  return !symbol.threadLocal && symbol.isNear() && Math.abs(offset) <= MAX_SYMBOL_OFFSET;
+/** Whether a symbol's distance from the code is fixed at link time. Nothing can take a definition's place on Windows. */
+export function isNear({ out }: Selection, symbol: GlobalSymbol): boolean {
+  return isWindows(out) ? symbol.defined || (symbol.dll !== "import" && symbol.isNear()) : symbol.isNear();
+}
+
+export function isRipRelative(selection: Selection, symbol: GlobalSymbol, offset: number): boolean {
+  return !symbol.threadLocal && isNear(selection, symbol) && Math.abs(offset) <= MAX_SYMBOL_OFFSET;
 }
 
 /** The constant right operand of an operation, or 0 if it is another operation or has none. */
@@ -41,7 +47,7 @@ export function selectAddress(selection: Selection, pointer: Value, into: Addres
   const opcode = func.opcode(base);
   if (index === NO_VALUE && opcode === Opcode.SymbolAddr) {
     const offset = func.symbolOffset(base) + displacement;
-    if (isRipRelative(func.symbolOf(base), offset)) {
+    if (isRipRelative(selection, func.symbolOf(base), offset)) {
       into.set(AddressKind.Symbol, func.symbolOf(base).name, offset);
       return;
     }

@@ -10,6 +10,7 @@ import { X64Selection } from "./selection.ts";
 
 export const X86_64: Backend = {
   instructions: x86_64.INSTRUCTIONS,
+  conventions: [x86_64.SYSV, x86_64.WIN64],
   allocatable: [...GPRS.filter((reg) => reg !== RSP), ...XMMS],
   jump: JUMP,
   trap: form("ud2"),

@@ -3,8 +3,9 @@ import { Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG, type VReg } from "@rucc/mir";
 import { RegClass } from "@rucc/target";
 import type { Selection } from "../lower/selection.ts";
-import { isRipRelative, selectAddress } from "./addresses.ts";
+import { isNear, isRipRelative, selectAddress } from "./addresses.ts";
 import { form, LEA, LEA_32, LOAD_WORD } from "./forms.ts";
+import { isWindows, threadBlock } from "./windows.ts";
 
 const ZERO = form("zero");
 const MOV_32 = form("mov_ri_32");
@@ -27,7 +28,7 @@ export class Constants {
     if (opcode === Opcode.PtrAdd || opcode === Opcode.Add) return this.sum(constant);
     const type = func.type(constant);
     if (this.selection.classOfType(type) === RegClass.Float) {
-      return type === Type.V128 ? this.vector(constant) : this.float(constant);
+      return type >= Type.F80 ? this.vector(constant) : this.float(constant);
     }
     return this.integer(func.constantLow(constant), type < Type.I64 ? 0 : func.constantHigh(constant));
   }
@@ -82,16 +83,16 @@ export class Constants {
     const { selection, address } = this;
     const symbol = selection.func.symbolOf(constant);
     const offset = selection.func.symbolOffset(constant);
-    if (isRipRelative(symbol, offset)) {
+    if (isRipRelative(selection, symbol, offset)) {
       return selection.computeWithAddress(LEA, address.set(AddressKind.Symbol, symbol.name, offset));
     }
     let start: VReg;
     if (symbol.threadLocal) {
-      if (selection.out.convention.positional) throw selection.unsupported("a thread-local on Win64");
-      // The initial-exec model, which the linker shortens in an executable.
-      const thread = selection.computeWithAddress(LOAD_WORD, address.set(AddressKind.Thread));
+      // On ELF this is the initial-exec model, which the linker shortens in an executable.
+      let thread = selection.computeWithAddress(LOAD_WORD, address.set(AddressKind.Thread));
+      if (isWindows(selection.out)) thread = threadBlock(selection, symbol, thread);
       start = selection.computeWithAddress(form("add_rm_64"), address.set(AddressKind.Tls, symbol.name), thread);
-    } else if (symbol.isNear()) {
+    } else if (isNear(selection, symbol)) {
       start = selection.computeWithAddress(LEA, address.set(AddressKind.Symbol, symbol.name));
     } else {
       start = selection.computeWithAddress(LOAD_WORD, address.set(AddressKind.Got, symbol.name));

@@ -2,13 +2,14 @@
 import { Opcode, Type } from "@rucc/ir";
 import type { Convention } from "@rucc/target";
 import { divideByConstant } from "../expand/division.ts";
-import type { Expand, Expansion } from "../expand/expander.ts";
+import type { Expansion } from "../expand/expander.ts";
 import { FLOATS } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
+import { WIDE_FLOATS } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
 import { factorProduct } from "./arithmetic.ts";
-import { copyVaList, nextVararg } from "./varargs.ts";
+import { copyVaList, nextStruct, nextVararg } from "./va-arg.ts";
 
 const { I1, I8, I16, I32, I64, I128 } = Type;
 const NARROW = [I1, I8, I16];
@@ -21,13 +22,11 @@ const OPTIMISATIONS: Expansion[] = [
   { opcodes: [Opcode.Mul], types: [I32, I64], expand: factorProduct },
 ];
 
-export function expansions(convention: Convention, optimises: boolean): Expansion[] {
-  const refuse: Expand = (b, { inst }) => {
-    throw b.unsupported(inst, `va_list on ${convention.name}`);
-  };
+export function expansions(platform: Convention, optimises: boolean): Expansion[] {
   return [
     ...WIDE_INTEGERS,
     ...FLOATS,
+    ...WIDE_FLOATS,
     ...(optimises ? OPTIMISATIONS : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
     { opcodes: [Opcode.Icmp], types: [I1], expand: integers.widenBooleanCompare },
@@ -48,8 +47,9 @@ export function expansions(convention: Convention, optimises: boolean): Expansio
     { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
     { opcodes: [Opcode.MemSet], expand: fillMemory },
     { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
-    { opcodes: [Opcode.Alloca], expand: allocateOnStack(convention.stackAlign) },
-    { opcodes: [Opcode.VaCopy], expand: convention.positional ? refuse : copyVaList },
-    { opcodes: [Opcode.VaArg], expand: convention.positional ? refuse : nextVararg },
+    { opcodes: [Opcode.Alloca], expand: allocateOnStack(platform.stackAlign) },
+    { opcodes: [Opcode.VaCopy], expand: copyVaList },
+    { opcodes: [Opcode.VaArg], expand: nextVararg },
+    { opcodes: [Opcode.VaStruct], expand: nextStruct },
   ];
 }

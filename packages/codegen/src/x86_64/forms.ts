@@ -12,9 +12,9 @@ export function family(pattern: string): InstForm[] {
   return COND_NAMES.flatMap((cond) => x86_64.INSTRUCTIONS.find(pattern.replace("*", cond)) ?? []);
 }
 
-/** The name of the instruction that loads (`rm`) or stores (`mr`) a type. */
+/** The name of the instruction that loads (`rm`) or stores (`mr`) a type. For an f80 it moves 16 bytes. */
 export function moveName(type: Type, shape: "rm" | "mr"): string {
-  const isFloat = type === Type.F32 || type === Type.F64 || type === Type.V128;
+  const isFloat = type >= Type.F32 && type !== Type.Ptr;
   const bits = sizeOf(type) * 8;
   // A narrow load that wrote only part of a register would wait for the rest of it.
   if (shape === "rm" && bits < 32) return `movzx_rm_${bits}`;

@@ -6,7 +6,7 @@ import { type Operation, type Output, type Pattern, register, type Rule, type Ru
 import { type ImmediateLeaf, type RegisterLeaf, type Step, Transform } from "../lower/rule.ts";
 import { family, form, moveName } from "./forms.ts";
 
-const { I1, I8, I16, I32, I64, F32, F64, V128, Void } = Type;
+const { I1, I8, I16, I32, I64, F32, F64, F128, V128, Void } = Type;
 const INTEGERS = [I8, I16, I32, I64];
 const WORDS = [I32, I64];
 const FLOATS = [F32, F64];
@@ -208,7 +208,7 @@ function floats({ rule }: RuleList): void {
 }
 
 function memory({ rule }: RuleList): void {
-  for (const type of [I1, ...INTEGERS, ...FLOATS, V128]) {
+  for (const type of [I1, ...INTEGERS, ...FLOATS, F128, V128]) {
     const { x, y, k, at, loaded, ir } = new Terms(type);
     const w = exact(type);
     const isInteger = INTEGERS.includes(type);
@@ -227,7 +227,7 @@ function memory({ rule }: RuleList): void {
       rule(`${name}-memory-immediate`, ir(Opcode.Store, ir(opcode, loaded, k), at), x64(`${name}_mi_${w}`, at, k));
       rule(`${name}-memory`, ir(Opcode.Store, ir(opcode, loaded, x), at), x64(`${name}_mr_${w}`, x, at));
     }
-    if (type !== V128) rule("store-immediate", ir(Opcode.Store, k, at), x64(`mov_mi_${w}`, at, k));
+    if (w < 128) rule("store-immediate", ir(Opcode.Store, k, at), x64(`mov_mi_${w}`, at, k));
     rule("store", ir(Opcode.Store, x, at), store);
     rule("volatile-store", ir(Opcode.VolatileStore, x, at), store);
     if (!isInteger) continue;

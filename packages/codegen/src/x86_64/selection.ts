@@ -9,10 +9,12 @@ import { Calls } from "./calls.ts";
 import { Constants } from "./constants.ts";
 import { form, LEA, LOAD_WORD, SET_STACK } from "./forms.ts";
 import { UpperBits } from "./upper-bits.ts";
+import { X87 } from "./x87.ts";
 
 export class X64Selection implements TargetSelection {
   private readonly selection: Selection;
   private readonly constants: Constants;
+  private readonly x87: X87;
   private readonly calls: Calls;
   private readonly arithmetic: Arithmetic;
   private readonly upperBits = new UpperBits();
@@ -21,12 +23,14 @@ export class X64Selection implements TargetSelection {
   constructor(selection: Selection) {
     this.selection = selection;
     this.constants = new Constants(selection);
-    this.calls = new Calls(selection, this.constants);
+    this.x87 = new X87(selection);
+    this.calls = new Calls(selection, this.constants, this.x87);
     this.arithmetic = new Arithmetic(selection);
   }
 
   begin(): void {
     this.calls.begin();
+    this.x87.begin();
     this.upperBits.begin(this.selection.func);
   }
 
@@ -40,6 +44,14 @@ export class X64Selection implements TargetSelection {
 
   selectSiblingCall(call: Inst, ret: Inst): boolean {
     return this.calls.siblingCall(call, ret);
+  }
+
+  selectTailCall(call: Inst): void {
+    this.calls.tailCall(call);
+  }
+
+  selectUnmatched(inst: Inst): boolean {
+    return this.x87.select(inst);
   }
 
   address(pointer: Value, into: Address): void {
@@ -73,7 +85,7 @@ export class X64Selection implements TargetSelection {
         this.calls.return(inst);
         return true;
       case Opcode.VaStart:
-        this.calls.saveArea.start(func.arg(inst, 0), this.calls.placeOwnParams());
+        this.calls.startVarargs(func.arg(inst, 0));
         return true;
       case Opcode.Switch:
         this.jumpThroughTable(inst);

@@ -57,6 +57,7 @@ export function formatSignature({ params, results, namedCount }: Signature): str
 
 function formatParam(param: Param): string {
   if (param.kind === "sret") return "sret";
+  if (param.kind === "struct") return "struct";
   if (param.kind === "memory") return `memory(${param.size}, ${param.align})`;
   return param.extension === "none" ? typeName(param.type) : `${typeName(param.type)} ${param.extension}`;
 }

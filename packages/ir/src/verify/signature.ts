@@ -29,7 +29,8 @@ export function signatureFault(
     } else if (param.kind === "memory") {
       const fault = extentFault(param.size, param.align);
       if (fault !== undefined) return `parameter ${index + 1} ${fault}`;
-    } else if (!isValueType(param.type)) return "a parameter or result cannot be void; leave it out";
+    } else if (param.kind === "struct") continue;
+    else if (!isValueType(param.type)) return "a parameter or result cannot be void; leave it out";
     else if (param.extension !== "none" && !isInteger(param.type)) {
       return `${param.extension} is for integers, not ${typeName(param.type)}`;
     }

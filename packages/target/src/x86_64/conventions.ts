@@ -1,5 +1,6 @@
 import { masksOfRegs, type PhysReg } from "@rucc/base/internal";
 import type { Convention } from "../convention.ts";
+import { classifySysV, classifyWin64 } from "./classify.ts";
 import { GPRS, R12, R13, R14, R15, R8, R9, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, XMMS } from "./registers.ts";
 
 function saving(calleeSaved: readonly PhysReg[]): Pick<Convention, "calleeSaved" | "clobbers"> {
@@ -10,33 +11,39 @@ function saving(calleeSaved: readonly PhysReg[]): Pick<Convention, "calleeSaved"
 /** The System V AMD64 convention. C has at most two integer results; the third register is the one LLVM uses. */
 export const SYSV: Convention = {
   name: "sysv",
+  classify: classifySysV,
   intArgs: [RDI, RSI, RDX, RCX, R8, R9],
   floatArgs: XMMS.slice(0, 8),
   positional: false,
   largeByReference: false,
   intResults: [RAX, RDX, RCX],
   floatResults: XMMS.slice(0, 2),
+  x87Results: 2,
   sretResult: RAX,
   floatCount: RAX,
   ...saving([RBX, RBP, R12, R13, R14, R15]),
   homeSize: 0,
   redZone: 128,
   stackAlign: 16,
+  vaListSize: 24,
 };
 
 /** The Microsoft x64 convention. C has one result; the further registers are the ones LLVM uses. */
 export const WIN64: Convention = {
   name: "win64",
+  classify: classifyWin64,
   intArgs: [RCX, RDX, R8, R9],
   floatArgs: XMMS.slice(0, 4),
   positional: true,
   largeByReference: true,
   intResults: [RAX, RDX, RCX],
   floatResults: XMMS.slice(0, 2),
+  x87Results: 0,
   sretResult: RAX,
   floatCount: undefined,
   ...saving([RBX, RBP, RSI, RDI, R12, R13, R14, R15, ...XMMS.slice(6)]),
   homeSize: 32,
   redZone: 0,
   stackAlign: 16,
+  vaListSize: 8,
 };

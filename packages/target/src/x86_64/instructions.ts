@@ -209,6 +209,32 @@ for (const [op, opcode] of Object.entries({ and: 0x0f54, or: 0x0f56, xor: 0x0f57
   form(`f${op}_rr`, `${op}ps`, opcode, [update(XMM, Reg), read(XMM, Rm)]);
 }
 
+// The x87 instructions work on a stack of their own, which the allocator does not see. It is empty between operations.
+for (const [name, mnemonic, opcode, digit] of [
+  ["fld_m_32", "flds", 0xd9, 0],
+  ["fld_m_64", "fldl", 0xdd, 0],
+  ["fld_m_80", "fldt", 0xdb, 5],
+  ["fstp_m_32", "fstps", 0xd9, 3],
+  ["fstp_m_64", "fstpl", 0xdd, 3],
+  ["fstp_m_80", "fstpt", 0xdb, 7],
+  ["fild_m_32", "fildl", 0xdb, 0],
+  ["fild_m_64", "fildll", 0xdf, 5],
+  ["fistp_m_64", "fistpll", 0xdf, 7],
+  ["fldcw", "fldcw", 0xd9, 5],
+  ["fnstcw", "fnstcw", 0xd9, 7],
+] as const) {
+  form(name, mnemonic, opcode, [MEMORY], { digit });
+}
+form("faddp", "faddp", 0xdec1, []);
+form("fmulp", "fmulp", 0xdec9, []);
+// AT&T syntax has these two and their reversed forms the wrong way round.
+form("fsubp", "fsubrp", 0xdee9, []);
+form("fdivp", "fdivrp", 0xdef9, []);
+form("fsqrt", "fsqrt", 0xd9fa, []);
+form("fucomip", "fucomip", 0xdfe9, [], { flags: "write" });
+form("fpop", "fstp\t%st(0)", 0xddd8, []);
+
+form("nop", "nop", 0x90, []);
 form("push_64", "pushq", 0x50, [read(64, Field.Opcode)]);
 form("pop_64", "popq", 0x58, [write(64, Field.Opcode)]);
 form("prefetch", "prefetcht0", 0x0f18, [MEMORY], { digit: 1 });
@@ -225,7 +251,8 @@ form("ret", "ret", 0xc3, [], { flow: Flow.Return, variadic: true });
 // These leave the function after its epilogue, so the target must be in a register that it does not restore.
 const TAIL_CALL = { flow: Flow.Return, variadic: true } as const;
 form("tail_call", "{disp32} jmp", 0xe9, [], { ...TAIL_CALL, hasSymbol: true });
-form("tail_call_r", "jmp", 0xff, [read(64, Rm, R11)], { ...TAIL_CALL, digit: 4 });
+// REX.W changes nothing here, but is how Windows' unwinder tells the end of an epilogue from a jump through a table.
+form("tail_call_r", "rex64 jmp", 0xff, [read(64, Rm, R11)], { ...TAIL_CALL, digit: 4, bits: 64 });
 form("ud2", "ud2", 0x0f0b, [], { flow: Flow.Stop });
 /** Takes no bytes. Layout makes it `ud2` where the function would otherwise end before a call's return address. */
 form("unreachable", "", NONE, [], { flow: Flow.Stop });

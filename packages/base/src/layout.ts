@@ -1,0 +1,64 @@
+/** How a struct or a union lies in memory, which is all that a calling convention needs to know of it. */
+import { alignUp } from "./bits.ts";
+
+/** The scalars, by their names in the IR. Each is aligned to its size. */
+export type ScalarName = "i1" | "i8" | "i16" | "i32" | "i64" | "i128" | "f32" | "f64" | "f80" | "f128" | "ptr" | "v128";
+
+/** A member, which is an array if its count is not 1. */
+export interface Field {
+  readonly type: ScalarName | Layout;
+  readonly count: number;
+  readonly offset: number;
+}
+
+/** Fields may overlap, as those of a union do, and may be misaligned, as in a packed struct. */
+export interface Layout {
+  readonly size: number;
+  readonly align: number;
+  readonly fields: readonly Field[];
+}
+
+export type Member = ScalarName | Layout | { readonly type: ScalarName | Layout; readonly count: number };
+
+export interface LayoutOptions {
+  /** Members are aligned to at most this, as under `#pragma pack`. 1 is a packed struct. */
+  readonly pack?: number | undefined;
+  /** The whole is aligned to at least this. */
+  readonly align?: number | undefined;
+}
+
+export const SCALAR_SIZES: Readonly<Record<ScalarName, number>> = {
+  ...{ i1: 1, i8: 1, i16: 2, i32: 4, i64: 8, i128: 16 },
+  ...{ f32: 4, f64: 8, f80: 16, f128: 16, ptr: 8, v128: 16 },
+};
+
+export function sizeOfMember(type: ScalarName | Layout): number {
+  return typeof type === "string" ? SCALAR_SIZES[type] : type.size;
+}
+
+export function alignOfMember(type: ScalarName | Layout): number {
+  return typeof type === "string" ? SCALAR_SIZES[type] : type.align;
+}
+
+/** Lays members out one after another, as C does. */
+export function structLayout(members: readonly Member[], options: LayoutOptions = {}): Layout {
+  return layOut(members, options, false);
+}
+
+export function unionLayout(members: readonly Member[], options: LayoutOptions = {}): Layout {
+  return layOut(members, options, true);
+}
+
+function layOut(members: readonly Member[], { pack = Infinity, align = 1 }: LayoutOptions, overlap: boolean): Layout {
+  let end = 0;
+  let most = align;
+  const fields = members.map((member) => {
+    const { type, count } = typeof member !== "string" && "count" in member ? member : { type: member, count: 1 };
+    const own = Math.min(alignOfMember(type), pack);
+    const offset = overlap ? 0 : alignUp(end, own);
+    end = Math.max(end, offset + count * sizeOfMember(type));
+    most = Math.max(most, own);
+    return { type, count, offset };
+  });
+  return { size: alignUp(end, most), align: most, fields };
+}

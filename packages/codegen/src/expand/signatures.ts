@@ -1,0 +1,249 @@
+/**
+ * Rewrites signatures into what selection can place: scalars, `memory` and a plain `sret`.
+ *
+ * A struct becomes the parts that its convention gives it, or goes to the stack whole if any of them would find no
+ * register. A value that goes by reference becomes the address of a copy. A function and its calls follow one plan.
+ */
+import type { Layout, ScalarName } from "@rucc/base";
+import { CallFlag, type Inst, memory, NO_BLOCK, Opcode, type Param, scalar, type ScalarParam } from "@rucc/ir";
+import { type Signature, sizeOf, SRET, Type, typeName, type Value } from "@rucc/ir";
+import type { Convention, Part, Passing } from "@rucc/target";
+import type { Expander } from "./expander.ts";
+import { loadPart, partType, storePart } from "./parts.ts";
+
+interface Plan {
+  readonly legal: Signature;
+  /** For each parameter: its parts, or by reference, or undefined if it stays one parameter with the same value. */
+  readonly params: readonly (Exclude<Passing, "memory"> | undefined)[];
+  /** The parts of a struct that is returned in registers. Its pointer is then not passed. */
+  readonly structResult: readonly Part[] | undefined;
+  /** For a lone scalar result that is not returned as its own type. */
+  readonly scalarResult: Part | "reference" | undefined;
+}
+
+/** Win64 asks this of the copy that a reference points to. */
+const COPY_ALIGN = 16;
+
+export function scalarName(type: Type): ScalarName {
+  return typeName(type) as ScalarName;
+}
+
+export function isLegal({ params, results }: Signature, { largeByReference }: Convention): boolean {
+  for (const param of params) {
+    if (param.kind === "struct" || (param.kind === "sret" && param.layout !== undefined)) return false;
+    if (largeByReference && (param.kind === "memory" || sizeOf(param.type) > 8)) return false;
+  }
+  return !(largeByReference && hasLargeResult(params, results));
+}
+
+/** Several results, or one beside an `sret`, are beyond C, and go in registers or not at all. */
+function hasLargeResult(params: readonly Param[], results: readonly ScalarParam[]): boolean {
+  return results.length === 1 && sizeOf(results[0].type) > 8 && params.at(0)?.kind !== "sret";
+}
+
+function extent(param: Param): Pick<Layout, "size" | "align"> {
+  if (param.kind === "memory") return param;
+  return (
+    (param.kind === "scalar" ? undefined : param.layout) ?? { size: sizeOf(param.type), align: sizeOf(param.type) }
+  );
+}
+
+function planFor(signature: Signature, convention: Convention): Plan {
+  const legal: Param[] = [];
+  let { results } = signature;
+  let structResult: Plan["structResult"];
+  let scalarResult: Plan["scalarResult"];
+  if (convention.largeByReference && hasLargeResult(signature.params, results)) {
+    const passing = convention.classify(scalarName(results[0].type), "result");
+    scalarResult = typeof passing === "string" ? "reference" : passing[0];
+    results = scalarResult === "reference" ? [] : [scalar(partType(scalarResult))];
+    if (scalarResult === "reference") legal.push(SRET);
+  }
+
+  let intsLeft = convention.intArgs.length - legal.length;
+  let floatsLeft = convention.floatArgs.length;
+  /** Takes registers for all the parts, or for none. A positional convention never has more than one part. */
+  const fit = (parts: readonly Part[]): boolean => {
+    const ints = parts.filter(({ type }) => type === "i64").length;
+    if (ints > intsLeft || parts.length - ints > floatsLeft) return convention.positional;
+    intsLeft -= ints;
+    floatsLeft -= parts.length - ints;
+    return true;
+  };
+
+  const plan = (param: Param): Plan["params"][number] => {
+    if (param.kind === "sret") {
+      const passing = param.layout === undefined ? "reference" : convention.classify(param.layout, "result");
+      if (typeof passing !== "string") {
+        structResult = passing;
+        results = passing.map((part) => scalar(partType(part)));
+        return [];
+      }
+      intsLeft--;
+      legal.push(SRET);
+      return undefined;
+    }
+    const inMemory = convention.largeByReference ? "reference" : "memory";
+    const type = param.kind === "struct" ? param.layout : scalarName(param.type);
+    const passing = param.kind === "memory" ? inMemory : convention.classify(type, "argument");
+    if (passing === "reference") {
+      legal.push(scalar(Type.Ptr));
+      return passing;
+    }
+    const inRegisters = passing !== "memory" && fit(passing);
+    if (param.kind === "struct" && inRegisters) {
+      legal.push(...passing.map((part) => scalar(partType(part))));
+      return passing;
+    }
+    legal.push(param.kind === "struct" ? memory(param.layout.size, param.layout.align) : param);
+    return undefined;
+  };
+
+  let namedCount = signature.namedCount === undefined ? undefined : legal.length;
+  const params = signature.params.map((param, index) => {
+    const passing = plan(param);
+    if (index < (signature.namedCount ?? 0)) namedCount = legal.length;
+    return passing;
+  });
+  return { legal: { ...signature, params: legal, results, namedCount }, params, structResult, scalarResult };
+}
+
+/** Rewrites the function's own signature and those of its calls. */
+export function legaliseSignatures(b: Expander): void {
+  const { func } = b;
+  const needsPlan = (signature: Signature): boolean => !isLegal(signature, b.conventionOf(signature));
+  if (!needsPlan(func.signature) && !func.callSignatures().some(needsPlan)) return;
+  const definition = needsPlan(func.signature) ? new Definition(b) : undefined;
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    const terminator = func.lastInst(block);
+    let isReturn = func.opcode(terminator) === Opcode.Return;
+    for (let inst = func.firstInst(block), next; inst !== terminator; inst = next) {
+      next = func.nextInst(inst);
+      if (func.opcode(inst) !== Opcode.Call) continue;
+      const isTail = (func.callFlags(inst) & CallFlag.Tail) !== 0;
+      if (!needsPlan(func.callSignature(inst)) && !(isTail && definition !== undefined)) continue;
+      b.moveBefore(inst);
+      const [callee, ...args] = b.argsOf(inst);
+      if (isTail) {
+        tailCall(b, inst, callee, args, definition?.resultPointer);
+        func.removeInst(terminator);
+        isReturn = false;
+      } else {
+        callLegally(b, func.callSignature(inst), callee, args, func.callFlags(inst)).forEach((result, index) => {
+          func.replace(func.result(inst, index), result);
+        });
+      }
+      func.removeInst(inst);
+    }
+    if (isReturn) definition?.return(terminator);
+  }
+  func.resolveAliases();
+}
+
+/** The function itself: its parameters are put together on entry, and its results taken apart at each return. */
+class Definition {
+  /** Where the body puts its result, if in memory. */
+  readonly resultPointer: Value | undefined;
+  private readonly b: Expander;
+  private readonly plan: Plan;
+
+  constructor(b: Expander) {
+    const { func } = b;
+    const { signature, entry } = func;
+    const plan = planFor(signature, b.convention);
+    this.b = b;
+    this.plan = plan;
+    const originals = func.params(entry);
+    const arrived = plan.legal.params.map(({ type }) => func.appendParam(entry, type));
+    let next = plan.scalarResult === "reference" ? 1 : 0;
+    b.moveBefore(func.firstInst(entry));
+    const values = signature.params.map((param, index) => {
+      const passing = plan.params[index];
+      if (passing === undefined) return arrived[next++];
+      if (passing === "reference")
+        return param.kind === "scalar" ? b.load(param.type, arrived[next++]) : arrived[next++];
+      const { size, align } = extent(param);
+      const copy = b.slot(size, align);
+      for (const part of passing) storePart(b, copy, part, arrived[next++]);
+      return copy;
+    });
+    originals.forEach((original, index) => {
+      func.replace(original, values[index]);
+    });
+    func.removeReplacedParams(entry);
+    func.signature = plan.legal;
+    if (plan.scalarResult === "reference") this.resultPointer = arrived[0];
+    else if (signature.params.at(0)?.kind === "sret") this.resultPointer = values[0];
+  }
+
+  return(ret: Inst): void {
+    const { b } = this;
+    const { structResult, scalarResult } = this.plan;
+    const pointer = this.resultPointer as Value;
+    b.moveBefore(ret);
+    if (structResult !== undefined) {
+      b.ret(structResult.map((part) => loadPart(b, pointer, part)));
+    } else if (scalarResult === "reference") {
+      b.store(b.argsOf(ret)[0], pointer);
+      b.ret();
+    } else if (scalarResult !== undefined) {
+      b.ret([b.reinterpret(b.argsOf(ret)[0], partType(scalarResult))]);
+    } else {
+      return;
+    }
+    b.func.removeInst(ret);
+    b.temporaries.releaseAll();
+  }
+}
+
+/** Emits a call of any signature, and returns its results. */
+export function callLegally(
+  b: Expander,
+  signature: Signature,
+  callee: Value,
+  args: readonly Value[],
+  flags: CallFlag,
+): Value[] {
+  const plan = planFor(signature, b.conventionOf(signature));
+  const { legal, structResult, scalarResult } = plan;
+  const hidden = scalarResult === "reference" ? [b.temporaries.take(COPY_ALIGN, COPY_ALIGN)] : [];
+  const call = b.callAddress(legal, callee, [...hidden, ...passArguments(b, signature, plan, args)], flags);
+  let results = b.resultsOf(call);
+  if (structResult !== undefined) {
+    structResult.forEach((part, index) => {
+      storePart(b, args[0], part, results[index]);
+    });
+    results = [];
+  } else if (scalarResult !== undefined) {
+    const [{ type }] = signature.results;
+    results = [scalarResult === "reference" ? b.load(type, hidden[0]) : b.reinterpret(results[0], type)];
+  }
+  b.temporaries.releaseAll();
+  return results;
+}
+
+/** The callee's results are already as this function must return them. Emits the `return` too. */
+function tailCall(b: Expander, call: Inst, callee: Value, args: readonly Value[], result: Value | undefined): void {
+  const signature = b.func.callSignature(call);
+  if (b.conventionOf(signature) !== b.convention) throw b.unsupported(call, "a tail call to another convention");
+  const plan = planFor(signature, b.convention);
+  if (plan.params.includes("reference")) {
+    throw b.unsupported(call, `a tail call with an argument that ${b.convention.name} passes as the address of a copy`);
+  }
+  const hidden = plan.scalarResult === "reference" ? [result as Value] : [];
+  const passed = [...hidden, ...passArguments(b, signature, plan, args)];
+  b.ret(b.resultsOf(b.callAddress(plan.legal, callee, passed, b.func.callFlags(call))));
+}
+
+function passArguments(b: Expander, { params }: Signature, plan: Plan, args: readonly Value[]): Value[] {
+  return args.flatMap((arg, index) => {
+    const passing = plan.params[index];
+    if (passing === undefined) return arg;
+    if (passing !== "reference") return passing.map((part) => loadPart(b, arg, part));
+    const { size, align } = extent(params[index]);
+    const copy = b.temporaries.take(size, Math.max(align, COPY_ALIGN));
+    if (params[index].kind === "scalar") b.store(arg, copy);
+    else b.bulk(Opcode.MemCopy, copy, arg, b.int(Type.I64, size));
+    return copy;
+  });
+}

@@ -1,0 +1,75 @@
+/** What f80 and f128 have no instructions for. Arithmetic on f128 is all the runtime's. Speed matters little here. */
+import { bitsOf, FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import type { Expand, Expansion } from "./expander.ts";
+import { runtimeMode } from "./floats.ts";
+
+const { I8, I32, F80, F128 } = Type;
+
+const changeSign: Expand = (b, { opcode, type, args }) => {
+  const [slot, other] = args.map((arg) => {
+    const copy = b.temporaries.take(16, 16);
+    b.store(arg, copy);
+    return copy;
+  });
+  const top = (copy: Value): Value => b.offset(copy, bitsOf(type) / 8 - 1);
+  const byte = b.load(I8, top(slot));
+  let changed =
+    opcode === Opcode.FNeg ? b.withConstant(Opcode.Xor, byte, 0x80) : b.withConstant(Opcode.And, byte, 0x7f);
+  if (opcode === Opcode.CopySign)
+    changed = b.binary(Opcode.Or, changed, b.withConstant(Opcode.And, b.load(I8, top(other)), 0x80));
+  b.store(changed, top(slot));
+  return b.load(type, slot);
+};
+
+const selectByBranch: Expand = (b, { inst, type, args: [condition, ifTrue, ifFalse] }) => {
+  const block = b.cut(inst);
+  const chosen = b.func.appendParam(block, type);
+  b.brIf(condition, { block, args: [ifTrue] }, { block, args: [ifFalse] });
+  return chosen;
+};
+
+const ARITHMETIC = new Map([
+  [Opcode.FAdd, "__addtf3"],
+  [Opcode.FSub, "__subtf3"],
+  [Opcode.FMul, "__multf3"],
+  [Opcode.FDiv, "__divtf3"],
+  [Opcode.Sqrt, "sqrtf128"],
+]);
+
+const compute: Expand = (b, { opcode, args }) => b.callLibrary(ARITHMETIC.get(opcode) as string, F128, args);
+
+const resize: Expand = (b, { opcode, type, args }) => {
+  const verb = opcode === Opcode.FPromote ? "extend" : "trunc";
+  return b.callLibrary(`__${verb}${runtimeMode(b.typeOf(args[0]))}${runtimeMode(type)}2`, type, args);
+};
+
+/** For each ordered condition, the routine and how its result stands to zero when the condition holds. */
+const COMPARES = new Map<FloatCond, readonly [string, IntCond]>([
+  [FloatCond.Oeq, ["__eqtf2", IntCond.Eq]],
+  [FloatCond.Olt, ["__lttf2", IntCond.Slt]],
+  [FloatCond.Ogt, ["__gttf2", IntCond.Sgt]],
+  [FloatCond.Ole, ["__letf2", IntCond.Sle]],
+  [FloatCond.Oge, ["__getf2", IntCond.Sge]],
+  [FloatCond.Ord, ["__unordtf2", IntCond.Eq]],
+]);
+
+const compare: Expand = (b, { inst, args }) => {
+  const test = (cond: FloatCond): Value => {
+    const [routine, relation] = COMPARES.get(cond) as readonly [string, IntCond];
+    return b.icmp(relation, b.callLibrary(routine, I32, args)[0], b.int(I32, 0));
+  };
+  const cond = b.func.floatCond(inst);
+  const ordered: FloatCond = cond & ~1;
+  const holds =
+    ordered === FloatCond.One ? b.binary(Opcode.Or, test(FloatCond.Olt), test(FloatCond.Ogt)) : test(ordered);
+  return cond === ordered ? holds : b.withConstant(Opcode.Xor, holds, 1);
+};
+
+export const WIDE_FLOATS: readonly Expansion[] = [
+  { opcodes: [Opcode.FNeg, Opcode.FAbs, Opcode.CopySign], types: [F80, F128], expand: changeSign },
+  { opcodes: [Opcode.Select], types: [F80, F128], expand: selectByBranch },
+  { opcodes: [...ARITHMETIC.keys()], types: [F128], expand: compute },
+  { opcodes: [Opcode.FPromote, Opcode.FDemote], types: [F128], expand: resize },
+  { opcodes: [Opcode.Fcmp], types: [F128], expand: compare },
+  { opcodes: [Opcode.Bitcast], types: [F128], expand: (b, { type, args }) => b.reinterpret(args[0], type) },
+];
