@@ -81,8 +81,6 @@ test("a target says which machine it is and which convention it uses", () => {
 });
 
 test.each([
-  ["(f80) -> f80 {\nb(%x: f80):\nreturn %x\n}", SYSV, "the type f80 (long double)", 3],
-  ["(ptr) {\nb(%p: ptr):\n%x = load f128 %p\nstore %x, %p\nreturn\n}", SYSV, "the type f128", 4],
   [
     "() -> i64, i64, i64, i64 {\nb:\nreturn 1, 2, 3, 4\n}",
     SYSV,
@@ -90,7 +88,7 @@ test.each([
     3,
   ],
   ["(memory(64, 8192)) {\nb(%p: ptr):\nreturn\n}", SYSV, "an argument aligned to 8192 bytes", 1],
-  ["(i128) {\nb(%x: i128):\nreturn\n}", WIN64, "a variadic function or an argument over 8 bytes on win64", 1],
+  ["() -> i128, i8 {\nb:\nreturn 1, 2\n}", WIN64, "returning more than fits in registers, without sret,", 3],
   ["() -> ptr {\n$s = slot 1073741824 align 8\nb:\nreturn $s\n}", SYSV, "a stack frame over 1 GiB", 1],
 ])(
   "what cannot be compiled is reported with the function, the construct and the place: %j",
@@ -146,7 +144,9 @@ test("a workspace gives the same code as a fresh one, even after a function that
       .join("\n");
   };
   for (const name of NAMES) {
-    expect(() => inWorkspace("func @f(f80) -> f80 {\nb(%x: f80):\nreturn %x\n}")).toThrow(Unsupported);
+    expect(() => inWorkspace("func @f(f80) -> f80, f80, f80 {\nb(%x: f80):\nreturn %x, %x, %x\n}")).toThrow(
+      Unsupported,
+    );
     expect(inWorkspace(golden(name))).toBe(compileText(golden(name)));
   }
 });

@@ -1,11 +1,11 @@
-import { CompileError } from "@rucc/base";
+import { CompileError, structLayout } from "@rucc/base";
 import { Builder, Module, Opcode, signature, Type, verifyFunc } from "@rucc/ir";
 import { isTerminator, opcodeName } from "@rucc/ir/internal";
+import { x86_64 } from "@rucc/target";
 import { expect, test } from "vitest";
-import { compile, Workspace } from "../src/index.ts";
+import { compile, Machine, Workspace } from "../src/index.ts";
 import { immediate, op, register } from "../src/lower/rule.ts";
 import { createRules } from "../src/x86_64/rules.ts";
-import { SYSV } from "./compile.ts";
 
 /** Whether everything that `specific` matches, `general` matches too. `bound` keeps repeated leaves honest. */
 function subsumes(general, specific, bound = new Map()) {
@@ -44,6 +44,7 @@ test("no rule is shadowed by an earlier one", () => {
 });
 
 const TYPES = [Type.I1, Type.I8, Type.I16, Type.I32, Type.I64, Type.I128, Type.F32, Type.F64, Type.Ptr, Type.V128];
+TYPES.push(Type.F80, Type.F128);
 
 /** Every small shape of an operation that the verifier accepts, with its results kept alive. */
 function* validFunctions(opcode) {
@@ -58,6 +59,7 @@ function* validFunctions(opcode) {
         const inst = build.inst(opcode, results[0], build.begin());
         if (results.length > 1) func.addResult(inst, results[1]);
         if (opcode === Opcode.Alloca || opcode === Opcode.Fence) func.setImmediates(inst, 4, 0);
+        if (opcode === Opcode.VaStruct) func.setLayout(inst, structLayout(["i32", "f64"]));
         for (let index = 0; index < func.resultCount(inst); index++)
           build.store(func.result(inst, index), build.slot(16, 16));
         build.ret();
@@ -72,15 +74,19 @@ function* validFunctions(opcode) {
   }
 }
 
-test("every operation has a rule or an expansion at every type that it is valid for", () => {
-  const workspace = new Workspace(SYSV);
-  for (let opcode = Opcode.Add; !isTerminator(opcode); opcode++) {
-    if (opcode === Opcode.Call) continue;
-    let count = 0;
-    for (const [func, names] of validFunctions(opcode)) {
-      compile(func, names, SYSV, { verify: true }, workspace);
-      count++;
+test.for([x86_64.SYSV, x86_64.WIN64])(
+  "under $name every operation compiles at every type that it is valid for",
+  (convention) => {
+    const machine = Machine.x86_64(convention);
+    const workspace = new Workspace(machine);
+    for (let opcode = Opcode.Add; !isTerminator(opcode); opcode++) {
+      if (opcode === Opcode.Call) continue;
+      let count = 0;
+      for (const [func, names] of validFunctions(opcode)) {
+        compile(func, names, machine, { verify: true }, workspace);
+        count++;
+      }
+      expect(count, opcodeName(opcode)).toBeGreaterThan(0);
     }
-    expect(count, opcodeName(opcode)).toBeGreaterThan(0);
-  }
-});
+  },
+);

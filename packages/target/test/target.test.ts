@@ -1,3 +1,4 @@
+import { structLayout, unionLayout } from "@rucc/base";
 import { describe, expect, test } from "vitest";
 import { parseTriple, placeArguments, placeResults, TargetInfo, x86_64 } from "../src/index.ts";
 
@@ -59,6 +60,46 @@ describe("conventions", () => {
   test("a call destroys exactly what is not saved", () => {
     expect([...SYSV.clobbers].slice(0, 2)).toEqual([0b0000_1111_1100_0111, 0xffff]);
     expect([...WIN64.clobbers].slice(0, 2)).toEqual([0b0000_1111_0000_0111, 0x3f]);
+  });
+});
+
+describe("classification", () => {
+  const describePassing = (passing) =>
+    typeof passing === "string"
+      ? passing
+      : passing.map(({ type, offset, size }) => `${type}@${offset}:${size}`).join(" ");
+
+  test.each([
+    ["floats share an eightbyte", structLayout(["f32", "f32", "f32"]), "f64@0:8 f32@8:4", "reference"],
+    ["an integer wins its eightbyte", structLayout(["f32", "i8", "f64"]), "i64@0:8 f64@8:8", "reference"],
+    ["a part may be short", structLayout([{ type: "i8", count: 3 }]), "i64@0:3", "reference"],
+    ["a lone float", structLayout(["f32"]), "f32@0:4", "i64@0:4"],
+    ["padding takes no register", structLayout(["i64"], { align: 16 }), "i64@0:8", "reference"],
+    ["a vector stays whole", structLayout(["v128"]), "v128@0:16", "reference"],
+    ["half a vector is a double", unionLayout(["v128", "i64"]), "i64@0:8 f64@8:8", "reference"],
+    ["a misaligned field", structLayout(["i8", "i32", "i8", "i16"], { pack: 1 }), "memory", "i64@0:8"],
+    ["half a long double", unionLayout(["f80", "i32"]), "memory", "reference"],
+    ["over two eightbytes", structLayout(["i64", "i64", "i8"]), "memory", "reference"],
+  ])("%s", (_, layout, sysv, win64) => {
+    expect([SYSV, WIN64].map(({ classify }) => describePassing(classify(layout, "argument")))).toEqual([sysv, win64]);
+  });
+
+  test("a long double is passed in memory and returned on the x87 stack", () => {
+    const layout = structLayout(["f80"]);
+    expect(["argument", "result"].map((role) => describePassing(SYSV.classify(layout, role)))).toEqual([
+      "memory",
+      "f80@0:16",
+    ]);
+  });
+
+  test.each([
+    ["x86_64-unknown-linux-gnu", [0, 8, 16], 32],
+    ["x86_64-w64-windows-gnu", [0, 4, 16], 32],
+    ["x86_64-pc-windows-msvc", [0, 4, 8], 16],
+  ])("struct { char; long; long double } on %s", (triple, offsets, size) => {
+    const info = new TargetInfo(parseTriple(triple));
+    const layout = structLayout(["char", "long", "long double"].map((type) => info.scalarOf(type)));
+    expect([layout.fields.map(({ offset }) => offset), layout.size]).toEqual([offsets, size]);
   });
 });
 
