@@ -41,10 +41,6 @@ const ATOMIC: TypeClass = {
   description: "i8 to i64 or ptr",
   has: (type) => (type >= I8 && type <= I64) || type === Ptr,
 };
-const VARARG: TypeClass = {
-  description: "i32, i64, ptr or f64",
-  has: (type) => type === Type.I32 || type === I64 || type === Ptr || type === Type.F64,
-};
 
 function keyword(description: string, members: object): Keyword {
   const names = Object.values(members).filter((name) => typeof name === "string");
@@ -100,7 +96,7 @@ define(Opcode.StackSave, { operands: [], results: [Ptr] });
 define([Opcode.StackRestore, Opcode.VaStart], { operands: [Ptr], results: [] });
 define(Opcode.VaStruct, { operands: [Ptr, Ptr], results: [] });
 define(Opcode.VaCopy, { operands: [Ptr, Ptr], results: [] });
-define(Opcode.VaArg, { operands: [Ptr], results: ["R"], R: VARARG });
+define(Opcode.VaArg, { operands: [Ptr], results: ["R"], R: ANY });
 
 define(Opcode.BrIf, { operands: [I1], results: [] });
 define(Opcode.Switch, { operands: ["T"], results: [], T: INTEGER });

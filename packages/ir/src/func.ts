@@ -2,7 +2,7 @@
 import type { Id, Layout, Location, Source } from "@rucc/base";
 import { type Graph, grown, NO_POSITION } from "@rucc/base/internal";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
-import { type CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
+import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
 import type { Signature } from "./signature.ts";
 import type { GlobalSymbol } from "./symbol.ts";
 import { Type } from "./type.ts";
@@ -370,6 +370,10 @@ export class Func extends Nodes implements Graph<Block> {
 
   callFlags(call: Inst): CallFlag {
     return this.immediateB(call);
+  }
+
+  isTailCall(inst: Inst): boolean {
+    return this.opcode(inst) === Opcode.Call && (this.callFlags(inst) & CallFlag.Tail) !== 0;
   }
 
   setCall(call: Inst, signature: Signature, flags: CallFlag): void {

@@ -8,3 +8,5 @@ export { verifyDeclarations } from "./verify/module.ts";
 export { formOf, isConversion } from "./form.ts";
 export { conversionFault } from "./verify/instruction.ts";
 export { DominanceVerifier } from "./verify/dominance.ts";
+export { sameParam, sameSignature } from "./signature.ts";
+export { tailCallFault } from "./verify/tail-call.ts";

@@ -1,4 +1,5 @@
 import type { Layout } from "@rucc/base";
+import { sameLayout } from "./layout.ts";
 import { Type } from "./type.ts";
 
 /** How an integer narrower than 32 bits is widened where the calling convention asks for that. */
@@ -39,6 +40,8 @@ export type Param = ScalarParam | MemoryParam | StructParam | SretParam;
 
 export type ConventionName = "sysv" | "win64";
 
+export const CONVENTIONS: readonly ConventionName[] = ["sysv", "win64"];
+
 export interface Signature {
   /** At a call to a variadic function, these go on past the named parameters to cover every argument. */
   readonly params: readonly Param[];
@@ -72,11 +75,13 @@ export function signature(
   params: readonly (Type | Param)[],
   results: readonly (Type | ScalarParam)[] = [],
   namedCount?: number,
+  convention?: ConventionName,
 ): Signature {
   return {
     params: params.map((param) => (typeof param === "number" ? scalar(param) : param)),
     results: results.map((result) => (typeof result === "number" ? scalar(result) : result)),
     namedCount,
+    convention,
   };
 }
 
@@ -85,4 +90,22 @@ export function signatureOfCall(declared: Signature, argTypes: readonly Type[]):
   if (declared.namedCount === undefined) return declared;
   const unnamed = argTypes.slice(declared.namedCount).map((type) => scalar(type));
   return { ...declared, params: [...declared.params, ...unnamed] };
+}
+
+export function sameParam(left: Param, right: Param): boolean {
+  if (left.kind === "scalar")
+    return right.kind === "scalar" && left.type === right.type && left.extension === right.extension;
+  if (left.kind === "memory") return right.kind === "memory" && left.size === right.size && left.align === right.align;
+  return left.kind === right.kind && sameLayout(left.layout, right.layout);
+}
+
+/** Whether two signatures are the same on every target: a named convention differs from the default. */
+export function sameSignature(left: Signature, right: Signature): boolean {
+  if (left === right) return true;
+  if (left.namedCount !== right.namedCount || left.convention !== right.convention) return false;
+  return sameParams(left.params, right.params) && sameParams(left.results, right.results);
+}
+
+function sameParams(left: readonly Param[], right: readonly Param[]): boolean {
+  return left.length === right.length && left.every((param, index) => sameParam(param, right[index]));
 }

@@ -5,7 +5,7 @@ import type { Global } from "./globals.ts";
 import { readAddress } from "./instructions/address.ts";
 import * as arithmetic from "./instructions/arithmetic.ts";
 import { readAtomicRmw, readCmpXchg, readFence } from "./instructions/atomic.ts";
-import { readCall } from "./instructions/call.ts";
+import { readCall, readTailCall } from "./instructions/call.ts";
 import { readBr, readIndirectBr, readPhi, readRet, readSwitch } from "./instructions/control.ts";
 import { readAlloca, readLoad, readStore, readVaArg } from "./instructions/memory.ts";
 import * as tuple from "./instructions/tuple.ts";
@@ -95,7 +95,7 @@ function readInstructions(body: Body): void {
   let phisAllowed = body.labelled !== body.func.entry;
   let keyword: Keyword;
   do {
-    while (scanner.next === Char.Hash) skipDebugRecord(scanner);
+    while (scanner.next === Char.Hash) scanner.skipDebugRecord();
     builder.position = scanner.position;
     if (scanner.at(Char.Percent)) {
       body.resultKey = body.locals.readKey();
@@ -108,12 +108,6 @@ function readInstructions(body: Body): void {
     if (body.resultKey !== UNNAMED) throw body.error("this instruction has no result to name");
     if (scanner.continues()) throw scanner.expected("metadata or the end of the instruction");
   } while (keyword < Keyword.Br);
-}
-
-function skipDebugRecord(scanner: Scanner): void {
-  if (!scanner.startsWith("#dbg_")) throw scanner.expected("an instruction");
-  scanner.expect(Char.Hash);
-  scanner.skipWordAndArguments();
 }
 
 /** The instructions that make up nearly all of any program. The rest are kept apart, so that this stays small. */
@@ -141,6 +135,7 @@ const READERS = new Map<Keyword, (body: Body) => void>([
   [Keyword.Alloca, readAlloca],
   [Keyword.Phi, readPhi],
   [Keyword.Ret, readRet],
+  [Keyword.MustTail, readTailCall],
   [Keyword.Switch, readSwitch],
   [Keyword.IndirectBr, readIndirectBr],
   [Keyword.Unreachable, (body) => body.builder.inst(Opcode.Unreachable, Type.Void)],
@@ -170,7 +165,6 @@ function readOtherInstruction(body: Body, keyword: Keyword, start: number): void
 function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): Error {
   scanner.moveTo(start);
   if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, "compile with -fno-exceptions");
-  if (keyword === Keyword.MustTail) return scanner.refuse("musttail");
   if (keyword === Keyword.CallBr) return scanner.refuse("asm goto");
   if (keyword === Keyword.AddrSpaceCast) return scanner.refuse("an address space");
   if (keyword === Keyword.BlockLabel || scanner.at(Char.CloseBrace)) {

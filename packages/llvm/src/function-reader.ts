@@ -38,7 +38,6 @@ export class FunctionReader {
     scanner.advance();
     while (scanner.at(Char.Bang)) scanner.skipAttachment();
     const properties = new Properties(scanner);
-    scanner.acceptKeyword(Keyword.CConvention);
     const result = prototypes.readResult();
     const global = (context.subject = context.globals.readNew());
     const paramKeys: LocalKey[] = [];
@@ -62,7 +61,7 @@ export class FunctionReader {
 
     const { symbol } = global;
     if (symbol !== undefined) {
-      properties.applyTo(symbol);
+      properties.applyTo(symbol, isDefinition && properties.keyword !== Keyword.AvailableExternally);
       symbol.kind = "function";
       global.prototype = prototype;
     }

@@ -20,6 +20,8 @@ export enum Keyword {
   UnsupportedFunctionAttribute,
   StackProtector,
   CConvention,
+  Win64Convention,
+  SysVConvention,
   Exception,
   UnsupportedType,
   UnsupportedProperty,
@@ -38,8 +40,10 @@ export enum Keyword {
   ExternWeak,
   AvailableExternally,
   DsoLocal,
+  DllImport,
+  DllExport,
   ThreadLocal,
-  /** A property of a symbol that has no effect on ELF code. */
+  /** A property of a symbol that has no effect on the code. */
   SymbolHint,
   ExternallyInitialized,
   SourceFilename,
@@ -108,7 +112,6 @@ export enum Keyword {
   Freeze,
   Phi,
   Call,
-  MustTail,
   Alloca,
   Load,
   Store,
@@ -126,6 +129,8 @@ export enum Keyword {
   IndirectBr,
   CallBr,
   Ret,
+  /** It is read together with its `ret`, so it ends a block. */
+  MustTail,
   Unreachable,
 
   Void,
@@ -212,9 +217,11 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
   ],
   [Keyword.StackProtector, "ssp sspstrong sspreq"],
   [Keyword.CConvention, "ccc fastcc coldcc"],
+  [Keyword.Win64Convention, "win64cc"],
+  [Keyword.SysVConvention, "x86_64_sysvcc"],
   [Keyword.Exception, "invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret personality"],
   [Keyword.UnsupportedType, "ppc_fp128 x86_mmx x86_amx token vscale"],
-  [Keyword.UnsupportedProperty, "dllimport dllexport gc prefix prologue partition code_model"],
+  [Keyword.UnsupportedProperty, "gc prefix prologue partition code_model"],
   [Keyword.UnsupportedConstant, "dso_local_equivalent no_cfi ptrauth splat inrange"],
   [Keyword.AsmOption, "sideeffect inteldialect"],
   [Keyword.Tail, "tail notail"],
@@ -236,6 +243,8 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
   [Keyword.ExternWeak, "extern_weak"],
   [Keyword.AvailableExternally, "available_externally"],
   [Keyword.DsoLocal, "dso_local"],
+  [Keyword.DllImport, "dllimport"],
+  [Keyword.DllExport, "dllexport"],
   [Keyword.ThreadLocal, "thread_local"],
   [Keyword.SymbolHint, "default dso_preemptable unnamed_addr local_unnamed_addr"],
   [Keyword.ExternallyInitialized, "externally_initialized"],
@@ -248,7 +257,8 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
  */
 export enum Trie {
   Columns = 40,
-  Rows = 1600,
+  /** As many as 16 bits can index. */
+  Rows = 1638,
 }
 
 /** The trie's column for each byte of a word or a name, and 0 for every other byte. */

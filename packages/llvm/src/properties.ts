@@ -21,6 +21,8 @@ export class Properties {
   linkage: Linkage = "external";
   visibility: Visibility = "default";
   dsoLocal = false;
+  dll: GlobalSymbol["dll"] = undefined;
+  comdat = false;
   threadLocal = false;
   externallyInitialized = false;
   section: string | undefined = undefined;
@@ -36,6 +38,8 @@ export class Properties {
     for (;;) {
       const keyword = scanner.keyword();
       if (keyword === Keyword.DsoLocal) this.dsoLocal = true;
+      else if (keyword === Keyword.DllImport) this.dll = "import";
+      else if (keyword === Keyword.DllExport) this.dll = "export";
       else if (keyword === Keyword.ThreadLocal) this.threadLocal = true;
       else if (keyword === Keyword.ExternallyInitialized) this.externallyInitialized = true;
       else if (keyword === Keyword.Hidden) this.visibility = "hidden";
@@ -52,19 +56,23 @@ export class Properties {
     refuseProperty(scanner);
     if (scanner.acceptKeyword(Keyword.Section)) this.section = scanner.readText();
     else if (scanner.keyword() === Keyword.Comdat) {
-      // Weak linkage is enough to make the copies one.
       if (this.linkage === "external") throw scanner.refuse("a comdat on a symbol that is not weak");
+      // Each symbol is a group of its own. A local one stays whichever copy is kept, which only costs its space.
+      this.comdat = this.linkage === "weak";
       scanner.advance();
       if (scanner.at(Char.OpenParen)) scanner.skipGroup();
     } else return false;
     return true;
   }
 
-  applyTo(symbol: GlobalSymbol): void {
+  applyTo(symbol: GlobalSymbol, isDefinition: boolean): void {
     symbol.linkage = this.linkage;
     symbol.visibility = this.visibility;
     symbol.dsoLocal = this.dsoLocal;
     symbol.threadLocal = this.threadLocal;
+    symbol.comdat = this.comdat;
+    // clang marks a declaration for the sake of a definition elsewhere, and it means nothing here.
+    symbol.dll = this.dll === "export" && !isDefinition ? undefined : this.dll;
   }
 }
 

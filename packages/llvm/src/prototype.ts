@@ -3,7 +3,8 @@
  *
  * They are interned in a trie that is walked as the parameters are read, so calls of one shape share one signature.
  */
-import { type Extension, memory, type Param, scalar, type ScalarParam, type Signature, SRET, Type } from "@rucc/ir";
+import { type ConventionName, type Extension, memory, type Param, scalar, type ScalarParam } from "@rucc/ir";
+import { type Signature, SRET, Type } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
 import { Char, type Scanner } from "./scanner.ts";
 import type { TypeTable } from "./type-table.ts";
@@ -20,16 +21,18 @@ export enum Passing {
   FirstByValue,
 }
 
-/** A result and the parameters so far. */
+/** A convention, a result and the parameters so far. */
 export class Step {
   readonly previous: Step | undefined;
   readonly type: LlvmType;
   readonly passing: Passing;
+  readonly convention: ConventionName | undefined;
   prototype: Prototype | undefined = undefined;
   private following: Map<number, Step> | undefined = undefined;
 
-  constructor(previous: Step | undefined, type: LlvmType, passing: Passing) {
+  constructor(previous: Step | undefined, type: LlvmType, passing: Passing, convention = previous?.convention) {
     this.previous = previous;
+    this.convention = convention;
     this.type = type;
     this.passing = passing;
   }
@@ -43,6 +46,7 @@ export class Step {
 }
 
 export class Prototype {
+  readonly convention: ConventionName | undefined;
   readonly result: LlvmType;
   readonly resultPassing: Passing;
   readonly types: LlvmType[] = [];
@@ -55,6 +59,7 @@ export class Prototype {
 
   /** The steps are the result and then the parameters. */
   constructor(steps: readonly Step[]) {
+    this.convention = steps[0].convention;
     this.result = steps[0].type;
     this.resultPassing = steps[0].passing;
     for (const { type, passing } of steps.slice(1)) {
@@ -71,27 +76,37 @@ export class Prototype {
 export class Prototypes {
   private readonly scanner: Scanner;
   private readonly types: TypeTable;
-  private readonly root: Step;
+  private readonly roots: Readonly<Record<ConventionName | "default", Step>>;
   private readonly byValue: Param[] = [];
   private readonly byValueIndex = new Map<string, Passing>();
 
   constructor(scanner: Scanner, types: TypeTable) {
     this.scanner = scanner;
     this.types = types;
-    this.root = new Step(undefined, types.void, Passing.Plain);
+    const root = (convention?: ConventionName): Step => new Step(undefined, types.void, Passing.Plain, convention);
+    this.roots = { default: root(), sysv: root("sysv"), win64: root("win64") };
   }
 
-  /** Consumes the attributes and the type of a result. */
+  /** Consumes the convention, and the attributes and the type of a result. */
   readResult(): Step {
+    const convention = this.readConvention();
     const start = this.scanner.position;
     const passing = this.readAttributes();
     const type = this.types.read();
     if (passing >= Passing.Sret) throw this.scanner.error("a result cannot be sret or byval", start);
-    return this.begin(type, this.checked(type, passing, start));
+    return this.begin(type, this.checked(type, passing, start), convention);
   }
 
-  begin(result: LlvmType, passing: Passing): Step {
-    return this.root.extend(result, passing);
+  private readConvention(): ConventionName | undefined {
+    const { scanner } = this;
+    const keyword = scanner.keyword();
+    if (keyword < Keyword.CConvention || keyword > Keyword.SysVConvention) return undefined;
+    scanner.advance();
+    return keyword === Keyword.Win64Convention ? "win64" : keyword === Keyword.SysVConvention ? "sysv" : undefined;
+  }
+
+  begin(result: LlvmType, passing: Passing, convention?: ConventionName): Step {
+    return (convention === undefined ? this.roots.default : this.roots[convention]).extend(result, passing);
   }
 
   /** Consumes the attributes that follow the type of a parameter or an argument. */
@@ -195,7 +210,7 @@ export class Prototypes {
       else throw this.scanner.refuse("sret on a later parameter or together with a result", position);
       if (index + 1 === prototype.namedCount) namedCount = params.length;
     }
-    return { params, results, namedCount };
+    return { params, results, namedCount, convention: prototype.convention };
   }
 
   private scalarsOf(type: LlvmType, passing: Passing, position: number): ScalarParam[] {

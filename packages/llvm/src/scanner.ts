@@ -357,6 +357,12 @@ export class Scanner {
     return false;
   }
 
+  skipDebugRecord(): void {
+    if (!this.startsWith("#dbg_")) throw this.expected("an instruction");
+    this.expect(Char.Hash);
+    this.skipWordAndArguments();
+  }
+
   /** Skips a pair such as `!tbaa !3`. */
   skipAttachment(): void {
     const { bytes } = this;

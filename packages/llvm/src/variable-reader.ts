@@ -36,11 +36,12 @@ export class VariableReader {
     const global = (context.subject = context.globals.readNew());
     scanner.expect(Char.Equals);
     const properties = new Properties(scanner);
-    if (global.symbol !== undefined) properties.applyTo(global.symbol);
     const keyword = scanner.keyword();
     if (keyword === Keyword.IFunc) throw scanner.refuse("an ifunc");
-    if (global.symbol !== undefined && scanner.acceptKeyword(Keyword.Alias)) this.readAlias(global.symbol, start);
-    else if (keyword === Keyword.Global || keyword === Keyword.Constant) this.readVariable(global, properties, start);
+    if (global.symbol !== undefined && scanner.acceptKeyword(Keyword.Alias)) {
+      properties.applyTo(global.symbol, true);
+      this.readAlias(global.symbol, start);
+    } else if (keyword === Keyword.Global || keyword === Keyword.Constant) this.readVariable(global, properties, start);
     else throw scanner.expected("'global' or 'constant'");
   }
 
@@ -60,9 +61,11 @@ export class VariableReader {
       else if (!properties.acceptPlacement(scanner)) throw scanner.expected("'align' or 'section'");
     }
     if (scanner.at(Char.Hash)) throw scanner.refuse("attributes on a variable");
-    if (contents === undefined || properties.keyword === Keyword.AvailableExternally) return;
-
     const { symbol } = global;
+    const isDefinition = contents !== undefined && properties.keyword !== Keyword.AvailableExternally;
+    if (symbol !== undefined) properties.applyTo(symbol, isDefinition);
+    if (!isDefinition) return;
+
     const { bytes, relocations } = contents;
     const section = properties.section === METADATA_SECTION ? undefined : properties.section;
     if (symbol === undefined) {

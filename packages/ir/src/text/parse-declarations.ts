@@ -10,7 +10,7 @@ import { DEFAULT_PRIORITY, type Initializer, MAX_DATA_SIZE, Module } from "../mo
 import type { GlobalSymbol, Inlining, Linkage, SymbolKind, Visibility } from "../symbol.ts";
 import { readContents, readSymbol } from "./data.ts";
 import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
-import { readAlignment, readSignature } from "./signature.ts";
+import { atSignature, readAlignment, readSignature } from "./signature.ts";
 
 export interface FunctionHeader {
   readonly symbol: GlobalSymbol;
@@ -24,7 +24,10 @@ export interface BodyReader extends Dialect {
 }
 
 type Attributes = Partial<
-  Pick<GlobalSymbol, "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold" | "used">
+  Pick<
+    GlobalSymbol,
+    "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold" | "used" | "dll" | "comdat"
+  >
 >;
 
 const LINKAGES: readonly Linkage[] = ["external", "weak", "common", "internal", "private"];
@@ -34,6 +37,9 @@ const ATTRIBUTES = new Map<string, Attributes>([
   ...LINKAGES.map((linkage) => [linkage, { linkage }] as const),
   ...VISIBILITIES.map((visibility) => [visibility, { visibility }] as const),
   ["dso_local", { dsoLocal: true }],
+  ["dllimport", { dll: "import" }],
+  ["dllexport", { dll: "export" }],
+  ["comdat", { comdat: true }],
   ["thread_local", { threadLocal: true }],
   ...INLININGS.map((inlining) => [`inline_${inlining}`, { inlining }] as const),
   ["cold", { cold: true }],
@@ -138,7 +144,7 @@ class DeclarationParser {
     if (lexer.accept("data")) return this.declare("data", attributes);
     if (!lexer.accept("func")) throw lexer.expected("'func' or 'data'");
     const symbol = this.declare("function", attributes);
-    if (lexer.at("(")) symbol.signature = readSignature(lexer);
+    if (atSignature(lexer)) symbol.signature = readSignature(lexer);
     return symbol;
   }
 

@@ -177,7 +177,8 @@ class BodyBuilder {
     if (opcode === Opcode.Call) {
       const argTypes = operands.slice(1).map((operand) => this.ownType(operand));
       func.setCall(inst, syntax.signature ?? signatureOfCall(this.declaredSignature(syntax), argTypes), immediates[1]);
-    } else func.setImmediates(inst, immediates[0], immediates[1]);
+    } else if (syntax.layout !== undefined) func.setLayout(inst, syntax.layout);
+    else func.setImmediates(inst, immediates[0], immediates[1]);
     return inst;
   }
 

@@ -10,7 +10,7 @@ import type { Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatContents } from "./data.ts";
 import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
-import { formatSignature } from "./signature.ts";
+import { formatHeader } from "./signature.ts";
 
 export interface BodyPrinter extends Dialect {
   /** The text from `{` through `}` and a newline. */
@@ -95,15 +95,17 @@ function formatBodiless(symbol: GlobalSymbol, module: Module): string {
 }
 
 function formatName(symbol: GlobalSymbol, signature: Signature | undefined, module: Module): string {
-  return module.describe(symbol) + (signature === undefined ? "" : formatSignature(signature));
+  return signature === undefined ? module.describe(symbol) : formatHeader(module.describe(symbol), signature);
 }
 
 /** The words that differ from the defaults, each followed by a space. */
 export function formatAttributes(symbol: GlobalSymbol): string {
-  const { kind, linkage, visibility, dsoLocal, threadLocal, inlining, cold, used } = symbol;
+  const { kind, linkage, visibility, dsoLocal, dll, comdat, threadLocal, inlining, cold, used } = symbol;
   let text = linkage === (kind === "label" ? "private" : "external") ? "" : `${linkage} `;
+  if (comdat) text += "comdat ";
   if (visibility !== "default") text += `${visibility} `;
   if (dsoLocal) text += "dso_local ";
+  if (dll !== undefined) text += `dll${dll} `;
   if (threadLocal) text += "thread_local ";
   if (used) text += "used ";
   if (inlining !== "default") text += `inline_${inlining} `;

@@ -9,11 +9,12 @@ import type { Edge, Func } from "../func.ts";
 import type { Module } from "../module.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
-import { type Param, signatureOfCall } from "../signature.ts";
+import { type Param, sameSignature, signatureOfCall } from "../signature.ts";
 import { Type, typeName } from "../type.ts";
+import { formatLayout } from "./layout.ts";
 import { formatLiteral } from "./literal.ts";
 import { formatAttributes, printDeclarations } from "./print-declarations.ts";
-import { formatSignature } from "./signature.ts";
+import { formatHeader, formatSignature } from "./signature.ts";
 
 const INDENT = "    ";
 
@@ -26,7 +27,7 @@ export function printModule(module: Module): string {
 }
 
 export function printFunc(func: Func, names: Interner, mark?: Mark): string {
-  const head = `func ${formatGlobal(names, func.symbol.name)}${formatSignature(func.signature)}`;
+  const head = `func ${formatHeader(formatGlobal(names, func.symbol.name), func.signature)}`;
   return `${formatAttributes(func.symbol)}${head} ${new FuncPrinter(func, names, mark).body()}`;
 }
 
@@ -149,6 +150,8 @@ export class FuncPrinter {
         return [this.formOperands(inst), ...this.targets(inst)].join(", ");
       case Opcode.Alloca:
         return `${this.formOperands(inst)} align ${func.allocaAlign(inst)}`;
+      case Opcode.VaStruct:
+        return `${formatLayout(func.layout(inst))}, ${this.formOperands(inst)}`;
       default:
     }
     const { keywords = [], R } = formOf(opcode);
@@ -190,14 +193,14 @@ export class FuncPrinter {
     const { func } = this;
     const callee = func.arg(inst, 0);
     const signature = func.callSignature(inst);
-    const explicit = formatSignature(signature);
     const isDirect = callee !== NO_VALUE && func.opcode(callee) === Opcode.SymbolAddr;
     const declared = isDirect ? func.symbolOf(callee).signature : undefined;
     const argTypes = signature.params.map((param) => param.type);
-    const isImplied = declared !== undefined && formatSignature(signatureOfCall(declared, argTypes)) === explicit;
+    const isImplied = declared !== undefined && sameSignature(signatureOfCall(declared, argTypes), signature);
     let text = `${this.value(callee, Type.Ptr)}(${this.arguments(inst, 1, (isImplied ? declared : signature).params)})`;
-    if (!isImplied) text += ` as ${explicit}`;
-    return (func.callFlags(inst) & CallFlag.ReturnsTwice) === 0 ? text : `${text} returns_twice`;
+    if (!isImplied) text += ` as ${formatSignature(signature)}`;
+    if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) text += " returns_twice";
+    return func.isTailCall(inst) ? `${text} tail` : text;
   }
 
   private arguments(inst: Inst, first: number, params: readonly Param[]): string {

@@ -1,4 +1,5 @@
 /** Reads a function's body into plain records, with its names unresolved and its literals still text. */
+import type { Layout } from "@rucc/base";
 import { type Lexer, Token } from "@rucc/base/internal";
 import { formOf, isConversion, type Keyword, mnemonic } from "../form.ts";
 import type { Module } from "../module.ts";
@@ -8,6 +9,7 @@ import type { GlobalSymbol } from "../symbol.ts";
 import { Type } from "../type.ts";
 import { counted } from "../wording.ts";
 import { readSymbol } from "./data.ts";
+import { readLayout } from "./layout.ts";
 import { acceptType, atLiteral, readType } from "./literal.ts";
 import { MAX_INT32, readAlignment, readSignature } from "./signature.ts";
 
@@ -42,6 +44,7 @@ export interface InstSyntax {
   /** The result type of a conversion or a load. */
   stated: Type;
   signature: Signature | undefined;
+  layout: Layout | undefined;
 }
 
 export interface BlockSyntax {
@@ -123,6 +126,7 @@ export class SyntaxReader {
       immediates: [0, 0],
       stated: Type.Void,
       signature: undefined,
+      layout: undefined,
     };
     this.readOperands(inst);
     if (!this.atEndOfLine()) throw lexer.expected("the end of the line");
@@ -148,6 +152,10 @@ export class SyntaxReader {
     for (let index = keywords.length - 1; index >= 0; index--)
       inst.immediates[index] = this.readKeyword(keywords[index]);
     if (R !== undefined && !isConversion(opcode)) inst.stated = readType(lexer);
+    if (opcode === Opcode.VaStruct) {
+      inst.layout = readLayout(lexer);
+      lexer.expect(",");
+    }
     for (let index = 0; index < patterns.length; index++) {
       if (this.atEndOfLine()) {
         const takes = `${mnemonic(opcode)} takes ${counted(patterns.length, "operand")}`;
@@ -200,6 +208,7 @@ export class SyntaxReader {
     for (const arg of this.readList("(", ")", () => this.readOperand())) inst.operands.push(arg);
     if (!lexer.startsLine && lexer.accept("as")) inst.signature = readSignature(lexer);
     if (!lexer.startsLine && lexer.accept("returns_twice")) inst.immediates[1] = CallFlag.ReturnsTwice;
+    if (!lexer.startsLine && lexer.accept("tail")) inst.immediates[1] |= CallFlag.Tail;
   }
 
   private readKeyword({ description, words }: Keyword): number {

@@ -9,7 +9,8 @@ import type { GlobalSymbol } from "../symbol.ts";
 import { formatLiteral } from "../text/literal.ts";
 import { bitsOf, isInteger, Type, typeName } from "../type.ts";
 import { counted } from "../wording.ts";
-import { extentFault, signatureFault } from "./signature.ts";
+import { extentFault, layoutFault, signatureFault } from "./signature.ts";
+import { tailCallFault } from "./tail-call.ts";
 
 const ILLEGAL_ORDERINGS = new Map([
   [Opcode.AtomicLoad, [Ordering.Release, Ordering.AcqRel]],
@@ -92,6 +93,10 @@ function operationFault(func: Func, inst: Inst, report: Reporter): string | unde
     case Opcode.VaStart:
       if (func.signature.namedCount !== undefined) return undefined;
       return "va_start needs a variadic function; end its parameters with '...'";
+    case Opcode.VaStruct: {
+      const fault = layoutFault(func.layout(inst));
+      return fault === undefined ? undefined : `the struct of this va_struct ${fault}`;
+    }
     case Opcode.Switch:
       return casesFault(func, inst);
     case Opcode.BrIndirect:
@@ -161,7 +166,7 @@ function callFault(func: Func, inst: Inst, report: Reporter): string | undefined
   if (func.opcode(callee) === Opcode.SymbolAddr && func.symbolOf(callee).kind === "label") {
     return `${report.value(callee)} is a label and cannot be called; use br_indirect`;
   }
-  if ((func.callFlags(inst) & ~CallFlag.ReturnsTwice) !== 0)
+  if ((func.callFlags(inst) & ~(CallFlag.ReturnsTwice | CallFlag.Tail)) !== 0)
     return `${func.callFlags(inst)} is not a set of call flags`;
   const count = func.argCount(inst) - 1;
   if (count !== params.length) {
@@ -174,7 +179,8 @@ function callFault(func: Func, inst: Inst, report: Reporter): string | undefined
   ) {
     return "the results of this call are not those of its signature";
   }
-  return signatureFault(signature, "call") ?? argumentFault(func, inst, params, "argument", report);
+  const fault = signatureFault(signature, "call") ?? argumentFault(func, inst, params, "argument", report);
+  return fault ?? (func.isTailCall(inst) ? tailCallFault(func, inst) : undefined);
 }
 
 function returnFault(func: Func, inst: Inst, report: Reporter): string | undefined {

@@ -4,8 +4,8 @@ import type { Func } from "../func.ts";
 import { type DataDefinition, DEFAULT_PRIORITY, MAX_DATA_SIZE, type Module } from "../module.ts";
 import type { Value } from "../nodes.ts";
 import { Opcode } from "../opcode.ts";
+import { sameSignature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
-import { formatSignature } from "../text/signature.ts";
 import { verifyFunc } from "./func.ts";
 import { extentFault, signatureFault } from "./signature.ts";
 
@@ -39,7 +39,8 @@ export function verifyDeclarations(module: Module): void {
   }
   for (const symbol of module.symbols) {
     const hasDefinition = sizes.has(symbol) || functions.has(symbol) || aliases.has(symbol);
-    check(module, symbol, symbolFault(symbol, hasDefinition));
+    check(module, symbol, symbolFault(symbol, hasDefinition) ?? linkingFault(symbol, hasDefinition));
+    if (symbol.comdat && aliases.has(symbol)) check(module, symbol, "is comdat, which an alias cannot be");
     if (symbol.linkage === "common" && !sizes.has(symbol)) check(module, symbol, "is common, which only data can be");
   }
   for (const data of module.data) check(module, data.symbol, dataFault(data) ?? relocationFault(module, data));
@@ -83,7 +84,7 @@ function isDeclared(module: Module, symbol: GlobalSymbol): boolean {
 
 function bodyFault(module: Module, symbol: GlobalSymbol, func: Func): string | undefined {
   if (func.symbol !== symbol) return "has the body of another function";
-  if (symbol.signature === undefined || formatSignature(symbol.signature) !== formatSignature(func.signature)) {
+  if (symbol.signature === undefined || !sameSignature(symbol.signature, func.signature)) {
     return "is declared with one signature and defined with another";
   }
   const used = [...func.labels.values()];
@@ -106,6 +107,19 @@ function symbolFault(symbol: GlobalSymbol, hasDefinition: boolean): string | und
   }
   const fault = signature === undefined ? undefined : signatureFault(signature, "function");
   return fault === undefined ? undefined : `has a faulty signature: ${fault}`;
+}
+
+function linkingFault(
+  { linkage, visibility, dsoLocal, dll, comdat }: GlobalSymbol,
+  hasDefinition: boolean,
+): string | undefined {
+  if (comdat && (linkage !== "weak" || !hasDefinition)) return "is comdat, which only a weak definition can be";
+  if (dll === undefined) return undefined;
+  if (linkage === "internal" || linkage === "private") return `is dll${dll}, so it cannot be ${linkage}`;
+  if (visibility === "hidden") return `is dll${dll}, so it cannot be hidden`;
+  if (dll === "export") return hasDefinition ? undefined : "is dllexport, so this module must define it";
+  if (hasDefinition) return "is dllimport, so this module cannot define it";
+  return dsoLocal ? "is dllimport, so it cannot be dso_local" : undefined;
 }
 
 function sectionFault(section: string | undefined): string | undefined {

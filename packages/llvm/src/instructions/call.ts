@@ -1,11 +1,12 @@
 /** Calls of functions, intrinsics and empty inline assembly. */
 import { CallFlag, type Inst, NO_VALUE, type Value } from "@rucc/ir";
+import { tailCallFault } from "@rucc/ir/internal";
 import { Attributes } from "../attributes.ts";
 import type { Body } from "../context.ts";
 import type { Global } from "../globals.ts";
 import { callIntrinsic } from "../intrinsics/call.ts";
 import { Keyword } from "../keyword.ts";
-import type { Operand } from "../locals.ts";
+import { type Operand, UNNAMED } from "../locals.ts";
 import { receive, send } from "../lower/passing.ts";
 import { Passing, type Prototype, type Step } from "../prototype.ts";
 import { Char, type Scanner } from "../scanner.ts";
@@ -14,16 +15,16 @@ import { emitEmptyAsm, readEmptyAsm } from "./inline-asm.ts";
 import { readOperand, readScalar } from "./operand.ts";
 
 /** Consumes what follows `call`. */
-export function readCall(body: Body): void {
+export function readCall(body: Body, tail = CallFlag.None): void {
   const { scanner, func } = body;
   const { prototypes, globals } = body.context;
   scanner.skipFlags();
-  scanner.acceptKeyword(Keyword.CConvention);
   let result = prototypes.readResult();
   const written = scanner.at(Char.OpenParen) ? prototypes.readParameters(result) : undefined;
   const args: Operand[] = [];
 
   if (scanner.acceptKeyword(Keyword.Asm)) {
+    if (tail !== CallFlag.None) throw body.refuse("musttail on inline assembly");
     const constraints = readEmptyAsm(body);
     const prototype = readArguments(body, result, written, undefined, args);
     readCallAttributes(body);
@@ -39,16 +40,25 @@ export function readCall(body: Body): void {
     result.passing === Passing.Plain &&
     declared.resultPassing !== Passing.Plain
   ) {
-    result = prototypes.begin(result.type, declared.resultPassing);
+    result = prototypes.begin(result.type, declared.resultPassing, result.convention);
   }
   const prototype = readArguments(body, result, written, declared, args);
   const returnsTwice = readCallAttributes(body) || global?.returnsTwice === true;
   if (scanner.at(Char.OpenBracket)) skipOperandBundles(body, global);
 
-  const flags = returnsTwice ? CallFlag.ReturnsTwice : CallFlag.None;
+  const flags = returnsTwice ? tail | CallFlag.ReturnsTwice : tail;
   if (global === undefined) emitCall(body, prototype, pointer, args, flags);
-  else if (global.symbol === undefined) callIntrinsic(body, global, prototype, args);
-  else emitCall(body, prototype, func.symbolAddress(global.localCopy ?? global.symbol), args, flags);
+  else if (global.symbol !== undefined) {
+    emitCall(body, prototype, func.symbolAddress(global.localCopy ?? global.symbol), args, flags);
+  } else if (tail === CallFlag.None) callIntrinsic(body, global, prototype, args);
+  else throw body.refuse("musttail on an intrinsic");
+}
+
+/** Consumes what follows `musttail`, through the `ret`. */
+export function readTailCall(body: Body): void {
+  if (body.prototype.namedCount !== -1) throw body.refuse("musttail in a variadic function, to forward its '...'");
+  body.scanner.expectKeyword(Keyword.Call);
+  readCall(body, CallFlag.Tail);
 }
 
 /**
@@ -124,8 +134,27 @@ function emitCall(body: Body, prototype: Prototype, callee: Value, args: readonl
   const signature = body.context.prototypes.signatureOf(prototype, builder.position);
   const values = prototype.plain ? (args as readonly Value[]) : sendArguments(body, prototype, args);
   const call = builder.callAddress(signature, callee, values, flags);
-  if (result.kind !== Kind.Void)
+  if ((flags & CallFlag.Tail) !== 0) returnFromTailCall(body, prototype, call);
+  else if (result.kind !== Kind.Void)
     body.define(result, result.legal ? body.func.result(call) : receiveResult(body, prototype, call));
+}
+
+/** Consumes the `ret` that must follow a `musttail` call. The results go back untouched, as they were passed. */
+function returnFromTailCall(body: Body, { result }: Prototype, call: Inst): void {
+  const { scanner, builder, func, locals } = body;
+  const key = result.kind === Kind.Void ? undefined : locals.claim(body.resultKey);
+  builder.ret(func.callSignature(call).results.map((_, index) => func.result(call, index)));
+  const fault = tailCallFault(func, call);
+  if (fault !== undefined) throw body.error(fault);
+  if (scanner.continues()) throw scanner.expected("metadata or the end of the instruction");
+  while (scanner.next === Char.Hash) scanner.skipDebugRecord();
+  const returnsResult =
+    scanner.acceptKeyword(Keyword.Ret) &&
+    body.types.read() === result &&
+    result === body.prototype.result &&
+    (key === undefined || (scanner.at(Char.Percent) && locals.readKey() === key));
+  if (!returnsResult) throw body.error("a musttail call must be followed directly by a ret of its result");
+  if (key !== undefined) body.resultKey = UNNAMED;
 }
 
 function sendArguments(body: Body, prototype: Prototype, args: readonly Operand[]): Value[] {

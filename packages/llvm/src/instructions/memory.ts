@@ -4,6 +4,8 @@ import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { resize, withConstant } from "../lower/integer.ts";
 import { load, store } from "../lower/memory.ts";
+import { receive } from "../lower/passing.ts";
+import { carrierOf } from "../prototype.ts";
 import { Char, type Scanner } from "../scanner.ts";
 import { readAtomicLoad, readAtomicStore } from "./atomic.ts";
 import { readIntegerType, readOperand, readScalar, readTyped } from "./operand.ts";
@@ -80,6 +82,11 @@ export function readVaArg(body: Body): void {
   const list = readTyped(body, types.ptr);
   scanner.expect(Char.Comma);
   const type = types.read();
-  if (![types.i32, types.i64, types.ptr, types.double].includes(type)) throw body.refuse(`va_arg of ${type.text()}`);
-  body.define(type, body.builder.convert(Opcode.VaArg, type.scalar, list));
+  // An aggregate is passed as its scalars, each an argument of its own.
+  const carriers = body.context.prototypes.piecesOf(type, body.builder.position).map(carrierOf);
+  let taken = 0;
+  body.define(
+    type,
+    receive(body, type, () => body.builder.convert(Opcode.VaArg, carriers[taken++], list)),
+  );
 }

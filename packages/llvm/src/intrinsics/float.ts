@@ -1,7 +1,7 @@
 /** The float intrinsics that need no library. */
 import { FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
-import { reinterpret } from "../lower/cast.ts";
+import { bitcast, reinterpret } from "../lower/cast.ts";
 import { constant, withConstant, wrap } from "../lower/integer.ts";
 import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
 import { immediate } from "./system.ts";
@@ -14,13 +14,29 @@ function unary(opcode: Opcode): Intrinsic {
 const POSITIVE_CLASSES = [6, 7, 8, 9, 0, 1];
 const NEGATIVE_CLASSES = [5, 4, 3, 2, 0, 1];
 
+const FRACTION_BITS = [23n, 52n, 63n, 112n];
+
+/**
+ * The bits of an f80 as a 79-bit float in the manner of the others, whose leading digit is implied. An encoding that
+ * has the wrong digit for its exponent becomes a signalling NaN, as it does for LLVM.
+ */
+function withoutIntegerBit({ body, builder, type, args }: Use): Value {
+  const bits = bitcast(body, type, args[0], body.types.integer(80)) as Value;
+  const field = (mask: bigint): Value => withConstant(builder, Opcode.And, bits, mask);
+  const zero = builder.int(Type.I128, 0);
+  const top = withConstant(builder, Opcode.LShr, field(0xffffn << 64n), 1);
+  const packed = builder.binary(Opcode.Or, top, field((1n << 63n) - 1n));
+  const hasExponent = builder.icmp(IntCond.Ne, field(0x7fffn << 64n), zero);
+  const isInvalid = builder.binary(Opcode.Xor, hasExponent, builder.icmp(IntCond.Ne, field(1n << 63n), zero));
+  return builder.select(isInvalid, builder.int(Type.I128, (0x7fffn << 63n) + 1n), packed);
+}
+
 /** In the order above, the classes are adjacent ranges of a float's bits, so a run of them is one comparison. */
 function isInClass(use: Use): Value {
-  const { body, builder, type, args } = use;
-  if (type.scalar === Type.F80) throw body.refuse("a test of the class of a long double");
+  const { builder, type } = use;
   const mask = immediate(use, 1);
-  const sign = 1n << BigInt(type.bits - 1);
-  const leastNormal = 1n << (type.bits === 32 ? 23n : type.bits === 64 ? 52n : 112n);
+  const sign = 1n << BigInt(type.scalar === Type.F80 ? 78 : type.bits - 1);
+  const leastNormal = 1n << FRACTION_BITS[type.scalar - Type.F32];
   const infinity = sign - leastNormal;
   const starts = [0n, 1n, leastNormal, infinity, infinity + 1n, infinity + leastNormal / 2n, sign];
 
@@ -38,7 +54,7 @@ function isInClass(use: Use): Value {
   const [positive, negative] = [POSITIVE_CLASSES, NEGATIVE_CLASSES].map((bits) =>
     bits.map((bit) => ((mask >> bit) & 1) === 1),
   );
-  const bits = reinterpret(builder, args[0], integer);
+  const bits = type.scalar === Type.F80 ? withoutIntegerBit(use) : reinterpret(builder, use.args[0], integer);
   if (positive.every((wanted, index) => wanted === negative[index])) {
     testRuns(withConstant(builder, Opcode.And, bits, sign - 1n), 0n, positive);
   } else {
@@ -53,15 +69,19 @@ function isInClass(use: Use): Value {
 /** Converts to an integer, giving the nearest limit for a value out of range and zero for a NaN. */
 function convertSaturating({ body, builder, type, result, args: [value] }: Use, signed: boolean): Value {
   const float = type.scalar;
-  if (float !== Type.F32 && float !== Type.F64) throw body.refuse(`a saturating conversion from ${type.text()}`);
+  if (!type.legal) throw body.refuse(`a saturating conversion from ${type.text()}`);
+  const bound = (limit: bigint): Value =>
+    float === Type.F32 || float === Type.F64
+      ? builder.float(float, Number(limit))
+      : builder.convert(Opcode.FPromote, float, builder.float(Type.F64, Number(limit)));
   // Both bounds are zero or powers of two, and so exact as floats.
   const above = 1n << BigInt(signed ? result.bits - 1 : result.bits);
   const least = signed ? -above : 0n;
-  const unless = (cond: FloatCond, bound: Value, limit: bigint, otherwise: Value): Value =>
-    builder.select(builder.fcmp(cond, value, bound), constant(builder, result, limit), otherwise);
+  const unless = (cond: FloatCond, threshold: Value, limit: bigint, otherwise: Value): Value =>
+    builder.select(builder.fcmp(cond, value, threshold), constant(builder, result, limit), otherwise);
   let integer = wrap(builder, result, builder.convert(signed ? Opcode.FToSI : Opcode.FToUI, result.scalar, value));
-  integer = unless(FloatCond.Ole, builder.float(float, Number(least)), least, integer);
-  integer = unless(FloatCond.Oge, builder.float(float, Number(above)), above - 1n, integer);
+  integer = unless(FloatCond.Ole, bound(least), least, integer);
+  integer = unless(FloatCond.Oge, bound(above), above - 1n, integer);
   return unless(FloatCond.Uno, value, 0n, integer);
 }
 
