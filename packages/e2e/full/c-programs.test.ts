@@ -11,8 +11,8 @@ const SOURCES = fileURLToPath(new URL("c", import.meta.url));
 const CLANG = process.env.RUCC_CLANG ?? "clang-19";
 const SCALAR = ["-O2", "-fno-vectorize", "-fno-slp-vectorize"];
 const RAW = ["-O2", "-Xclang", "-disable-llvm-passes"];
-/** gcc has _BitInt only from version 14. */
-const CLANG_ONLY = ["bit-int.c"];
+/** gcc has _BitInt only from version 14, and musttail from 15. */
+const CLANG_ONLY = ["bit-int.c", "tail-calls.c"];
 
 const directory = mkdtempSync(join(tmpdir(), "rucc-c-"));
 afterAll(() => rmSync(directory, { recursive: true }));

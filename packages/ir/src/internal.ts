@@ -1,12 +1,12 @@
 /** For the other rucc packages only: nothing here is promised to stay. */
 export { DEFAULT_PRIORITY } from "./module.ts";
 export { hasEffect, isConstant, isTerminator, OPCODE_COUNT, opcodeName } from "./opcode.ts";
-export { integerType, isFloat, isInteger, TYPE_COUNT } from "./type.ts";
+export { integerType, isFloat, isInteger, scalarName, TYPE_COUNT } from "./type.ts";
 export { type FunctionHeader, parseDeclarations } from "./text/parse-declarations.ts";
 export { printDeclarations } from "./text/print-declarations.ts";
 export { verifyDeclarations } from "./verify/module.ts";
 export { formOf, isConversion } from "./form.ts";
 export { conversionFault } from "./verify/instruction.ts";
 export { DominanceVerifier } from "./verify/dominance.ts";
-export { sameParam, sameSignature } from "./signature.ts";
+export { copiedExtent, sameSignature } from "./signature.ts";
 export { tailCallFault } from "./verify/tail-call.ts";

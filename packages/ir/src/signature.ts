@@ -92,6 +92,11 @@ export function signatureOfCall(declared: Signature, argTypes: readonly Type[]):
   return { ...declared, params: [...declared.params, ...unnamed] };
 }
 
+/** The size and alignment of the copy that the callee gets, for a parameter that has one. */
+export function copiedExtent(param: Param): Pick<Layout, "size" | "align"> | undefined {
+  return param.kind === "memory" ? param : param.kind === "struct" ? param.layout : undefined;
+}
+
 export function sameParam(left: Param, right: Param): boolean {
   if (left.kind === "scalar")
     return right.kind === "scalar" && left.type === right.type && left.extension === right.extension;

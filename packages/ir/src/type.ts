@@ -1,3 +1,5 @@
+import type { ScalarName } from "@rucc/base";
+
 /** The types of values. Integers have no sign: the operations do. */
 export enum Type {
   /** No value: the type of an instruction without a result. */
@@ -24,6 +26,11 @@ const BYTES = [0, 1, 1, 2, 4, 8, 16, 4, 8, 16, 16, 8, 16];
 
 export function typeName(type: Type): string {
   return NAMES[type];
+}
+
+/** The type as the member of a layout. */
+export function scalarName(type: Type): ScalarName {
+  return NAMES[type] as ScalarName;
 }
 
 export function bitsOf(type: Type): number {

@@ -128,8 +128,8 @@ test("a memory parameter is a copy", () => {
   expect(run("by_value")).toEqual([10n, (20n << 32n) | 1n]);
 });
 
-test.each(["sysv-x86-64", "win64"])("va_arg reads past the registers of %s", (vaList) => {
-  expect(run("many", [], { vaList })).toEqual([167.5]);
+test.each(["sysv", "win64"])("va_arg reads past the registers of %s", (convention) => {
+  expect(run("many", [], { convention })).toEqual([167.5]);
 });
 
 test("a System V va_list is laid out as the ABI says", () => {

@@ -9,7 +9,7 @@ import { costOfFunc } from "./analysis/cost.ts";
 import { Globals } from "./analysis/globals.ts";
 import { Census } from "./census.ts";
 import { Copier } from "./edit/copier.ts";
-import { type Callee, type Callees, canInline } from "./inline/callee.ts";
+import { type Callee, type Callees, canInline, readsVaList } from "./inline/callee.ts";
 import { MAX_OPTIONAL_COST } from "./inline/inliner.ts";
 import { type OptimiseOptions, passesOf } from "./options.ts";
 import { Pipeline } from "./pipeline.ts";
@@ -39,6 +39,7 @@ class Entry {
   wasPassedOver = false;
   callCount = 0;
   isInlinable = false;
+  readsVaList = false;
   cost = 0;
   height = 0;
 
@@ -97,8 +98,8 @@ export class ModuleOptimiser implements Callees {
     if (caller.opcode(address) !== Opcode.SymbolAddr || caller.symbolOffset(address) !== 0) return undefined;
     const entry = this.entries.get(caller.symbolOf(address));
     if (entry?.isInlinable !== true) return undefined;
-    const { body, cost, height, isRoot, isNeeded, callCount } = entry;
-    return { body: body as Func, cost, height, hasOneUse: !isRoot && !isNeeded && callCount === 1 };
+    const { body, cost, height, isRoot, isNeeded, callCount, readsVaList } = entry;
+    return { body: body as Func, cost, height, readsVaList, hasOneUse: !isRoot && !isNeeded && callCount === 1 };
   }
 
   noteInlined(caller: Func, { body, height, hasOneUse }: Callee): void {
@@ -209,6 +210,7 @@ export class ModuleOptimiser implements Callees {
     entry.cost = costOfFunc(body);
     const isSmall = entry.cost <= MAX_OPTIONAL_COST || func.symbol.inlining === "always";
     entry.isInlinable = isSmall && this.mayInline(entry) && canInline(body);
+    entry.readsVaList = entry.isInlinable && readsVaList(body);
   }
 
   private timed<T>(phase: string, work: () => T): T {

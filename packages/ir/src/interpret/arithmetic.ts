@@ -5,8 +5,9 @@
 import { floatFromBits, floatToBits } from "../float-bits.ts";
 import { mnemonic } from "../form.ts";
 import { FloatCond, IntCond, Opcode, RmwOp } from "../opcode.ts";
-import { bitsOf, Type } from "../type.ts";
+import { bitsOf, type Type } from "../type.ts";
 import { undefinedBehaviour } from "./error.ts";
+import * as soft from "./soft-float.ts";
 
 /** `junk` stands in for an unspecified result. */
 export function integerOperation(opcode: Opcode, width: number, junk: bigint, a: bigint, b = 0n): bigint {
@@ -106,7 +107,11 @@ export function compareIntegers(cond: IntCond, width: number, a: bigint, b: bigi
 }
 
 export function compareFloats(cond: FloatCond, type: Type, aBits: bigint, bBits: bigint): boolean {
-  const [a, b] = [floatFromBits(type, aBits), floatFromBits(type, bBits)];
+  // Two wide floats compare as their order does with zero.
+  const [a, b] =
+    bitsOf(type) > 64
+      ? [soft.compare(soft.decode(type, aBits), soft.decode(type, bBits)), 0]
+      : [floatFromBits(type, aBits), floatFromBits(type, bBits)];
   const unordered = Number.isNaN(a) || Number.isNaN(b);
   // prettier-ignore
   switch (cond) {
@@ -127,34 +132,50 @@ export function compareFloats(cond: FloatCond, type: Type, aBits: bigint, bBits:
   }
 }
 
-/** An f64 has over twice the digits of an f32, so for these operations rounding through one changes nothing. */
 export function floatOperation(opcode: Opcode, type: Type, junk: bigint, aBits: bigint, bBits = 0n): bigint {
   const sign = 1n << BigInt(bitsOf(type) - 1);
-  const [a, b] = [floatFromBits(type, aBits), floatFromBits(type, bBits)];
-  const round = (value: number): bigint => roundTo(type, value, junk);
+  if (opcode === Opcode.FNeg) return aBits ^ sign;
+  if (opcode === Opcode.FAbs) return aBits & ~sign;
+  if (opcode === Opcode.CopySign) return (aBits & ~sign) | (bBits & sign);
+  if (bitsOf(type) > 64)
+    return soft.encode(type, exactOperation(opcode, soft.decode(type, aBits), soft.decode(type, bBits)), junk);
+  const value = doubleOperation(opcode, floatFromBits(type, aBits), floatFromBits(type, bBits));
+  return Number.isNaN(value) ? soft.encode(type, soft.NAN, junk) : floatToBits(type, value);
+}
+
+/** An f64 has over twice the digits of an f32, so for these operations rounding through one changes nothing. */
+function doubleOperation(opcode: Opcode, a: number, b: number): number {
   // prettier-ignore
   switch (opcode) {
-    case Opcode.FAdd: return round(a + b);
-    case Opcode.FSub: return round(a - b);
-    case Opcode.FMul: return round(a * b);
-    case Opcode.FDiv: return round(a / b);
-    case Opcode.FRem: return round(a % b);
-    case Opcode.Sqrt: return round(Math.sqrt(a));
-    case Opcode.Floor: return round(Math.floor(a));
-    case Opcode.Ceil: return round(Math.ceil(a));
-    case Opcode.FTrunc: return round(Math.trunc(a));
-    case Opcode.Nearest: return round(Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a));
-    case Opcode.FNeg: return aBits ^ sign;
-    case Opcode.FAbs: return aBits & ~sign;
-    case Opcode.CopySign: return (aBits & ~sign) | (bBits & sign);
+    case Opcode.FAdd: return a + b;
+    case Opcode.FSub: return a - b;
+    case Opcode.FMul: return a * b;
+    case Opcode.FDiv: return a / b;
+    case Opcode.FRem: return a % b;
+    case Opcode.Sqrt: return Math.sqrt(a);
+    case Opcode.Floor: return Math.floor(a);
+    case Opcode.Ceil: return Math.ceil(a);
+    case Opcode.FTrunc: return Math.trunc(a);
+    case Opcode.Nearest: return Math.abs(a % 1) === 0.5 ? 2 * Math.round(a / 2) : Math.round(a);
     default: throw new Error(`${mnemonic(opcode)} is not a float operation`);
   }
 }
 
-/** A NaN takes its sign and payload from `junk`. */
-function roundTo(type: Type, value: number, junk: bigint): bigint {
-  if (!Number.isNaN(value)) return floatToBits(type, value);
-  return junk | (type === Type.F32 ? 0x7fc0_0000n : 0x7ff8_0000_0000_0000n);
+function exactOperation(opcode: Opcode, a: soft.Real, b: soft.Real): soft.Real {
+  // prettier-ignore
+  switch (opcode) {
+    case Opcode.FAdd: return soft.add(a, b);
+    case Opcode.FSub: return soft.subtract(a, b);
+    case Opcode.FMul: return soft.multiply(a, b);
+    case Opcode.FDiv: return soft.divide(a, b);
+    case Opcode.FRem: return soft.remainder(a, b);
+    case Opcode.Sqrt: return soft.squareRoot(a);
+    case Opcode.Floor: return soft.roundToInteger(a, "down");
+    case Opcode.Ceil: return soft.roundToInteger(a, "up");
+    case Opcode.FTrunc: return soft.roundToInteger(a, "zero");
+    case Opcode.Nearest: return soft.roundToInteger(a, "nearest");
+    default: throw new Error(`${mnemonic(opcode)} is not a float operation`);
+  }
 }
 
 export function convert(opcode: Opcode, from: Type, to: Type, junk: bigint, bits: bigint): bigint {
@@ -162,26 +183,16 @@ export function convert(opcode: Opcode, from: Type, to: Type, junk: bigint, bits
   switch (opcode) {
     case Opcode.SExt: return BigInt.asIntN(bitsOf(from), bits);
     case Opcode.FPromote:
-    case Opcode.FDemote: return roundTo(to, floatFromBits(from, bits), junk);
-    case Opcode.SIToF: return integerToFloat(to, BigInt.asIntN(bitsOf(from), bits));
-    case Opcode.UIToF: return integerToFloat(to, bits);
+    case Opcode.FDemote: return soft.encode(to, soft.decode(from, bits), junk);
+    case Opcode.SIToF: return soft.encode(to, soft.fromInteger(BigInt.asIntN(bitsOf(from), bits)));
+    case Opcode.UIToF: return soft.encode(to, soft.fromInteger(bits));
     case Opcode.FToSI:
     case Opcode.FToUI: {
-      const value = floatFromBits(from, bits);
-      if (!Number.isFinite(value)) return junk;
-      const whole = BigInt(Math.trunc(value));
+      const whole = soft.toInteger(soft.decode(from, bits));
+      if (whole === undefined) return junk;
       const wrapped = opcode === Opcode.FToSI ? BigInt.asIntN(bitsOf(to), whole) : BigInt.asUintN(bitsOf(to), whole);
       return wrapped === whole ? whole : junk;
     }
     default: return bits;
   }
-}
-
-function integerToFloat(type: Type, value: bigint): bigint {
-  if (type === Type.F64) return floatToBits(type, Number(value));
-  // Rounding to an f64 first could make a tie. So cut to 53 bits, and let the last say whether anything was cut.
-  const magnitude = value < 0n ? -value : value;
-  const excess = BigInt(Math.max(magnitude.toString(2).length - 53, 0));
-  const kept = (magnitude >> excess) | BigInt(magnitude % (1n << excess) !== 0n);
-  return floatToBits(type, Number((value < 0n ? -kept : kept) << excess));
 }

@@ -1,7 +1,8 @@
 /** Runs the instructions that go on to the next: all but calls and terminators. */
 import { isConversion, mnemonic } from "../form.ts";
 import { Opcode } from "../opcode.ts";
-import { bitsOf, sizeOf, Type } from "../type.ts";
+import type { ConventionName } from "../signature.ts";
+import { bitsOf, scalarName, sizeOf, Type } from "../type.ts";
 import {
   compareFloats,
   compareIntegers,
@@ -14,12 +15,13 @@ import {
 import { undefinedBehaviour } from "./error.ts";
 import type { AddressSpace } from "./memory.ts";
 import type { Stack } from "./stack.ts";
-import type { VaListLayout } from "./va-list.ts";
+import { VA_LIST_LAYOUTS } from "./va-list.ts";
 
 export interface Environment {
   readonly memory: AddressSpace;
   readonly stack: Stack;
-  readonly vaList: VaListLayout;
+  /** That of a signature that names none. */
+  readonly convention: ConventionName;
   /** The bits of every unspecified value. */
   readonly junk: bigint;
 }
@@ -60,10 +62,11 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
   }
 }
 
-function access({ memory, stack, vaList }: Environment, [a, b, c]: readonly bigint[]): bigint[] {
+function access({ memory, stack, convention }: Environment, [a, b, c]: readonly bigint[]): bigint[] {
   const frame = stack.top;
   const { func, inst } = frame;
   const opcode = func.opcode(inst);
+  const vaList = VA_LIST_LAYOUTS[func.signature.convention ?? convention];
   switch (opcode) {
     case Opcode.Load:
     case Opcode.VolatileLoad:
@@ -98,7 +101,12 @@ function access({ memory, stack, vaList }: Environment, [a, b, c]: readonly bigi
       memory.write(a, memory.read(b, vaList.size));
       return [];
     case Opcode.VaArg:
-      return [memory.loadBits(func.type(inst), vaList.next(memory, a, func.type(inst)))];
+      return [memory.loadBits(func.type(inst), vaList.next(memory, a, scalarName(func.type(inst)))[0].address)];
+    case Opcode.VaStruct:
+      for (const { address, offset, size } of vaList.next(memory, a, func.layout(inst))) {
+        memory.write(b + BigInt(offset), memory.read(address, size));
+      }
+      return [];
     default:
       throw new Error(`the interpreter has no case for ${mnemonic(opcode)}`);
   }

@@ -1,12 +1,11 @@
 /** A module loaded into memory: what a linker and a loader would do. */
 import type { Func } from "../func.ts";
 import type { FunctionDefinition, Module } from "../module.ts";
-import type { Value } from "../nodes.ts";
 import type { GlobalSymbol } from "../symbol.ts";
-import { Type, typeName } from "../type.ts";
+import { Type } from "../type.ts";
 import { verifyFunc } from "../verify/func.ts";
 import { verifyDeclarations } from "../verify/module.ts";
-import { ExecutionError, Fault } from "./error.ts";
+import { Fault } from "./error.ts";
 import type { AddressSpace } from "./memory.ts";
 
 /** What the host has under a name: the bytes of data, a function, or nothing. */
@@ -67,7 +66,6 @@ export class Image {
     const func = this.definitions.get(symbol)?.load();
     if (func === undefined) return undefined;
     verifyFunc(func, this.module.names);
-    this.refuseReservedTypes(func);
     this.bodies.set(symbol, func);
     return func;
   }
@@ -84,14 +82,5 @@ export class Image {
     const { address } = this.memory.create(0, 16, supplied === undefined ? `the missing import ${name}` : name);
     if (symbol.kind !== "label") this.callees.set(address, symbol);
     return address;
-  }
-
-  private refuseReservedTypes(func: Func): void {
-    for (let value = 0 as Value; value < func.nodeCount; value++) {
-      const type = func.type(value);
-      if (type !== Type.F80 && type !== Type.F128) continue;
-      const message = `${this.module.describe(func.symbol)} uses ${typeName(type)}, which the interpreter does not support`;
-      throw new ExecutionError("unsupported", message, func.locate(value));
-    }
   }
 }

@@ -7,20 +7,20 @@ import type { Initializer, Module } from "../module.ts";
 import type { Inst, Value } from "../nodes.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
 import { Reporter } from "../reporter.ts";
-import type { Signature } from "../signature.ts";
+import type { ConventionName, Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
-import { formatSignature } from "../text/signature.ts";
+import { formatHeader, formatSignature } from "../text/signature.ts";
 import { bitsOf, Type } from "../type.ts";
 import { counted } from "../wording.ts";
+import { canCall, receiveArguments, sendArguments } from "./arguments.ts";
 import { ExecutionError, Fault, undefinedBehaviour } from "./error.ts";
 import { type Environment, execute } from "./execute.ts";
 import { Image } from "./image.ts";
 import { AddressSpace, type Memory } from "./memory.ts";
 import { fromScalar, type Scalar, toScalar } from "./scalar.ts";
 import { Stack } from "./stack.ts";
-import { VA_LIST_LAYOUTS } from "./va-list.ts";
 
-/** An imported function. Its arguments and results have the types that the call gives them. */
+/** An imported function. Its arguments and results have the types that the call gives them: a struct is its address. */
 export type HostFunction = (args: Scalar[], interpreter: Interpreter) => Scalar | Scalar[] | undefined;
 
 export interface InterpreterOptions {
@@ -28,12 +28,13 @@ export interface InterpreterOptions {
   readonly imports?: Readonly<Record<string, HostFunction | Uint8Array>>;
   /** How many instructions may run, over all calls. By default there is no limit. */
   readonly maxSteps?: number;
-  /** Whose `va_list` to imitate. The default is `sysv-x86-64`. */
-  readonly vaList?: "sysv-x86-64" | "win64";
+  /** That of a signature that names none. By default, `win64` if the module is for Windows, and otherwise `sysv`. */
+  readonly convention?: ConventionName;
   /** The byte that fills unspecified values and new stack memory. A result that changes with it depends on them. */
   readonly junk?: number;
 }
 
+const WINDOWS = /-(windows|mingw32)/;
 const SETJMP = /^_{0,2}(sig)?setjmp$/;
 const LONGJMP = /^(_?|sig)longjmp$|^__longjmp_chk$/;
 
@@ -53,7 +54,7 @@ export class Interpreter {
 
   /** Loads the module's data. Each function is verified when it is first called. */
   constructor(module: Module, options: InterpreterOptions = {}) {
-    const { imports = {}, maxSteps = Infinity, vaList = "sysv-x86-64", junk = 0xa5 } = options;
+    const { imports = {}, maxSteps = Infinity, junk = 0xa5 } = options;
     const memory = (this.memory = new AddressSpace());
     this.module = module;
     this.imports = new Map(Object.entries(imports));
@@ -63,7 +64,7 @@ export class Interpreter {
     this.environment = {
       memory,
       stack: this.stack,
-      vaList: VA_LIST_LAYOUTS[vaList],
+      convention: options.convention ?? (WINDOWS.test(module.triple ?? "") ? "win64" : "sysv"),
       junk: BigInt(junk & 0xff) * everyByte,
     };
     this.image = new Image(module, memory, (symbol) => {
@@ -210,36 +211,27 @@ export class Interpreter {
     if (symbol === undefined) throw undefinedBehaviour(`calling ${address === 0n ? "null" : "what is not a function"}`);
     const name = this.module.names.text(symbol.name);
     const host = this.imports.get(name);
-    if (symbol.defined) this.enter(symbol, signature, args);
+    if (symbol.defined) this.enter(symbol, signature, args, func.isTailCall(inst));
     else if (typeof host === "function") this.finish(this.callHost(host, name, signature, args));
     else if (SETJMP.test(name) && args.length >= 1 && signature.results.length === 1) this.setjmp(args[0]);
     else if (LONGJMP.test(name) && args.length === 2) this.longjmp(args[0], args[1]);
     else throw new Fault("unsupported", `${this.module.describe(symbol)} is not defined; supply it as an import`);
   }
 
-  private enter(symbol: GlobalSymbol, signature: Signature, args: readonly bigint[]): void {
-    const { memory, stack, vaList } = this.environment;
+  /** Starts a call. The frame of a tail call takes the place of its caller's. */
+  private enter(symbol: GlobalSymbol, signature: Signature, args: readonly bigint[], isTail = false): void {
+    const { stack, convention } = this.environment;
     const func = this.image.body(symbol);
     if (func === undefined) throw new Error("a defined function has a body");
-    if (!canCall(signature, func.signature)) {
-      const defined = `${this.module.describe(symbol)}${formatSignature(func.signature)}`;
+    if (!canCall(signature, func.signature, convention)) {
+      const defined = formatHeader(this.module.describe(symbol), func.signature);
       throw undefinedBehaviour(`calling ${defined} as ${formatSignature(signature)}`);
     }
     // A fault in the arguments is the caller's, so they are read before there is a new frame to blame.
-    const contents = signature.params.map(
-      (param, index) => param.kind === "memory" && memory.read(args[index], param.size),
-    );
-    const frame = stack.push(func);
-    for (const [index, value] of func.params(func.entry).entries()) {
-      const [param, bytes] = [signature.params[index], contents[index]];
-      frame.values[value] =
-        param.kind === "memory" ? stack.allocate(param.size, param.align, "an argument") : args[index];
-      if (bytes !== false) memory.write(frame.values[value], bytes);
-    }
-    if (func.signature.namedCount === undefined) return;
-    frame.vaList = vaList.spill(memory, { signature, args }, (size, align) =>
-      stack.allocate(size, align, "the variadic arguments"),
-    );
+    const passed = sendArguments(this.environment, signature, args);
+    if (isTail) stack.unwind(stack.frames.length - 1);
+    stack.push(func);
+    receiveArguments(this.environment, signature, passed);
   }
 
   private callHost(
@@ -289,11 +281,4 @@ export class Interpreter {
     this.finish([value === 0n ? 1n : value]);
     throw new LongJump();
   }
-}
-
-/** C calls a function with no prototype as if it were variadic, so only a variadic callee minds where `...` is. */
-function canCall(call: Signature, callee: Signature): boolean {
-  const namedCount = callee.namedCount === undefined ? undefined : call.namedCount;
-  const params = call.params.slice(0, namedCount);
-  return formatSignature({ params, results: call.results, namedCount }) === formatSignature(callee);
 }

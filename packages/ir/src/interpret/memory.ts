@@ -3,7 +3,7 @@
  * object's end, or after its life, finds no object.
  */
 import { alignUp } from "@rucc/base/internal";
-import { sizeOf, Type } from "../type.ts";
+import { bitsOf, Type } from "../type.ts";
 import { counted } from "../wording.ts";
 import { Fault, undefinedBehaviour } from "./error.ts";
 import { fromScalar, type Scalar, toScalar } from "./scalar.ts";
@@ -36,6 +36,17 @@ export interface MemoryObject {
 const HEAP = "a heap object";
 const GAP = 4096;
 const MAX_OBJECT_SIZE = 2 ** 31;
+
+/** An access to an f80 leaves its six bytes of padding alone. */
+function accessSize(type: Type): number {
+  return Math.ceil(bitsOf(type) / 8);
+}
+
+export function bytesOf(type: Type, bits: bigint): Uint8Array {
+  const bytes = new Uint8Array(accessSize(type));
+  for (let index = 0; index < bytes.length; index++) bytes[index] = Number((bits >> BigInt(8 * index)) & 0xffn);
+  return bytes;
+}
 
 export class AddressSpace implements Memory {
   /** The live objects, in order of address. */
@@ -89,14 +100,13 @@ export class AddressSpace implements Memory {
   }
 
   loadBits(type: Type, address: bigint): bigint {
-    const bytes = this.access(address, sizeOf(type), "read");
+    const bytes = this.access(address, accessSize(type), "read");
     if (type === Type.I1 && bytes[0] > 1) throw undefinedBehaviour(`loading an i1 from a byte that holds ${bytes[0]}`);
     return bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
   }
 
   storeBits(type: Type, address: bigint, bits: bigint): void {
-    const bytes = this.access(address, sizeOf(type), "write");
-    for (let index = 0; index < bytes.length; index++) bytes[index] = Number((bits >> BigInt(8 * index)) & 0xffn);
+    this.write(address, bytesOf(type, bits));
   }
 
   load(type: Type, address: bigint): Scalar {

@@ -1,103 +1,158 @@
 /**
- * Variadic arguments, laid out in memory as a target does it: a C front end reads a `va_list` with plain loads, so the
- * interpreter cannot keep them in a form of its own.
+ * Variadic arguments, laid out in memory as a convention does it: a C front end reads a `va_list` with plain loads, so
+ * the interpreter cannot keep them in a form of its own.
  */
-import { alignUp } from "@rucc/base/internal";
-import type { Param, Signature } from "../signature.ts";
-import { bitsOf, isFloat, sizeOf, Type, typeName } from "../type.ts";
-import { Fault } from "./error.ts";
-import type { AddressSpace } from "./memory.ts";
+import type { Field } from "@rucc/base";
+import { alignOfMember, alignUp, sizeOfMember } from "@rucc/base/internal";
+import type { ConventionName, Param, Signature } from "../signature.ts";
+import { bitsOf, scalarName, Type } from "../type.ts";
+import { isReturnedInMemory, type RegisterPart, registerParts } from "./eightbytes.ts";
+import { type AddressSpace, bytesOf } from "./memory.ts";
 
-export interface VariadicCall {
-  readonly signature: Signature;
-  readonly args: readonly bigint[];
+/** The bits of a scalar, or the contents of what is copied. */
+export type Argument = bigint | Uint8Array;
+
+/** Where some bytes of an argument are. */
+export interface Piece {
+  readonly address: bigint;
+  readonly offset: number;
+  readonly size: number;
 }
+
+type Allocate = (size: number, align: number) => bigint;
 
 export interface VaListLayout {
   readonly size: number;
   /** Lays out a call's arguments in memory from `allocate`, and returns the list's first state, 8 bytes at a time. */
-  spill(memory: AddressSpace, call: VariadicCall, allocate: (size: number, align: number) => bigint): bigint[];
-  /** Steps over the next argument, and returns its address. */
-  next(memory: AddressSpace, list: bigint, type: Type): bigint;
+  spill(memory: AddressSpace, signature: Signature, args: readonly Argument[], allocate: Allocate): bigint[];
+  /** Steps over the next argument. The pieces of a scalar are side by side. */
+  next(memory: AddressSpace, list: bigint, type: Field["type"]): Piece[];
 }
 
-const INTEGER_AREA_END = 6 * 8;
-const FLOAT_AREA_END = INTEGER_AREA_END + 8 * 16;
+const BANKS = {
+  integer: { field: 0n, step: 8, end: 6 * 8 },
+  float: { field: 4n, step: 16, end: 6 * 8 + 8 * 16 },
+};
+
+/** Offsets into the saved registers, and the offset or the address of the next argument on the stack. */
+interface Cursor {
+  integer: number;
+  float: number;
+  stack: number;
+}
+
+/** What System V needs to know of an argument. */
+interface Shape {
+  readonly size: number;
+  readonly align: number;
+  readonly parts: readonly RegisterPart[] | undefined;
+}
+
+function shapeOf(type: Field["type"]): Shape {
+  return { size: sizeOfMember(type), align: alignOfMember(type), parts: registerParts(type) };
+}
+
+function shapeOfParam(param: Param): Shape {
+  if (param.kind === "memory") return { ...param, parts: undefined };
+  if (param.kind === "struct") return shapeOf(param.layout);
+  const isPassed = param.kind === "scalar" || param.layout === undefined || isReturnedInMemory(param.layout);
+  return isPassed ? shapeOf(scalarName(param.type)) : { size: 0, align: 1, parts: [] };
+}
+
+/** Takes registers for all the parts of an argument, or else the stack for the whole. */
+function advance(cursor: Cursor, { size, align, parts }: Shape): { onStack: boolean; pieces: Piece[] } {
+  const after = { ...cursor };
+  const pieces = parts?.map(({ bank, offset, size }) => {
+    const address = BigInt(after[bank]);
+    after[bank] += BANKS[bank].step;
+    return { address, offset, size };
+  });
+  if (pieces !== undefined && after.integer <= BANKS.integer.end && after.float <= BANKS.float.end) {
+    Object.assign(cursor, after);
+    return { onStack: false, pieces };
+  }
+  const address = alignUp(cursor.stack, align);
+  cursor.stack = address + alignUp(size, 8);
+  return { onStack: true, pieces: [{ address: BigInt(address), offset: 0, size }] };
+}
 
 /** A list is the offsets of the next integer and float registers, the next stack argument, and the saved registers. */
-const SYSV_X86_64: VaListLayout = {
+const SYSV: VaListLayout = {
   size: 24,
 
-  spill(memory, { signature, args }, allocate) {
-    const next = { integer: 0, float: INTEGER_AREA_END, stack: 0 };
-    let stackAlign = 16;
-    const assign = (param: Param): { inRegister: boolean; offset: number } => {
-      const [size, align] =
-        param.kind === "memory" ? [param.size, param.align] : [sizeOf(param.type), sizeOf(param.type)];
-      const bank = isFloat(param.type) || param.type === Type.V128 ? "float" : "integer";
-      const [step, end] = bank === "float" ? [16, FLOAT_AREA_END] : [alignUp(size, 8), INTEGER_AREA_END];
-      const inRegister = param.kind !== "memory" && next[bank] + step <= end;
-      const offset = inRegister ? next[bank] : alignUp(next.stack, align);
-      if (inRegister) next[bank] += step;
-      else next.stack = offset + alignUp(size, 8);
-      stackAlign = Math.max(stackAlign, align);
-      return { inRegister, offset };
-    };
-
-    const { params, namedCount = 0 } = signature;
-    params.slice(0, namedCount).forEach(assign);
-    const first = { ...next };
-    const places = params.slice(namedCount).map(assign);
-    const registers = allocate(FLOAT_AREA_END, 16);
-    const stack = allocate(next.stack, stackAlign);
-    for (const [index, { inRegister, offset }] of places.entries()) {
-      const address = (inRegister ? registers : stack) + BigInt(offset);
-      storeArgument(memory, address, params[namedCount + index], args[namedCount + index]);
+  spill(memory, { params, namedCount = 0 }, args, allocate) {
+    const cursor = { integer: 0, float: BANKS.integer.end, stack: 0 };
+    const shapes = params.map(shapeOfParam);
+    for (const shape of shapes.slice(0, namedCount)) advance(cursor, shape);
+    const first = { ...cursor };
+    const places = shapes.slice(namedCount).map((shape) => advance(cursor, shape));
+    const registers = allocate(BANKS.float.end, 16);
+    const stack = allocate(
+      cursor.stack,
+      shapes.reduce((most, { align }) => Math.max(most, align), 16),
+    );
+    for (const [index, { onStack, pieces }] of places.entries()) {
+      const bytes = bytesOfArgument(params[namedCount + index], args[namedCount + index]);
+      for (const { address, offset, size } of pieces) {
+        // An extended integer has more bytes than its type.
+        const end = params[namedCount + index].kind === "scalar" && size < 4 ? bytes.length : offset + size;
+        memory.write((onStack ? stack : registers) + address, bytes.subarray(offset, end));
+      }
     }
     return [BigInt(first.integer) | (BigInt(first.float) << 32n), stack + BigInt(first.stack), registers];
   },
 
   next(memory, list, type) {
-    const [field, step, end] = isFloat(type) ? [list + 4n, 16n, FLOAT_AREA_END] : [list, 8n, INTEGER_AREA_END];
-    const offset = memory.loadBits(Type.I32, field);
-    if (offset >= end) return takeSlot(memory, list + 8n);
-    memory.storeBits(Type.I32, field, offset + step);
-    return memory.loadBits(Type.Ptr, list + 16n) + offset;
+    const fields = [
+      ["integer", Type.I32, list + BANKS.integer.field],
+      ["float", Type.I32, list + BANKS.float.field],
+      ["stack", Type.Ptr, list + 8n],
+    ] as const;
+    const cursor = { integer: 0, float: 0, stack: 0 };
+    for (const [name, type, address] of fields) cursor[name] = Number(memory.loadBits(type, address));
+    const { onStack, pieces } = advance(cursor, shapeOf(type));
+    for (const [name, type, address] of fields) memory.storeBits(type, address, BigInt(cursor[name]));
+    const base = onStack ? 0n : memory.loadBits(Type.Ptr, list + 16n);
+    return pieces.map((piece) => ({ ...piece, address: base + piece.address }));
   },
 };
+
+/** The sizes that go in a Win64 slot themselves. Anything else goes as the address of a copy. */
+const SLOT_SIZES = [1, 2, 4, 8];
 
 /** A list points into an array with 8 bytes for each argument. */
 const WIN64: VaListLayout = {
   size: 8,
 
-  spill(memory, { signature, args }, allocate) {
-    const { params, namedCount = 0 } = signature;
+  spill(memory, { params, namedCount = 0 }, args, allocate) {
     const slots = allocate(8 * (params.length - namedCount), 8);
     for (const [index, param] of params.slice(namedCount).entries()) {
-      if (param.kind === "memory" || sizeOf(param.type) > 8) {
-        const what = param.kind === "memory" ? "memory" : typeName(param.type);
-        throw new Fault("unsupported", `an unnamed ${what} argument has no Win64 slot; pass a pointer to it`);
+      const slot = slots + BigInt(8 * index);
+      const bytes = bytesOfArgument(param, args[namedCount + index]);
+      if (param.kind !== "memory" && SLOT_SIZES.includes(bytes.length)) memory.write(slot, bytes);
+      else {
+        const { size, align } = shapeOfParam(param);
+        const copy = allocate(size, Math.max(align, 16));
+        memory.write(copy, bytes);
+        memory.storeBits(Type.Ptr, slot, copy);
       }
-      storeArgument(memory, slots + BigInt(8 * index), param, args[namedCount + index]);
     }
     return [slots];
   },
 
-  next: takeSlot,
+  next(memory, list, type) {
+    const size = sizeOfMember(type);
+    const slot = memory.loadBits(Type.Ptr, list);
+    memory.storeBits(Type.Ptr, list, slot + 8n);
+    return [{ address: SLOT_SIZES.includes(size) ? slot : memory.loadBits(Type.Ptr, slot), offset: 0, size }];
+  },
 };
 
-export const VA_LIST_LAYOUTS = { "sysv-x86-64": SYSV_X86_64, win64: WIN64 };
+export const VA_LIST_LAYOUTS: Readonly<Record<ConventionName, VaListLayout>> = { sysv: SYSV, win64: WIN64 };
 
-function takeSlot(memory: AddressSpace, cursor: bigint): bigint {
-  const slot = memory.loadBits(Type.Ptr, cursor);
-  memory.storeBits(Type.Ptr, cursor, slot + 8n);
-  return slot;
-}
-
-function storeArgument(memory: AddressSpace, address: bigint, param: Param, bits: bigint): void {
+function bytesOfArgument(param: Param, arg: Argument): Uint8Array {
+  if (typeof arg !== "bigint") return arg;
   const width = bitsOf(param.type);
-  if (param.kind === "memory") memory.write(address, memory.read(bits, param.size));
-  else if (param.kind === "scalar" && param.extension !== "none" && width < 32) {
-    memory.storeBits(Type.I32, address, param.extension === "sext" ? BigInt.asIntN(width, bits) : bits);
-  } else memory.storeBits(param.type, address, bits);
+  if (param.kind !== "scalar" || param.extension === "none" || width >= 32) return bytesOf(param.type, arg);
+  return bytesOf(Type.I32, param.extension === "sext" ? BigInt.asIntN(width, arg) : arg);
 }

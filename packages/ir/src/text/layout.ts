@@ -2,10 +2,10 @@
  * Layouts as text. An offset, a size or an alignment is written only where it is not what C would choose.
  * Whether the numbers make sense is for the verifier, which can name the parameter.
  */
-import type { Field, Layout, ScalarName } from "@rucc/base";
+import type { Field, Layout } from "@rucc/base";
 import { alignOfMember, alignUp, type Lexer, sizeOfMember } from "@rucc/base/internal";
 import { isLayout, limitPassed, MAX_LAYOUT_DEPTH } from "../layout.ts";
-import { typeName } from "../type.ts";
+import { scalarName } from "../type.ts";
 import { readType } from "./literal.ts";
 
 /** Follows the members of a struct or a union, to give what the text leaves out. */
@@ -61,7 +61,7 @@ export function readLayout(lexer: Lexer, depth = 1): Layout {
 }
 
 function readField(lexer: Lexer, defaults: Defaults, depth: number): Field {
-  const type = atLayout(lexer) ? readLayout(lexer, depth + 1) : (typeName(readType(lexer)) as ScalarName);
+  const type = atLayout(lexer) ? readLayout(lexer, depth + 1) : scalarName(readType(lexer));
   let count = 1;
   if (lexer.accept("[")) {
     count = readNumber(lexer);

@@ -115,6 +115,7 @@ export class Copier {
         values[inst + index] = into.addResult(made, from.type(from.result(inst, index)));
       }
       if (from.opcode(inst) === Opcode.Call) into.setCall(made, from.callSignature(inst), from.callFlags(inst));
+      else if (from.opcode(inst) === Opcode.VaStruct) into.setLayout(made, from.layout(inst));
       else into.setImmediates(made, from.immediateA(inst), from.immediateB(inst));
     }
     return copy;

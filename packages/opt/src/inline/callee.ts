@@ -1,5 +1,5 @@
 /** What the inliner needs to know of a function that may be inlined. */
-import { CallFlag, type Func, type Inst, Opcode, type Param, type Signature } from "@rucc/ir";
+import { CallFlag, type Func, type Inst, Opcode } from "@rucc/ir";
 
 export interface Callee {
   /** Optimised and compact. */
@@ -9,6 +9,7 @@ export interface Callee {
   readonly height: number;
   /** Whether one call is all that refers to it, so that inlining it moves the code and copies nothing. */
   readonly hasOneUse: boolean;
+  readonly readsVaList: boolean;
 }
 
 /** The inliner's view of the module. */
@@ -26,26 +27,16 @@ export function canInline(body: Func): boolean {
     const opcode = body.opcode(node);
     if (opcode >= Opcode.Alloca && opcode <= Opcode.VaStart) return false;
     if (opcode === Opcode.FrameAddress || opcode === Opcode.ReturnAddress || opcode === Opcode.BrIndirect) return false;
-    if (opcode === Opcode.Call && (body.callFlags(node) & CallFlag.ReturnsTwice) !== 0) return false;
+    // A tail call would no longer be one, and a call that returns twice would expose the caller to its second return.
+    if (opcode === Opcode.Call && body.callFlags(node) !== CallFlag.None) return false;
   }
   return true;
 }
 
-export function isSameSignature(first: Signature, second: Signature): boolean {
-  if (first === second) return true;
-  return (
-    first.namedCount === second.namedCount &&
-    areSame(first.params, second.params) &&
-    areSame(first.results, second.results)
-  );
-}
-
-function areSame(first: readonly Param[], second: readonly Param[]): boolean {
-  return first.length === second.length && first.every((param, index) => isSameParam(param, second[index]));
-}
-
-function isSameParam(first: Param, second: Param): boolean {
-  if (first.kind === "memory" && second.kind === "memory")
-    return first.size === second.size && first.align === second.align;
-  return first.kind === second.kind && first.type === second.type;
+/** Whether a compact body reads a `va_list`, whose form is that of the function's own convention. */
+export function readsVaList(body: Func): boolean {
+  for (let node = 0 as Inst; node < body.nodeCount; node++) {
+    if (body.opcode(node) >= Opcode.VaCopy && body.opcode(node) <= Opcode.VaStruct) return true;
+  }
+  return false;
 }

@@ -2,13 +2,13 @@
 import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
 import { type Block, Builder, CallFlag, type Func, type Inst, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
 import { Type, type Value } from "@rucc/ir";
-import { isConstant } from "@rucc/ir/internal";
+import { copiedExtent, isConstant, sameSignature } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { costOf, costOfFunc } from "../analysis/cost.ts";
 import { appendJump } from "../edit/blocks.ts";
 import type { Copier } from "../edit/copier.ts";
 import { isMarker } from "../edit/markers.ts";
-import { type Callee, type Callees, isSameSignature } from "./callee.ts";
+import type { Callee, Callees } from "./callee.ts";
 
 /** What a callee may cost beyond the call that it replaces. The bonuses add up. */
 const BUDGET = 25;
@@ -70,10 +70,11 @@ export class Inliner {
 
   private isWorthInlining(func: Func, call: Inst, callee: Callee, callerSize: number): boolean {
     const { body, cost, height } = callee;
-    if (!isSameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
+    if (!sameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
+    if (callee.readsVaList && body.signature.convention !== func.signature.convention) return false;
     if (body.symbol.inlining === "always") return callerSize + cost <= HARD_MAX_CALLER;
     const growth = cost - costOf(func, call);
-    if (body.slots.reduce((sum, { size }) => sum + size, 0) > MAX_FRAME) return false;
+    if (frameSize(body) > MAX_FRAME) return false;
     if (growth <= 0) return true;
     const block = func.blockOf(call);
     const isCold = body.symbol.cold || func.symbol.cold || func.opcode(func.lastInst(block)) === Opcode.Unreachable;
@@ -103,11 +104,11 @@ export class Inliner {
       param !== NO_VALUE;
       param = body.nextParam(param), index++
     ) {
-      const kind = body.signature.params[index];
+      const copied = copiedExtent(body.signature.params[index]);
       let arg = func.arg(call, index + 1);
-      if (kind.kind === "memory") {
-        const copy = this.startLocal(builder, builder.slot(kind.size, kind.align));
-        builder.bulk(Opcode.MemCopy, copy, arg, builder.int(Type.I64, kind.size));
+      if (copied !== undefined) {
+        const copy = this.startLocal(builder, builder.slot(copied.size, copied.align));
+        builder.bulk(Opcode.MemCopy, copy, arg, builder.int(Type.I64, copied.size));
         arg = copy;
       }
       copier.bind(param, arg);
@@ -143,4 +144,10 @@ export class Inliner {
     builder.moveBefore(func.firstInst(rest));
     while (this.locals.length > 0) builder.inst(Opcode.LifetimeEnd, Type.Void, [this.locals.pop()]);
   }
+}
+
+/** The slots of a callee, and the copies of its arguments. */
+function frameSize({ slots, signature }: Func): number {
+  const copies = signature.params.reduce((sum, param) => sum + (copiedExtent(param)?.size ?? 0), 0);
+  return slots.reduce((sum, { size }) => sum + size, copies);
 }
