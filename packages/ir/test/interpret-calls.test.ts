@@ -79,6 +79,7 @@ test.each([
   ["sret struct(i64[3]), i32", 16n, 48n],
   ["sret struct(f80), struct(f80)", 0n, 48n],
   ["struct(f32, i32), struct(f64, f32)", 8n, 80n],
+  ["struct(i8, struct(i8, size 4, align 4) at 1, size 5, align 1), i32", 8n, 48n],
   ["union(f128, i8), struct(v128)", 8n, 80n],
   ["struct(i8, f32 at 1, size 5, align 1), f80", 0n, 48n],
 ])("the named parameters (%s) use the registers that System V says", (params, integers, floats) => {

@@ -3,7 +3,7 @@
  * has its own account of this: a reference that shared it could not find its faults.
  */
 import type { Field } from "@rucc/base";
-import { sizeOfMember } from "@rucc/base/internal";
+import { alignOfMember, sizeOfMember } from "@rucc/base/internal";
 
 type Class = "none" | "integer" | "sse" | "sseup" | "x87" | "x87up" | "memory";
 
@@ -36,9 +36,8 @@ export function isReturnedInMemory(type: Field["type"]): boolean {
 /** The classes that a member at `start` gives the two eightbytes of the whole. */
 function classify(type: Field["type"], start: number): readonly Class[] {
   const size = sizeOfMember(type);
-  if (size > 16) return IN_MEMORY;
+  if (size > 16 || start % alignOfMember(type) !== 0) return IN_MEMORY;
   if (typeof type === "string") {
-    if (start % size !== 0) return IN_MEMORY;
     if (size === 16)
       return type === "i128" ? ["integer", "integer"] : type === "f80" ? ["x87", "x87up"] : ["sse", "sseup"];
     const own = type === "f32" || type === "f64" ? "sse" : "integer";
