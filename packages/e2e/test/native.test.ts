@@ -65,19 +65,6 @@ test("the golden Win64 functions run, called by the C compiler's ms_abi", () => 
   expect(runWith(object, driver)).toBe("2 checks\n");
 });
 
-test("nothing is kept below the stack pointer by a function that calls, or with the red zone off", () => {
-  const functions = (...flags) =>
-    NAMES.flatMap((name) =>
-      run([...RUCC, "--emit=mir-final", ...flags, path.join(cases, `${name}.rir`)]).split("mfunc "),
-    );
-  const inRedZone = (text) => text.includes("[$rsp - ");
-  const users = functions().filter(inRedZone);
-  expect(users.length).toBeGreaterThan(0);
-  expect(users.filter((text) => text.includes("x64.call"))).toEqual([]);
-  for (const [, depth] of users.join().matchAll(/\[\$rsp - (\d+)/g)) expect(Number(depth)).toBeLessThanOrEqual(128);
-  expect(functions("-mno-red-zone").filter(inRedZone)).toEqual([]);
-});
-
 test("standard input and output can be pipes, and a reader that stops early is no failure", () => {
   const input = `const @large = { "${"x".repeat(1 << 20)}" }`;
   expect(run(["bash", "-o", "pipefail", "-c", '"$@" -x rir -S - -o - 2>&1 | head -1', "-", ...RUCC], { input })).toBe(

@@ -160,8 +160,7 @@ class Definition {
     const values = signature.params.map((param, index) => {
       const passing = plan.params[index];
       if (passing === undefined) return arrived[next++];
-      if (passing === "reference")
-        return param.kind === "scalar" ? b.load(param.type, arrived[next++]) : arrived[next++];
+      if (passing === "reference") return dereference(b, param, arrived[next++]);
       const { size, align } = extent(param);
       const copy = b.slot(size, align);
       for (const part of passing) storePart(b, copy, part, arrived[next++]);
@@ -194,6 +193,16 @@ class Definition {
     b.func.removeInst(ret);
     b.temporaries.releaseAll();
   }
+}
+
+/** A caller need not align its copy beyond COPY_ALIGN, and gcc does not. */
+function dereference(b: Expander, param: Param, reference: Value): Value {
+  if (param.kind === "scalar") return b.load(param.type, reference);
+  const { size, align } = extent(param);
+  if (align <= COPY_ALIGN) return reference;
+  const copy = b.slot(size, align);
+  b.bulk(Opcode.MemCopy, copy, reference, b.int(Type.I64, size));
+  return copy;
 }
 
 /** Emits a call of any signature, and returns its results. */

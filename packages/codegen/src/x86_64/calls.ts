@@ -101,7 +101,8 @@ export class Calls {
     const placement = this.placer.params(signature);
     const room = this.placer.params(func.signature).stackSize;
     if (placement.stackSize > room) {
-      const sizes = `${placement.stackSize} bytes of stack arguments from a function that has ${room}`;
+      const [needed, own] = [placement.stackSize, room].map((size) => size - out.convention.homeSize);
+      const sizes = `${needed} bytes of stack arguments from a function that has ${own}`;
       throw selection.unsupported(`a tail call with ${sizes}`);
     }
     this.placer.results(signature);

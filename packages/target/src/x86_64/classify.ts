@@ -1,6 +1,6 @@
 /** How each x86-64 convention passes a value, from its layout alone. */
 import type { Layout, ScalarName } from "@rucc/base";
-import { sizeOfMember } from "@rucc/base/internal";
+import { alignOfMember, sizeOfMember } from "@rucc/base/internal";
 import type { Convention, Part } from "../convention.ts";
 
 /** The System V ABI's classes for the eightbytes of a value. */
@@ -44,9 +44,8 @@ export const classifySysV: Convention["classify"] = (type, role) => {
 
 /** What a member gives to each eightbyte of the whole. If either class is Memory, both are. */
 function classesAt(type: ScalarName | Layout, offset: number): Classes {
-  const size = sizeOfMember(type);
+  if (offset % alignOfMember(type) !== 0) return [Class.Memory, Class.Memory];
   if (typeof type === "string") {
-    if (offset % size !== 0) return [Class.Memory, Class.Memory];
     const [first, second = Class.None] = FLOAT_CLASSES[type] ?? [
       Class.Integer,
       type === "i128" ? Class.Integer : Class.None,
