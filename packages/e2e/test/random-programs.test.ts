@@ -68,7 +68,7 @@ describe.each(batches)("seeds $from to $to", ({ from, to }) => {
     const text = printModule(module);
     const copy = parseModule(new Source("random.rir", text));
     expect(printModule(copy) === text).toBe(true);
-    expect(interpret(copy, seeds, { junk: 0x5a, vaList: "win64" })).toEqual(expected());
+    expect(interpret(copy, seeds, { junk: 0x5a, convention: "win64" })).toEqual(expected());
   });
 
   test.each(LEVELS)("native code at level %i agrees with the interpreter", (level) => {
