@@ -94,6 +94,9 @@ importers:
       '@rucc/opt':
         specifier: workspace:*
         version: link:../opt
+      '@rucc/target':
+        specifier: workspace:*
+        version: link:../target
       '@rucc/tree':
         specifier: workspace:*
         version: link:../tree

@@ -8,10 +8,16 @@ import { fileURLToPath } from "node:url";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 const cache = process.env.RUCC_CORPUS ?? path.join(os.tmpdir(), "rucc-corpus");
-const TARGET = "x86_64-unknown-linux-gnu";
 const programs = JSON.parse(fs.readFileSync(path.join(here, "programs.json"), "utf8"));
 
 export const PROGRAMS = Object.keys(programs);
+export const LINUX = "x86_64-unknown-linux-gnu";
+export const WINDOWS = "x86_64-w64-windows-gnu";
+/** By target, the program that links, and what goes in front of an executable to run it. */
+const TOOLS = {
+  [LINUX]: { linker: "cc", runner: [] },
+  [WINDOWS]: { linker: "x86_64-w64-mingw32-gcc", runner: ["env", "WINEDEBUG=-all", "wine"] },
+};
 export const FLAVOURS = {
   plain: ["-O0"],
   // What a front end gives when it leaves the optimising to its back end.
@@ -36,24 +42,29 @@ export function run([program, ...args], cwd) {
 }
 
 /** Links an object, and returns the executable. */
-export function link(object) {
+export function link(object, target = LINUX) {
   const executable = object.replace(/\.o$/, ".exe");
-  run(["cc", object, "-lm", "-o", executable]);
+  run([TOOLS[target].linker, object, "-lm", "-o", executable]);
   return executable;
 }
 
+/** What an executable prints. */
+export function execute(executable, target = LINUX) {
+  return run([...TOOLS[target].runner, executable]).stdout;
+}
+
 /** The program's IR file, and what clang's own build of that file prints. */
-export function prepare(name, flavour) {
-  const stem = path.join(cache, TARGET, `${name}.${flavour}`);
-  if (!fs.existsSync(`${stem}.expected`)) build(name, flavour, stem);
+export function prepare(name, flavour, target = LINUX) {
+  const stem = path.join(cache, target, `${name}.${flavour}`);
+  if (!fs.existsSync(`${stem}.expected`)) build(name, flavour, target, stem);
   return { file: `${stem}.ll`, expected: fs.readFileSync(`${stem}.expected`, "utf8") };
 }
 
-function build(name, flavour, stem) {
+function build(name, flavour, target, stem) {
   const { npm = [], debian, sources = [], flags = [] } = programs[name];
   fs.mkdirSync(path.dirname(stem), { recursive: true });
   npm.forEach(unpack);
-  const clang = ["clang-19", `--target=${TARGET}`, "-w"];
+  const clang = ["clang-19", `--target=${target}`, "-w"];
   const workloads = path.join(here, "workloads");
   const parts = [path.join(workloads, `${name}.c`), ...sources.flatMap(cFiles)].map((file, index) => {
     const part = `${stem}.${index}.bc`;
@@ -67,7 +78,7 @@ function build(name, flavour, stem) {
   run(["llvm-link-19", "-S", ...parts, "-o", `${stem}.ll`]);
   parts.forEach((part) => fs.rmSync(part));
   run([...clang, "-O0", "-c", `${stem}.ll`, "-o", `${stem}.o`]);
-  fs.writeFileSync(`${stem}.expected`, run([link(`${stem}.o`)]).stdout);
+  fs.writeFileSync(`${stem}.expected`, execute(link(`${stem}.o`, target), target));
 }
 
 function unpack(spec) {

@@ -1,37 +1,45 @@
-/** Writes functions and data into an object in memory. */
+/** Writes functions and data into an object in memory. A subclass adds what is particular to a format. */
 import type { Interner } from "@rucc/base";
 import { joinHalves } from "@rucc/base/internal";
 import { AddressKind, type Block, type Inst, type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import { ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
-import { x86_64 } from "@rucc/target";
 import { NONE } from "@rucc/target/internal";
-import { EhFrame } from "./eh-frame.ts";
-import { type Data, dataSection, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
-import { functionSection, type Initializer, initializerSection, READ_ONLY } from "./emitter.ts";
-import type { SectionChoice, SymbolLookup } from "./emitter.ts";
+import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
+import type { Initializer, SymbolLookup } from "./emitter.ts";
+import type { SectionChoice, SectionScheme } from "./sections.ts";
 import { Assembler } from "./x86_64/assembler.ts";
-import { Unwinder } from "./x86_64/unwind.ts";
 
-const LOAD_WORD = x86_64.INSTRUCTIONS.get("mov_rm_64");
 const INT3 = 0xcc;
 
-export class ObjectEmitter implements Emitter<ObjectFile> {
-  private readonly object: ObjectFile;
-  private readonly lookup: SymbolLookup;
-  private readonly assembler = new Assembler();
+export abstract class ObjectEmitter implements Emitter<ObjectFile> {
+  protected readonly object: ObjectFile;
+  protected readonly lookup: SymbolLookup;
+  protected readonly assembler = new Assembler();
+  protected abstract readonly sections: SectionScheme;
   /** By bits, each literal's offset among the read-only data. */
   private readonly literals = new Map<bigint, number>();
-  private ehFrame: EhFrame | undefined = undefined;
 
-  constructor(names: Interner, lookup: SymbolLookup = () => undefined) {
+  constructor(names: Interner, lookup: SymbolLookup) {
     this.object = new ObjectFile(names);
     this.lookup = lookup;
   }
 
+  /** Adds the function that has just been assembled to the unwind table. */
+  protected abstract describeFrame(func: MachineFunc, code: Section, start: number, size: number): void;
+  /** Points a field at the word that holds a symbol's address or a thread-local's offset. */
+  protected abstract relocateIndirect(
+    func: MachineFunc,
+    inst: Inst,
+    code: Section,
+    field: number,
+    addend: number,
+  ): void;
+  protected abstract addCommon(symbol: ObjectSymbol, data: Data): void;
+
   addFunction(func: MachineFunc, placement: FunctionPlacement): void {
     const { assembler } = this;
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
-    const code = this.section(functionSection(placement));
+    const code = this.section(this.sections.forFunction(placement, func));
     const start = code.alignTo(functionAlign(func, placement), INT3);
     assembler.assemble(func, code.contents);
     const size = code.size - start;
@@ -44,18 +52,20 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
       }
     }
 
-    const ehFrame = (this.ehFrame ??= new EhFrame(this.object.section(".eh_frame", "unwind")));
-    const unwinder = new Unwinder(ehFrame);
-    ehFrame.beginFunction(code, start, size);
+    this.describeFrame(func, code, start, size);
     for (let note = 0; note < assembler.noteCount; note++) {
-      const inst = assembler.notedInst(note);
-      const end = assembler.notedEnd(note);
       const distance = assembler.notedFieldDistance(note);
-      if (distance !== NONE) this.relocate(func, inst, assembler.notedBlock(note), code, start, end, distance);
-      ehFrame.location = end;
-      if (end < size) unwinder.after(func, inst);
+      if (distance === NONE) continue;
+      this.relocate(
+        func,
+        assembler.notedInst(note),
+        assembler.notedBlock(note),
+        code,
+        start,
+        assembler.notedEnd(note),
+        distance,
+      );
     }
-    ehFrame.endEntry();
   }
 
   /** The processor counts from the end of the instruction, which an immediate may put well after the field. */
@@ -70,30 +80,25 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
   ): void {
     const field = start + end - distance;
     const kind = func.addressKind(inst);
-    if (kind === AddressKind.Literal || kind === AddressKind.Table) {
-      const data = this.section(READ_ONLY);
-      const offset =
-        kind === AddressKind.Literal ? this.literal(func, inst, data) : this.table(func, block, data, code, start);
-      code.relocate(field, RelocationKind.Relative32, data.start, offset - distance);
-      return;
-    }
-    const symbol = this.object.symbol(func.symbol(inst));
-    if (kind === AddressKind.Symbol) {
-      code.relocate(field, RelocationKind.Relative32, symbol, func.displacement(inst) - distance);
-    } else if (kind === AddressKind.Got) {
+    if (kind === AddressKind.Literal) {
+      const data = this.section(this.sections.readOnly);
+      code.relocate(field, RelocationKind.Relative32, data.start, this.literal(func, inst, data) - distance);
+    } else if (kind === AddressKind.Table) {
+      // The table of a function that may be discarded must go with it.
+      const data = code.comdat === undefined ? this.section(this.sections.readOnly) : code;
       code.relocate(
         field,
-        func.form(inst) === LOAD_WORD ? RelocationKind.GotLoad : RelocationKind.Got,
-        symbol,
-        -distance,
+        RelocationKind.Relative32,
+        data.start,
+        this.table(func, block, data, code, start) - distance,
       );
+    } else if (kind === AddressKind.Got || kind === AddressKind.Tls) {
+      this.relocateIndirect(func, inst, code, field, -distance);
     } else {
-      code.relocate(
-        field,
-        kind === AddressKind.Tls ? RelocationKind.ThreadOffset : RelocationKind.Call,
-        symbol,
-        -distance,
-      );
+      const symbol = this.object.symbol(func.symbol(inst));
+      if (kind === AddressKind.Symbol)
+        code.relocate(field, RelocationKind.Relative32, symbol, func.displacement(inst) - distance);
+      else code.relocate(field, RelocationKind.Call, symbol, -distance);
     }
   }
 
@@ -122,11 +127,10 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
   addData(data: Data): void {
     const symbol = this.symbol(data.symbol);
     if (data.symbol.linkage === "common") {
-      symbol.offset = data.align;
-      symbol.size = data.size;
+      this.addCommon(symbol, data);
       return;
     }
-    const section = this.section(dataSection(data));
+    const section = this.section(this.sections.forData(data));
     const start = section.alignTo(data.align);
     symbol.define(section, start, data.size);
     if (!section.isZero) section.contents.append(data.bytes);
@@ -145,7 +149,7 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
   }
 
   addInitializer(initializer: Initializer): void {
-    const section = this.section(initializerSection(initializer));
+    const section = this.section(this.sections.forInitializer(initializer));
     section.relocate(section.alignTo(8), RelocationKind.Absolute64, this.symbol(initializer.symbol), 0);
     section.appendZeros(8);
   }
@@ -155,8 +159,10 @@ export class ObjectEmitter implements Emitter<ObjectFile> {
     return this.object;
   }
 
-  private section({ name, kind }: SectionChoice): Section {
-    return this.object.section(name, kind);
+  protected section({ name, kind, comdat }: SectionChoice): Section {
+    return comdat === undefined
+      ? this.object.section(name, kind)
+      : this.object.comdatSection(name, kind, this.symbol(comdat));
   }
 
   private symbol(facts: SymbolFacts): ObjectSymbol {

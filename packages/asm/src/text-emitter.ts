@@ -1,87 +1,93 @@
-/** Writes functions and data as text for GNU as. */
+/** Writes functions and data as text for GNU as. A subclass adds the directives of a format. */
 import { CompileError, type Interner, type Name } from "@rucc/base";
 import { formatGlobal, formatOffset } from "@rucc/base/internal";
-import { type Block, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
-import type { SectionKind, SymbolFacts } from "@rucc/object";
+import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
+import type { SymbolFacts } from "@rucc/object";
 import { Flow, x86_64 } from "@rucc/target";
 import { COND_NAMES } from "@rucc/target/internal";
-import { type Data, dataSection, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
-import { functionSection, type Initializer, initializerSection, READ_ONLY } from "./emitter.ts";
-import type { SectionChoice, SymbolLookup } from "./emitter.ts";
+import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
+import type { Initializer, SymbolLookup } from "./emitter.ts";
+import type { SectionChoice, SectionScheme } from "./sections.ts";
 import { ALWAYS, emitJumps } from "./x86_64/jumps.ts";
 import { formatInst, type Labels } from "./x86_64/syntax.ts";
-import { Unwinder, type UnwindSink } from "./x86_64/unwind.ts";
 
-const SECTION_ATTRIBUTES: Record<SectionKind, string> = {
-  code: '"ax",@progbits',
-  constant: '"a",@progbits',
-  data: '"aw",@progbits',
-  zero: '"aw",@nobits',
-  "thread-data": '"awT",@progbits',
-  "thread-zero": '"awT",@nobits',
-  constructors: '"aw",@init_array',
-  destructors: '"aw",@fini_array',
-  unwind: '"a",@unwind',
-};
+/** Writes one function's unwind directives. */
+export interface FrameDirectives {
+  after(inst: Inst): void;
+  end(): void;
+}
+
+export type References = Pick<Labels, "callee" | "addressWord" | "offsetWord">;
 
 const BYTES_PER_LINE = 64;
-/** What the assembler would not take as part of a name even in quotes, and bytes that are not UTF-8. */
-const UNQUOTABLE = /[\p{Cc}"\\@\uFFFD]/u;
-/** Names that are the assembler's own. */
-const RESERVED = /^(\.L|%|\*|\.(text|data|bss|rodata|tdata|tbss|eh_frame)?$)/;
 
-export class TextEmitter implements Emitter<string> {
-  private readonly names: Interner;
-  private readonly lookup: SymbolLookup;
+export abstract class TextEmitter implements Emitter<string> {
+  protected readonly names: Interner;
+  protected readonly lookup: SymbolLookup;
+  protected abstract readonly sections: SectionScheme;
+  protected abstract readonly references: References;
+  /** What the assembler would not take as part of a name even in quotes, and the names that are its own. */
+  protected abstract readonly unquotable: RegExp;
+  protected abstract readonly reserved: RegExp;
   private readonly lines: string[] = [];
-  private readonly spellings = new Map<Name, string>();
+  /** Every name that has been mentioned so far. */
+  protected readonly spellings = new Map<Name, string>();
   private readonly defined = new Set<Name>();
-  private readonly literals = new Map<bigint, string>();
+  /** By the directives that fill it, the label of each read-only word. */
+  private readonly words = new Map<string, string>();
   private currentSection = "";
   private labelCount = 0;
 
-  constructor(names: Interner, lookup: SymbolLookup = () => undefined) {
+  constructor(names: Interner, lookup: SymbolLookup) {
     this.names = names;
     this.lookup = lookup;
   }
 
+  protected abstract beginFrame(func: MachineFunc, name: string): FrameDirectives;
+  protected abstract beginSection(name: string, section: SectionChoice): void;
+  /** Each gives the linkage and whatever else the format records of a symbol. */
+  protected abstract describeDefinition(name: string, facts: SymbolFacts, inComdat: boolean): void;
+  protected abstract describeImport(name: string, facts: SymbolFacts): void;
+  protected abstract describeSize(name: string, size: string): void;
+  protected abstract addCommon(name: string, data: Data): void;
+  protected abstract addTrailer(): void;
+
   addFunction(func: MachineFunc, placement: FunctionPlacement): void {
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
     this.lines.push("");
-    this.switchTo(functionSection(placement));
+    const section = this.sections.forFunction(placement, func);
+    this.switchTo(section);
     this.line(`.balign\t${functionAlign(func, placement)}, 0xcc`);
-    const name = this.declare(placement.symbol);
+    const name = this.declare(placement.symbol, section);
     this.lines.push(`${name}:`);
-    this.line(".cfi_startproc");
+    const frame = this.beginFrame(func, name);
     const blockLabels = new Map<Block, string>();
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       blockLabels.set(block, `.L${this.labelCount++}`);
     }
     const labelOf = (block: Block): string => blockLabels.get(block) ?? "";
-    const unwinder = new Unwinder(this.unwindDirectives());
-    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, unwinder);
-    this.line(".cfi_endproc");
-    this.line(`.size\t${name}, .-${name}`);
+    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, frame);
+    frame.end();
+    this.describeSize(name, `.-${name}`);
 
     for (const block of blockLabels.keys()) {
       const entries = func.tables.get(block);
       if (entries === undefined) continue;
       const table = `${labelOf(block)}.table`;
-      this.switchTo(READ_ONLY);
+      // The table of a function that may be discarded must go with it.
+      if (section.comdat === undefined) this.switchTo(this.sections.readOnly);
       this.line(".balign\t4");
       this.lines.push(`${table}:`);
       for (const edge of entries) this.line(`.long\t${labelOf(func.successor(block, edge))}-${table}`);
     }
   }
 
-  private addBlock(func: MachineFunc, block: Block, labelOf: (block: Block) => string, unwinder: Unwinder): void {
+  private addBlock(func: MachineFunc, block: Block, labelOf: (block: Block) => string, frame: FrameDirectives): void {
     const labels: Labels = {
+      ...this.references,
       symbol: (name) => this.spell(name),
       table: () => `${labelOf(block)}.table`,
-      literal: (bits) => {
-        if (!this.literals.has(bits)) this.literals.set(bits, `.L${this.labelCount++}`);
-        return this.literals.get(bits) ?? "";
-      },
+      literal: (bits) => this.word(`.quad\t0x${BigInt.asUintN(64, bits).toString(16)}`),
     };
     const jump = (cond: number, target: Block): void => {
       this.line(`${cond === ALWAYS ? "jmp" : `j${COND_NAMES[cond]}`}\t${labelOf(target)}`);
@@ -93,36 +99,19 @@ export class TextEmitter implements Emitter<string> {
       const form = x86_64.INSTRUCTIONS.forms[func.form(inst).id];
       if (form.flow === Flow.Jump || form.flow === Flow.Branch) emitJumps(func, block, form, { jump });
       else if (form.mnemonic !== "") this.line(formatInst(func, inst, form, labels));
-      if (inst !== func.lastInst(func.lastBlock)) unwinder.after(func, inst);
+      frame.after(inst);
     }
-  }
-
-  private unwindDirectives(): UnwindSink {
-    const directive =
-      (name: string) =>
-      (...operands: number[]): void => {
-        this.line(`.cfi_${name} ${operands.join(", ")}`.trimEnd());
-      };
-    return {
-      defineCfa: directive("def_cfa"),
-      defineCfaRegister: directive("def_cfa_register"),
-      defineCfaOffset: directive("def_cfa_offset"),
-      rememberState: directive("remember_state"),
-      restoreState: directive("restore_state"),
-      saved: (reg, depth) => {
-        directive("offset")(reg, -depth);
-      },
-    };
   }
 
   addData(data: Data): void {
     this.lines.push("");
-    const name = this.declare(data.symbol);
     if (data.symbol.linkage === "common") {
-      this.line(`.comm\t${name}, ${data.size}, ${data.align}`);
+      this.addCommon(this.declare(data.symbol), data);
       return;
     }
-    this.switchTo(dataSection(data));
+    const section = this.sections.forData(data);
+    const name = this.declare(data.symbol, section);
+    this.switchTo(section);
     if (data.align > 1) this.line(`.balign\t${data.align}`);
     this.lines.push(`${name}:`);
     let done = 0;
@@ -133,10 +122,10 @@ export class TextEmitter implements Emitter<string> {
       done = offset + size;
     }
     this.addBytes(data.bytes, done, data.size);
-    this.line(`.size\t${name}, ${data.size}`);
+    this.describeSize(name, String(data.size));
   }
 
-  private addBytes(bytes: Uint8Array, start: number, end: number): void {
+  protected addBytes(bytes: Uint8Array, start: number, end: number): void {
     const stored = bytes.subarray(start, end);
     const length = stored.findLastIndex((byte) => byte !== 0) + 1;
     for (let offset = 0; offset < length; offset += BYTES_PER_LINE) {
@@ -151,46 +140,47 @@ export class TextEmitter implements Emitter<string> {
   }
 
   addInitializer(initializer: Initializer): void {
-    this.switchTo(initializerSection(initializer));
+    this.switchTo(this.sections.forInitializer(initializer));
     this.line(".balign\t8");
     this.line(`.quad\t${this.spell(initializer.symbol.name, initializer.symbol)}`);
   }
 
   finish(): string {
     this.lines.push("");
-    for (const [bits, label] of this.literals) {
-      this.switchTo(READ_ONLY);
+    for (const [contents, label] of this.words) {
+      this.switchTo(this.sections.readOnly);
       this.line(".balign\t8");
       this.lines.push(`${label}:`);
-      this.line(`.quad\t0x${BigInt.asUintN(64, bits).toString(16)}`);
+      this.line(contents);
     }
     for (const [name, spelling] of this.spellings) {
       const facts = this.defined.has(name) ? undefined : this.lookup(name);
-      if (facts?.linkage === "weak") this.line(`.weak\t${spelling}`);
-      if (facts !== undefined && facts.visibility !== "default") this.line(`.${facts.visibility}\t${spelling}`);
+      if (facts !== undefined) this.describeImport(spelling, facts);
     }
-    this.line('.section\t.note.GNU-stack,"",@progbits');
+    this.addTrailer();
     return `${this.lines.slice(1).join("\n")}\n`;
   }
 
+  protected word(contents: string): string {
+    let label = this.words.get(contents);
+    if (label === undefined) this.words.set(contents, (label = `.L${this.labelCount++}`));
+    return label;
+  }
+
   /** Says what a symbol that is about to be defined is, and returns its spelling. */
-  private declare(facts: SymbolFacts): string {
+  private declare(facts: SymbolFacts, section?: SectionChoice): string {
     const name = this.spell(facts.name, facts);
     this.defined.add(facts.name);
-    if (facts.linkage === "external") this.line(`.globl\t${name}`);
-    if (facts.linkage === "weak") this.line(`.weak\t${name}`);
-    if (facts.visibility !== "default") this.line(`.${facts.visibility}\t${name}`);
-    if (facts.linkage !== "private")
-      this.line(`.type\t${name}, ${facts.kind === "function" ? "@function" : "@object"}`);
+    this.describeDefinition(name, facts, section?.comdat !== undefined);
     return name;
   }
 
-  private spell(name: Name, known?: SymbolFacts): string {
+  protected spell(name: Name, known?: SymbolFacts): string {
     let spelling = this.spellings.get(name);
     if (spelling === undefined) {
       const text = this.names.text(name);
       const isPrivate = (known ?? this.lookup(name))?.linkage === "private";
-      if (UNQUOTABLE.test(text) || (!isPrivate && RESERVED.test(text))) {
+      if (this.unquotable.test(text) || (!isPrivate && this.reserved.test(text))) {
         throw new CompileError(
           `${formatGlobal(this.names, name)} cannot be written in assembly; write an object instead`,
         );
@@ -201,14 +191,15 @@ export class TextEmitter implements Emitter<string> {
     return spelling;
   }
 
-  private switchTo({ name, kind }: SectionChoice): void {
-    if (UNQUOTABLE.test(name))
+  protected switchTo(section: SectionChoice): void {
+    const { name } = section;
+    if (this.unquotable.test(name))
       throw new CompileError(`section ${name} cannot be written in assembly; write an object instead`);
-    if (name !== this.currentSection) this.line(`.section\t${quoteName(name)},${SECTION_ATTRIBUTES[kind]}`);
+    if (name !== this.currentSection) this.beginSection(quoteName(name), section);
     this.currentSection = name;
   }
 
-  private line(text: string): void {
+  protected line(text: string): void {
     this.lines.push(`\t${text}`);
   }
 }

@@ -6,7 +6,7 @@ import { Interner, Source } from "@rucc/base";
 import { parseFunc } from "@rucc/mir";
 import { writeElf } from "@rucc/object";
 import { x86_64 } from "@rucc/target";
-import { ObjectEmitter, TextEmitter } from "../src/index.ts";
+import { objectEmitter, textEmitter } from "../src/index.ts";
 
 export const machine = { instructions: x86_64.INSTRUCTIONS, convention: x86_64.SYSV };
 
@@ -23,8 +23,8 @@ export function facts(names, text, others = {}) {
 
 /** Writes the same things as an object and as text, assembles the text with GNU as, and dumps both objects. */
 export function bothWays(write, dumpFlags, names = new Interner()) {
-  const [object, text] = [ObjectEmitter, TextEmitter].map((Emitter) => {
-    const emitter = new Emitter(names);
+  const [object, text] = [objectEmitter, textEmitter].map((create) => {
+    const emitter = create(names);
     write(emitter, names);
     return emitter.finish();
   });

@@ -8,7 +8,7 @@ import { lowerProgram, parseProgram, printProgram, stagesOf } from "@rucc/tree";
 import { isSameFile, readInput, requireReadable, STANDARD, writeOutput } from "./files.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
-import { compileC, link } from "./toolchain.ts";
+import { compileC, executableName, link, linkerFor } from "./toolchain.ts";
 
 export enum ExitCode {
   Success = 0,
@@ -32,30 +32,54 @@ export function main(args: readonly string[]): ExitCode {
   }
 }
 
+/** An input after compiling. One that only the linker reads is its name. */
+interface Result {
+  readonly contents: Uint8Array | string;
+  readonly target?: string | undefined;
+}
+
 function run(options: Options): void {
   const { inputs, emit } = options;
   const kinds = inputs.map((input) => kindOf(input, options));
-  const outputs =
-    emit === "executable" ? [options.output ?? "a.out"] : inputs.map((input) => outputFor(input, options));
+  const outputs = emit === "executable" ? [] : inputs.map((input) => outputFor(input, options));
   checkCombination(options, kinds, outputs);
   inputs.forEach(requireReadable);
   const statistics = options.stats !== undefined || options.timePasses ? new Statistics() : undefined;
 
   // Everything is compiled before anything is written, so that a fault in one input leaves every output as it was.
-  const results = inputs.map((input, index) => {
+  const results = inputs.map((input, index): Result => {
     const kind = kinds[index];
-    return kind === "link" ? input : compileInput(input, kind, options, statistics);
+    return kind === "link" ? { contents: input } : compileInput(input, kind, options, statistics);
   });
-  if (emit === "executable") link(results, outputs[0], options.linkFlags);
-  else for (const [index, result] of results.entries()) writeOutput(outputs[index], result);
+  if (emit === "executable") linkResults(results, options);
+  else for (const [index, { contents }] of results.entries()) writeOutput(outputs[index], contents);
 
   if (options.debugInfo)
     process.stderr.write("rucc: warning: -g writes no line tables; backtraces work without them\n");
   if (statistics !== undefined) process.stderr.write(formatReport(statistics, options));
 }
 
+/** The linker and the output's name wait until now, because an input may name its own target. */
+function linkResults(results: readonly Result[], { inputs, target, output, linkFlags }: Options): void {
+  const compiled = results.filter(({ contents }) => typeof contents !== "string");
+  const linker = linkerFor(target === undefined ? compiled.map((result) => result.target) : [target]);
+  const executable = executableName(output, linker);
+  refuseOverwriting(inputs, executable);
+  link(
+    linker,
+    results.map(({ contents }) => contents),
+    executable,
+    linkFlags,
+  );
+}
+
+function refuseOverwriting(inputs: readonly string[], output: string): void {
+  if (inputs.some((input) => isSameFile(input, output)))
+    throw new CompileError(`${output} is both an input and the output`);
+}
+
 function kindOf(input: string, options: Options): InputKind | "link" {
-  if (/\.(o|a|so(\.\d+)*)$/.test(input)) return "link";
+  if (/\.(o|a|obj|lib|dll|so(\.\d+)*)$/.test(input)) return "link";
   const kind = options.kind ?? INPUT_KINDS.find((candidate) => input.toLowerCase().endsWith(`.${candidate}`));
   if (kind !== undefined) return kind;
   if (input.endsWith(".bc")) throw new CompileError(`${input} is LLVM bitcode; make text of it with llvm-dis`);
@@ -77,24 +101,26 @@ function checkCombination(options: Options, kinds: readonly (InputKind | "link")
   if (emit !== "executable" && kinds.includes("link")) {
     throw new CompileError(`${inputs[kinds.indexOf("link")]} is for the linker, and this command does not link`);
   }
-  if (emit === "executable" && outputs[0] === STANDARD) throw new CompileError("an executable needs a file to go to");
+  if (emit === "executable" && options.output === STANDARD)
+    throw new CompileError("an executable needs a file to go to");
+  if (emit === "executable" && options.output !== undefined) refuseOverwriting(inputs, options.output);
   outputs.forEach((output, index) => {
     if (outputs.indexOf(output) !== index) {
       throw new CompileError(`several inputs would be written to ${output === STANDARD ? "standard output" : output}`);
     }
-    if (inputs.some((input) => isSameFile(input, output)))
-      throw new CompileError(`${output} is both an input and the output`);
+    refuseOverwriting(inputs, output);
   });
 }
 
-function compileInput(input: string, kind: InputKind, options: Options, statistics?: Statistics): Uint8Array | string {
-  if (options.emit === "trees") return printTreeStages(input, kind);
+function compileInput(input: string, kind: InputKind, options: Options, statistics?: Statistics): Result {
+  if (options.emit === "trees") return { contents: printTreeStages(input, kind) };
   const read = (): Module => readModule(input, kind, options);
   const module = statistics === undefined ? read() : statistics.time("read", read);
   const { target, level, passes, regalloc, framePointer, redZone, verify } = options;
   const emit = options.emit === "executable" ? "object" : options.emit;
   const optimisation = { level, passes, mayBeOptimised: kind === "ll" && !options.thorough };
-  return compileModule(module, { emit, target, ...optimisation, regalloc, framePointer, redZone, verify, statistics });
+  const flags = { regalloc, framePointer, redZone, verify, statistics };
+  return { contents: compileModule(module, { emit, target, ...optimisation, ...flags }), target: module.triple };
 }
 
 function printTreeStages(input: string, kind: InputKind): string {

@@ -56,13 +56,14 @@ export function replaceFile(file: string, write: (draft: string) => void): void 
       return;
     }
     const destination = existing === undefined ? file : fs.realpathSync(file);
-    const draft = path.resolve(path.dirname(destination), `.rucc-${process.pid}.tmp`);
+    // The draft has the file's own name, because a DLL records the name that it was linked under.
+    const folder = fs.mkdtempSync(path.resolve(path.dirname(destination), ".rucc-"));
+    const draft = path.join(folder, path.basename(file));
     try {
-      fs.writeFileSync(draft, "");
       write(draft);
       fs.renameSync(draft, destination);
     } finally {
-      fs.rmSync(draft, { force: true });
+      fs.rmSync(folder, { recursive: true, force: true });
     }
   });
 }

@@ -81,7 +81,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
   const command = new Command("rucc")
     .usage("[options] INPUT...")
     .description(
-      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 code, and links them with .o, .a and .so files.",
+      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 code, and links them with objects and libraries.",
     )
     .argument("[INPUT...]", "files, or - for standard input")
     .option("-o <file>", "write here; - is standard output")
@@ -93,7 +93,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     .addOption(new Option("-x <kind>", "read the inputs as this kind, whatever their names").choices(INPUT_KINDS))
     .addOption(new Option("-O <level>", "optimisation level").choices(["0", "1", "2", "3", "s"]).default("0"))
     .option("-g", "ask for debug information")
-    .option("--target <triple>", "by default the input's, or x86_64-unknown-linux-gnu")
+    .option("--target <triple>", "such as x86_64-w64-windows-gnu; by default the input's, or x86_64-unknown-linux-gnu")
     .addOption(new Option("--regalloc <name>", "the register allocator, if not the level's").choices(ALLOCATORS))
     .option("-f <feature>", FEATURE_HELP, (feature) => {
       const pass = PASSES.find((name) => name === feature.replace(/^no-/, ""));
@@ -133,7 +133,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     command.addOption(passed(`--${name} <dir>`, "as -I, at another place in the search", clangFlags));
   }
   command
-    .optionsGroup("For the link, passed to cc:")
+    .optionsGroup("For the link, passed to cc or x86_64-w64-mingw32-gcc:")
     .addOption(passed("-l <library>", "link with a library", linkFlags))
     .addOption(passed("-L <dir>", "look for libraries here", linkFlags))
     .addOption(passed("--pthread", "use threads", clangFlags, linkFlags))

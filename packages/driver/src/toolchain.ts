@@ -1,11 +1,42 @@
-/** The two programs that rucc runs: clang to read C, and cc to link. Their own messages go straight to the user. */
+/** The two programs that rucc runs: clang to read C, and a C compiler to link. Their own messages go straight to the user. */
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CompileError } from "@rucc/base";
+import { parseTriple } from "@rucc/target";
 import { attempt, replaceFile } from "./files.ts";
 import type { Options } from "./options.ts";
+
+export interface Linker {
+  readonly program: string;
+  /** What it adds to the name of an executable that has no extension. */
+  readonly extension: string;
+  readonly defaultOutput: string;
+}
+
+const NATIVE: Linker = { program: "cc", extension: "", defaultOutput: "a.out" };
+const MINGW: Linker = { program: "x86_64-w64-mingw32-gcc", extension: ".exe", defaultOutput: "a.exe" };
+
+function isWindows(target: string | undefined): boolean {
+  return parseTriple(target ?? "")?.os === "windows";
+}
+
+/** The linker for objects that were compiled for these targets, where undefined is the default one. */
+export function linkerFor(targets: readonly (string | undefined)[]): Linker {
+  const windows = targets.find(isWindows);
+  if (windows === undefined) return NATIVE;
+  if (!targets.every(isWindows)) throw new CompileError(`only some inputs are for ${windows}; give --target`);
+  const msvc = targets.find((target) => parseTriple(target ?? "")?.msvc);
+  if (msvc !== undefined)
+    throw new CompileError(`rucc does not link for ${msvc}; give the objects of -c to its linker`);
+  return MINGW;
+}
+
+export function executableName(output: string | undefined, { extension, defaultOutput }: Linker): string {
+  if (output === undefined) return defaultOutput;
+  return path.extname(output) === "" && output !== os.devNull ? output + extension : output;
+}
 
 function runTool(program: string, args: readonly string[], ifMissing: string): Uint8Array {
   const { error, status, stdout } = spawnSync(program, args, {
@@ -27,7 +58,7 @@ export function compileC(file: string, { target, clangFlags, languageFlags, link
   const args = [
     ...["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-stack-protector", "-o", "-"],
     ...(target === undefined ? [] : [`--target=${target}`]),
-    linkFlags.includes("-shared") ? "-fPIC" : "-fPIE",
+    ...(isWindows(target) ? [] : [linkFlags.includes("-shared") ? "-fPIC" : "-fPIE"]),
     ...clangFlags,
     ...languageFlags,
     ...["-x", "c", asFile(file)],
@@ -37,7 +68,12 @@ export function compileC(file: string, { target, clangFlags, languageFlags, link
 }
 
 /** Links objects, each given as its bytes or as a file's name. */
-export function link(inputs: readonly (Uint8Array | string)[], output: string, flags: readonly string[]): void {
+export function link(
+  linker: Linker,
+  inputs: readonly (Uint8Array | string)[],
+  output: string,
+  flags: readonly string[],
+): void {
   const folder = attempt("make a temporary folder", () => fs.mkdtempSync(path.join(os.tmpdir(), "rucc-")));
   try {
     replaceFile(output, (draft) => {
@@ -47,7 +83,11 @@ export function link(inputs: readonly (Uint8Array | string)[], output: string, f
         fs.writeFileSync(file, input);
         return file;
       });
-      runTool("cc", [...files, ...flags, "-o", draft], "linking needs a C toolchain; -c writes an object without one");
+      runTool(
+        linker.program,
+        [...files, ...flags, "-o", draft],
+        "linking needs a C toolchain; -c writes an object without one",
+      );
     });
   } finally {
     fs.rmSync(folder, { recursive: true, force: true });

@@ -149,7 +149,7 @@ describe("bad input gets one error, exit code 1 and an untouched output", () => 
     "pasted.rir": ANSWER.replace("    ", "\u00a0"),
     "arity.rir": "func @f() {\na:\n    jump b(1)\nb:\n    return\n}\n",
     "order.ll": "define i32 @f() {\n  %a = add i32 %b, 1\n  %b = add i32 %a, 1\n  ret i32 %b\n}\n",
-    "long.ll": "define x86_fp80 @f(x86_fp80 %x) {\n  ret x86_fp80 %x\n}\n",
+    "huge.ll": "define void @f() {\n  %a = alloca [2000000000 x i8]\n  store i8 0, ptr %a\n  ret void\n}\n",
     "undefined.rir": "declare func @nowhere()\nfunc @main() {\nb:\n    call @nowhere()\n    return\n}\n",
     "hello.c": "int main(void) { return 0; }\n",
   };
@@ -166,7 +166,7 @@ describe("bad input gets one error, exit code 1 and an untouched output", () => 
     ["answer.rir --emit=trees", /^rucc: error: --emit=trees is for .tree input/],
     ["arity.rir", /^arity.rir:3:\d+: error: .*argument/],
     ["order.ll", /^order.ll:2:3: error: /],
-    ["long.ll", /^long.ll:2:3: error: cannot compile @f: the type f80 \(long double\) is not supported\n/],
+    ["huge.ll", /^huge.ll:\d+:\d+: error: cannot compile @f: a stack frame over 1 GiB is not supported\n/],
     ["answer.rir syntax.rir", /^syntax.rir:3:5: error: /],
     ["undefined.rir", /^rucc: error: cc failed\n$/],
     ["missing.rir", /^rucc: error: cannot read missing.rir: no such file or directory\n$/],

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ALLOCATORS } from "@rucc/codegen";
 import { describe, expect, test } from "vitest";
-import { prepare, PROGRAMS } from "../../../tools/corpus/corpus.js";
+import { execute, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const folder = scratchFolder();
@@ -17,15 +17,19 @@ function cases(...variants) {
   });
 }
 
-function expectSameOutput(name, flavour, flag) {
-  const { file, expected } = prepare(name, flavour);
-  run([...RUCC, flag, "--verify", file, "-o", at("program"), "-lm"]);
-  expect(run([at("program")])).toBe(expected);
+function expectSameOutput(name, flavour, flag, target = LINUX) {
+  const { file, expected } = prepare(name, flavour, target);
+  run([...RUCC, flag, "--verify", file, "-o", at("program.exe"), "-lm"]);
+  expect(execute(at("program.exe"), target)).toBe(expected);
 }
 
 test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", "-O1"]))(
   "%s, %s prints what clang's build prints at %s",
   (name, flavour, level) => expectSameOutput(name, flavour, level),
+);
+
+test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on Windows", (name, flavour, level) =>
+  expectSameOutput(name, flavour, level, WINDOWS),
 );
 
 describe.each(cases(["plain"], ["scalar"]))("%s, %s", (name, flavour) => {

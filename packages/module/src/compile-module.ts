@@ -1,11 +1,11 @@
 /** A module to an object, to assembly or to the text of a stage in between, one function at a time. */
-import { type Emitter, ObjectEmitter, type SymbolLookup, TextEmitter } from "@rucc/asm";
+import { type Emitter, type EmitterOptions, objectEmitter, textEmitter } from "@rucc/asm";
 import { CompileError, type Name } from "@rucc/base";
 import { type AllocatorName, compile, type Flags, type Level, type Machine, resume, Workspace } from "@rucc/codegen";
 import { Func, type FunctionDefinition, type Module, printModule, verifyFunc, verifyModule } from "@rucc/ir";
 import { verifyDeclarations } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
-import { writeElf } from "@rucc/object";
+import { writeCoff, writeElf } from "@rucc/object";
 import { optimiseFunctions, optimiseModule, type OptimiseOptions, type PassName } from "@rucc/opt";
 import { formatPage } from "./html/page.ts";
 import { Trace } from "./html/trace.ts";
@@ -47,13 +47,14 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
 
   const { info, machine } = chooseTarget(module, options.target);
   const compiler = new ModuleCompiler(module, machine, options);
-  if (info.objectFormat !== "elf") {
-    throw new CompileError(`${info.triple.text} needs ${info.objectFormat} objects, and rucc writes only ELF`);
+  if (info.objectFormat === "mach-o") {
+    throw new CompileError(`${info.triple.text} needs Mach-O objects, and rucc writes only ELF and COFF`);
   }
-  const lookup: SymbolLookup = (name) => module.lookup(name);
-  if (emit === "assembly") return compiler.writeTo(new TextEmitter(module.names, lookup), optimising);
-  const object = compiler.writeTo(new ObjectEmitter(module.names, lookup), optimising);
-  return compiler.timed("write", () => writeElf(object));
+  const emitting: EmitterOptions = { triple: info.triple, lookup: (name) => module.lookup(name) };
+  if (emit === "assembly") return compiler.writeTo(textEmitter(module.names, emitting), optimising);
+  const object = compiler.writeTo(objectEmitter(module.names, emitting), optimising);
+  const write = info.objectFormat === "coff" ? writeCoff : writeElf;
+  return compiler.timed("write", () => write(object));
 }
 
 function optimisationFor(module: Module, options: CompileOptions): OptimiseOptions | undefined {

@@ -4,6 +4,7 @@ import type { Module } from "@rucc/ir";
 import { parseTriple, TargetInfo } from "@rucc/target";
 
 export const DEFAULT_TRIPLE = "x86_64-unknown-linux-gnu";
+const TRIPLES = [DEFAULT_TRIPLE, "x86_64-w64-windows-gnu", "x86_64-pc-windows-msvc"];
 
 export interface Target {
   readonly info: TargetInfo;
@@ -17,7 +18,7 @@ export function chooseTarget(module: Module, requested: string | undefined): Tar
   const info = triple && new TargetInfo(triple);
   const machine = info && Machine.forTarget(info);
   if (info === undefined || machine === undefined) {
-    throw new CompileError(`there is no back end for ${text}; rucc compiles for ${DEFAULT_TRIPLE}`);
+    throw new CompileError(`there is no back end for ${text}; rucc compiles for ${TRIPLES.join(", ")}`);
   }
   const own = parseTriple(module.triple ?? text);
   if (own?.arch !== info.triple.arch || own.os !== info.triple.os) {

@@ -29,9 +29,10 @@ const SECTIONS: Record<SectionKind, readonly [SectionType, number]> = {
   constructors: [SectionType.InitArray, ALLOC | WRITE],
   destructors: [SectionType.FiniArray, ALLOC | WRITE],
   unwind: [SectionType.X86_64Unwind, ALLOC],
+  directives: [SectionType.Progbits, 0],
 };
 
-const RELOCATIONS: Record<RelocationKind, number> = {
+const RELOCATIONS: Partial<Record<RelocationKind, number>> = {
   [RelocationKind.Absolute64]: 1, // R_X86_64_64
   [RelocationKind.Relative32]: 2, // R_X86_64_PC32
   [RelocationKind.Relative64]: 24, // R_X86_64_PC64
@@ -86,7 +87,9 @@ class ElfWriter {
 
   write(): Uint8Array {
     const { sections } = this;
-    const relocations = sections.map((section) => resolveRelocations(this.object, section));
+    const relocations = sections.map((section) =>
+      resolveRelocations(this.object, section, (symbol) => symbol.isLocal()),
+    );
     const firstGlobal = this.writeSymbols(relocations);
     const symtab = sections.length + 1;
     const table = { align: 8, entrySize: ENTRY_SIZE };
@@ -171,8 +174,10 @@ class ElfWriter {
       // The symbols of the sections come first, in the sections' order.
       const index = own ?? this.sectionIndexes.get(symbol.section);
       if (index === undefined) throw new Error("a private symbol is used and not defined");
+      const type = RELOCATIONS[kind];
+      if (type === undefined) throw new TypeError(`ELF has no relocation of kind ${kind}`);
       buffer.u64(offset);
-      buffer.u32(RELOCATIONS[kind]);
+      buffer.u32(type);
       buffer.u32(index);
       buffer.u64(own === undefined ? addend + symbol.offset : addend);
     }

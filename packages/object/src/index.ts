@@ -1,3 +1,4 @@
+export { writeCoff } from "./coff.ts";
 export { writeElf } from "./elf.ts";
 export { ObjectFile, ObjectSymbol, type Relocation, RelocationKind, Section } from "./object-file.ts";
 export type { SectionKind, SymbolFacts } from "./object-file.ts";

@@ -1,9 +1,18 @@
 /** An object in memory, in no particular format: sections, symbols and relocations. */
 import { CompileError, type Interner, type Name } from "@rucc/base";
-import { alignUp, ByteBuffer } from "@rucc/base/internal";
+import { alignUp, ByteBuffer, formatGlobal } from "@rucc/base/internal";
 
 export type SectionKind =
-  "code" | "constant" | "data" | "zero" | "thread-data" | "thread-zero" | "constructors" | "destructors" | "unwind";
+  | "code"
+  | "constant"
+  | "data"
+  | "zero"
+  | "thread-data"
+  | "thread-zero"
+  | "constructors"
+  | "destructors"
+  | "unwind"
+  | "directives";
 
 /** What the linker is told about a symbol. `private` means local and left out of the symbol table. */
 export interface SymbolFacts {
@@ -59,6 +68,10 @@ export enum RelocationKind {
   GotLoad,
   /** As Relative32, to the entry that holds S's distance from the thread pointer. */
   ThreadOffset,
+  /** S + A, in 4 bytes, counted from the start of the image. */
+  ImageOffset,
+  /** The same, from the start of S's section in the image. */
+  SectionOffset,
 }
 
 export interface Relocation {
@@ -80,6 +93,8 @@ export class Section {
   readonly contents = new ByteBuffer();
   readonly relocations: Relocation[] = [];
   align = 1;
+  /** For COFF. The linker keeps one of the sections that this symbol leads, or keeps this one only with another. */
+  comdat: ObjectSymbol | Section | undefined = undefined;
   /** The size of a section that is all zeros, which has no contents. */
   private zeros = 0;
 
@@ -133,9 +148,22 @@ export class ObjectFile {
     return section;
   }
 
+  /** A section that shares its contents with no other, even one of the same name. */
+  comdatSection(name: string, kind: SectionKind, comdat: ObjectSymbol | Section): Section {
+    const section = new Section(name, kind);
+    section.comdat = comdat;
+    this.sections.set(`${name}\0${this.sections.size}`, section);
+    return section;
+  }
+
   symbol(name: Name): ObjectSymbol {
     let symbol = this.symbols.get(name);
     if (symbol === undefined) this.symbols.set(name, (symbol = new ObjectSymbol(name)));
     return symbol;
+  }
+
+  /** The symbol as messages spell it. */
+  describe({ name }: ObjectSymbol): string {
+    return name === undefined ? "a section" : formatGlobal(this.names, name);
   }
 }

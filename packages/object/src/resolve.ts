@@ -1,16 +1,22 @@
 /** Fills in the distances that are known without a linker. */
 import { CompileError } from "@rucc/base";
-import { formatGlobal } from "@rucc/base/internal";
 import { type ObjectFile, type ObjectSymbol, type Relocation, RelocationKind, type Section } from "./object-file.ts";
 
-/** Patches the section, and returns the relocations that are left. None of them has a base. */
-export function resolveRelocations(object: ObjectFile, section: Section): Relocation[] {
+/**
+ * Patches the section, and returns the relocations that are left. None of them has a base. `isFinal` tells whether no
+ * other definition can take the place of a symbol's.
+ */
+export function resolveRelocations(
+  object: ObjectFile,
+  section: Section,
+  isFinal: (symbol: ObjectSymbol) => boolean,
+): Relocation[] {
   const left: Relocation[] = [];
   for (const relocation of section.relocations) {
     const { offset, kind, symbol, addend, base } = relocation;
     const isDistance = kind >= RelocationKind.Relative32 && kind <= RelocationKind.Call;
     const from = base ?? section.start;
-    if (isDistance && symbol.isLocal() && symbol.section === from.section) {
+    if (isDistance && symbol.section === from.section && isFinal(symbol)) {
       const distance = symbol.offset + addend - (base?.offset ?? offset);
       section.contents.patch32(offset, distance | 0);
       if (kind === RelocationKind.Relative64) section.contents.patch32(offset + 4, Math.floor(distance / 2 ** 32));
@@ -19,9 +25,9 @@ export function resolveRelocations(object: ObjectFile, section: Section): Reloca
     } else if (base.section === section) {
       left.push({ offset, kind, symbol, addend: addend + offset - base.offset, base: undefined });
     } else {
-      const describe = ({ name }: ObjectSymbol): string =>
-        name === undefined ? "a section" : formatGlobal(object.names, name);
-      throw new CompileError(`no relocation can give the distance from ${describe(base)} to ${describe(symbol)}`);
+      throw new CompileError(
+        `no relocation can give the distance from ${object.describe(base)} to ${object.describe(symbol)}`,
+      );
     }
   }
   return left;

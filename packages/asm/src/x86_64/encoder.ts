@@ -6,6 +6,7 @@ import { CompileError } from "@rucc/base";
 import { ByteBuffer, fitsInt8 } from "@rucc/base/internal";
 import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
 import { NONE, RAX, RBP, RSP, type X64Form } from "@rucc/target/internal";
+import { threadPointer } from "./thread.ts";
 
 enum Rex {
   Present = 0x40,
@@ -27,7 +28,6 @@ const RM_SIB = RSP;
 const RM_RIP = RBP;
 const NO_INDEX = RSP;
 const SIZE_PREFIX = 0x66;
-const FS_PREFIX = 0x64;
 const MAX_LENGTH = 15;
 
 export class Encoder {
@@ -75,7 +75,7 @@ export class Encoder {
     if (base >= 8) rex |= Rex.B;
     if (index >= 8) rex |= Rex.X;
 
-    if (kind === AddressKind.Thread) bytes[at++] = FS_PREFIX;
+    if (kind === AddressKind.Thread) bytes[at++] = threadPointer(func).prefix;
     if (form.sizePrefix) bytes[at++] = SIZE_PREFIX;
     if (form.prefix !== 0) bytes[at++] = form.prefix;
     if (rex !== 0) bytes[at++] = rex;
@@ -92,7 +92,7 @@ export class Encoder {
       // A SIB byte with neither base nor index is the one way to an absolute address.
       bytes[at++] = Mod.Indirect | regField | RM_SIB;
       bytes[at++] = (NO_INDEX << 3) | RM_RIP;
-      at = this.little(at, 0, 4);
+      at = this.little(at, threadPointer(func).offset, 4);
     } else if (form.hasAddress || form.hasSymbol) {
       if (form.hasAddress) bytes[at++] = Mod.Indirect | regField | RM_RIP;
       this.relativeField = at;

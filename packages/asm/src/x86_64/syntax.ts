@@ -4,10 +4,15 @@ import { formatOffset, joinHalves } from "@rucc/base/internal";
 import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
 import { Flow, x86_64 } from "@rucc/target";
 import { Field, gprName, type X64Form, XMM } from "@rucc/target/internal";
+import { threadPointer } from "./thread.ts";
 
 /** How the things that an instruction refers to are spelled. */
 export interface Labels {
   symbol(name: Name): string;
+  callee(name: Name): string;
+  /** The words that hold a symbol's address, and a thread-local's offset. */
+  addressWord(name: Name): string;
+  offsetWord(name: Name): string;
   literal(bits: bigint): string;
   /** The jump table of the current block. */
   table(): string;
@@ -23,7 +28,7 @@ export function formatInst(func: MachineFunc, inst: Inst, form: X64Form, labels:
     if (form.flow !== Flow.Next) return `*${name}`;
     return spec.field === Field.Implied ? [] : spec.field === Field.RegAndRm ? [name, name] : name;
   });
-  if (form.hasSymbol) operands.push(`${labels.symbol(func.symbol(inst))}@PLT`);
+  if (form.hasSymbol) operands.push(labels.callee(func.symbol(inst)));
   return operands.length === 0 ? form.mnemonic : `${form.mnemonic}\t${operands.reverse().join(", ")}`;
 }
 
@@ -34,15 +39,15 @@ function formatAddress(func: MachineFunc, inst: Inst, labels: Labels): string {
     case AddressKind.Symbol:
       return `${labels.symbol(func.symbol(inst))}${formatOffset(displacement)}(%rip)`;
     case AddressKind.Got:
-      return `${labels.symbol(func.symbol(inst))}@GOTPCREL(%rip)`;
+      return `${labels.addressWord(func.symbol(inst))}(%rip)`;
     case AddressKind.Tls:
-      return `${labels.symbol(func.symbol(inst))}@GOTTPOFF(%rip)`;
+      return `${labels.offsetWord(func.symbol(inst))}(%rip)`;
     case AddressKind.Literal:
       return `${labels.literal(joinHalves(func.literalLow(reference), func.literalHigh(reference)))}(%rip)`;
     case AddressKind.Table:
       return `${labels.table()}(%rip)`;
     case AddressKind.Thread:
-      return "%fs:0";
+      return `%${threadPointer(func).segment}:${threadPointer(func).offset}`;
     default: {
       const index = func.scale(inst) === 0 ? "" : `,%${gprName(func.indexReg(inst), 64)},${func.scale(inst)}`;
       return `${displacement === 0 ? "" : displacement}(%${gprName(func.baseReg(inst), 64)}${index})`;

@@ -1,7 +1,7 @@
 /** Writes `.eh_frame`: one common entry, and an entry for each function with its call frame instructions. */
 import { type ByteBuffer, encodeUtf8 } from "@rucc/base/internal";
 import { RelocationKind, type Section } from "@rucc/object";
-import { DWARF_RETURN_ADDRESS, DWARF_STACK_POINTER, type UnwindSink, WORD } from "./x86_64/unwind.ts";
+import { DWARF_RETURN_ADDRESS, DWARF_STACK_POINTER, type UnwindSink, WORD } from "../x86_64/call-frames.ts";
 
 enum Cfa {
   Nop = 0x00,

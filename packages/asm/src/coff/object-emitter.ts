@@ -1,0 +1,98 @@
+import type { Interner, Name } from "@rucc/base";
+import { encodeUtf8 } from "@rucc/base/internal";
+import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
+import { type ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
+import type { Data, Initializer, SymbolLookup } from "../emitter.ts";
+import { ObjectEmitter } from "../object-emitter.ts";
+import { PrologueReader } from "../x86_64/prologue.ts";
+import { alignCommonOption, checkAlias, commonSize, exportOption, importName } from "./linkage.ts";
+import { CoffSections, DIRECTIVES } from "./sections.ts";
+import { writeUnwindInfo } from "./unwind-info.ts";
+
+export class CoffObjectEmitter extends ObjectEmitter {
+  protected readonly sections: CoffSections;
+  private readonly msvc: boolean;
+  private readonly prologues: PrologueReader;
+  private readonly initializers: Initializer[] = [];
+  /** There is no global offset table, so its words are read-only data. These are their offsets, by symbol. */
+  private readonly addressWords = new Map<Name, number>();
+  private readonly offsetWords = new Map<Name, number>();
+
+  constructor(names: Interner, lookup: SymbolLookup, msvc: boolean) {
+    super(names, lookup);
+    this.sections = new CoffSections(names, msvc);
+    this.msvc = msvc;
+    this.prologues = new PrologueReader(names);
+  }
+
+  protected describeFrame(func: MachineFunc, code: Section, start: number, size: number): void {
+    const steps = this.prologues.read(func);
+    if (steps.length === 0) return;
+    const infos = this.unwindSection(".xdata", func, code);
+    const info = infos.alignTo(4);
+    writeUnwindInfo(infos.contents, steps);
+    const table = this.unwindSection(".pdata", func, code);
+    const addField = (section: Section, offset: number): void => {
+      table.relocate(table.alignTo(4), RelocationKind.ImageOffset, section.start, offset);
+      table.contents.u32(0);
+    };
+    addField(code, start);
+    addField(code, start + size);
+    addField(infos, info);
+  }
+
+  /** GNU ld keeps every associative section, so there the section leads a COMDAT of its own, named as gcc names it. */
+  private unwindSection(name: string, func: MachineFunc, code: Section): Section {
+    const { object } = this;
+    if (code.comdat === undefined) return object.section(name, "unwind");
+    const section = object.comdatSection(`${name}$${object.names.text(func.name)}`, "unwind", code);
+    if (!this.msvc) section.comdat = section.start;
+    return section;
+  }
+
+  protected relocateIndirect(func: MachineFunc, inst: Inst, code: Section, field: number, addend: number): void {
+    const { object } = this;
+    const name = func.symbol(inst);
+    const isOffset = func.addressKind(inst) === AddressKind.Tls;
+    if (!isOffset && this.lookup(name)?.dll === "import") {
+      code.relocate(field, RelocationKind.Relative32, object.symbol(importName(object.names, name)), addend);
+      return;
+    }
+    const data = this.section(this.sections.readOnly);
+    const words = isOffset ? this.offsetWords : this.addressWords;
+    let word = words.get(name);
+    if (word === undefined) {
+      words.set(name, (word = data.alignTo(8)));
+      data.relocate(word, isOffset ? RelocationKind.SectionOffset : RelocationKind.Absolute64, object.symbol(name), 0);
+      data.appendZeros(8);
+    }
+    code.relocate(field, RelocationKind.Relative32, data.start, word + addend);
+  }
+
+  protected addCommon(symbol: ObjectSymbol, data: Data): void {
+    symbol.size = commonSize(this.object.names, data, this.msvc);
+    if (!this.msvc) this.addOption(alignCommonOption(this.object.names, data));
+  }
+
+  override addAlias(symbol: SymbolFacts, target: SymbolFacts, offset: number): void {
+    checkAlias(this.object.names, symbol, target);
+    super.addAlias(symbol, target, offset);
+  }
+
+  override addInitializer(initializer: Initializer): void {
+    this.initializers.push(initializer);
+  }
+
+  override finish(): ObjectFile {
+    for (const initializer of this.sections.arrange(this.initializers)) super.addInitializer(initializer);
+    for (const { facts, section } of this.object.symbols.values()) {
+      const isDefined = section !== undefined || facts?.linkage === "common";
+      if (isDefined && facts?.dll === "export") this.addOption(exportOption(this.object.names, facts));
+    }
+    return super.finish();
+  }
+
+  private addOption(text: string): void {
+    this.section(DIRECTIVES).contents.append(encodeUtf8(text));
+  }
+}

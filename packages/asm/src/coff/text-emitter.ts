@@ -1,0 +1,133 @@
+import { CompileError, type Interner } from "@rucc/base";
+import { encodeUtf8, formatGlobal } from "@rucc/base/internal";
+import type { MachineFunc } from "@rucc/mir";
+import type { SectionKind, SymbolFacts } from "@rucc/object";
+import { x86_64 } from "@rucc/target";
+import type { Data, Initializer, SymbolLookup } from "../emitter.ts";
+import type { SectionChoice } from "../sections.ts";
+import { type FrameDirectives, type References, TextEmitter } from "../text-emitter.ts";
+import { PrologueReader, type PrologueStep } from "../x86_64/prologue.ts";
+import { checkAlias, commonSize, exportOption, importName } from "./linkage.ts";
+import { CoffSections, DIRECTIVES } from "./sections.ts";
+
+/** The assembler warns of any flags that these are given. */
+const PREDEFINED = [".text", ".data", ".bss", DIRECTIVES.name];
+const SECTION_FLAGS: Record<SectionKind, string> = {
+  code: "xr",
+  constant: "dr",
+  data: "dw",
+  zero: "bw",
+  "thread-data": "dw",
+  "thread-zero": "bw",
+  constructors: "dw",
+  destructors: "dw",
+  unwind: "dr",
+  directives: "yn",
+};
+
+export class CoffTextEmitter extends TextEmitter {
+  protected readonly sections: CoffSections;
+  /** Microsoft's mangled names are full of `@`, which is special here only in front of one word. */
+  protected readonly unquotable = /[\p{Cc}"\\\uFFFD]|@secrel32/iu;
+  protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|[rpx]data|tls|drectve|[cd]tors|CRT)\b|\.$)/;
+  protected readonly references: References = {
+    callee: (name) => this.spell(name),
+    addressWord: (name) =>
+      this.lookup(name)?.dll === "import"
+        ? this.spell(importName(this.names, name))
+        : this.word(`.quad\t${this.spell(name)}`),
+    offsetWord: (name) => this.word(`.secrel32\t${this.spell(name)}\n\t.long\t0`),
+  };
+  private readonly msvc: boolean;
+  private readonly prologues: PrologueReader;
+  private readonly initializers: Initializer[] = [];
+  private readonly options: string[] = [];
+
+  constructor(names: Interner, lookup: SymbolLookup, msvc: boolean) {
+    super(names, lookup);
+    this.sections = new CoffSections(names, msvc);
+    this.msvc = msvc;
+    this.prologues = new PrologueReader(names);
+  }
+
+  protected beginFrame(func: MachineFunc, name: string): FrameDirectives {
+    const steps = this.prologues.read(func);
+    let done = 0;
+    if (steps.length > 0) this.line(`.seh_proc\t${name}`);
+    return {
+      after: (inst) => {
+        if (inst !== steps.at(done)?.inst) return;
+        this.line(formatStep(steps[done++]));
+        if (done === steps.length) this.line(".seh_endprologue");
+      },
+      end: () => {
+        if (steps.length > 0) this.line(".seh_endproc");
+      },
+    };
+  }
+
+  protected beginSection(name: string, { kind, comdat }: SectionChoice): void {
+    this.line(`.section\t${name}${PREDEFINED.includes(name) ? "" : `,"${SECTION_FLAGS[kind]}"`}`);
+    if (comdat !== undefined) this.line(".linkonce\tdiscard");
+  }
+
+  protected describeDefinition(name: string, facts: SymbolFacts, inComdat: boolean): void {
+    const { linkage } = facts;
+    if (linkage === "external" || inComdat) this.line(`.globl\t${name}`);
+    else this.describeImport(name, facts);
+    if (facts.dll === "export") this.options.push(exportOption(this.names, facts));
+  }
+
+  protected describeImport(name: string, { linkage }: SymbolFacts): void {
+    if (linkage === "weak") this.line(`.weak\t${name}`);
+  }
+
+  protected describeSize(): void {
+    // COFF symbols have none.
+  }
+
+  protected addCommon(name: string, data: Data): void {
+    const size = commonSize(this.names, data, this.msvc);
+    this.line(`.comm\t${name}, ${size}${this.msvc ? "" : `, ${Math.log2(data.align)}`}`);
+  }
+
+  override addAlias(symbol: SymbolFacts, target: SymbolFacts, offset: number): void {
+    checkAlias(this.names, symbol, target);
+    // It cannot start a section, as other weak definitions do.
+    if (symbol.linkage === "weak" && this.spellings.has(symbol.name)) {
+      const name = formatGlobal(this.names, symbol.name);
+      throw new CompileError(`GNU as misplaces the uses of a weak alias such as ${name}; write an object instead`);
+    }
+    super.addAlias(symbol, target, offset);
+  }
+
+  override addInitializer(initializer: Initializer): void {
+    this.initializers.push(initializer);
+  }
+
+  override finish(): string {
+    for (const initializer of this.sections.arrange(this.initializers)) super.addInitializer(initializer);
+    return super.finish();
+  }
+
+  protected addTrailer(): void {
+    for (const bytes of this.options.map(encodeUtf8)) {
+      this.switchTo(DIRECTIVES);
+      this.addBytes(bytes, 0, bytes.length);
+    }
+  }
+}
+
+function formatStep({ action, reg, bytes }: PrologueStep): string {
+  const name = `%${x86_64.REGS.name(reg)}`;
+  switch (action) {
+    case "push":
+      return `.seh_pushreg\t${name}`;
+    case "allocate":
+      return `.seh_stackalloc\t${bytes}`;
+    case "set-frame":
+      return `.seh_setframe\t${name}, 0`;
+    case "save":
+      return `.seh_savexmm\t${name}, ${bytes}`;
+  }
+}

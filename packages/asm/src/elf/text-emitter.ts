@@ -1,0 +1,84 @@
+import type { MachineFunc } from "@rucc/mir";
+import type { SectionKind, SymbolFacts } from "@rucc/object";
+import type { Data } from "../emitter.ts";
+import type { SectionChoice } from "../sections.ts";
+import { type FrameDirectives, type References, TextEmitter } from "../text-emitter.ts";
+import { Unwinder } from "../x86_64/call-frames.ts";
+import { ELF_SECTIONS } from "./sections.ts";
+
+const SECTION_ATTRIBUTES: Record<SectionKind, string> = {
+  code: '"ax",@progbits',
+  constant: '"a",@progbits',
+  data: '"aw",@progbits',
+  zero: '"aw",@nobits',
+  "thread-data": '"awT",@progbits',
+  "thread-zero": '"awT",@nobits',
+  constructors: '"aw",@init_array',
+  destructors: '"aw",@fini_array',
+  unwind: '"a",@unwind',
+  directives: '"",@progbits',
+};
+
+export class ElfTextEmitter extends TextEmitter {
+  protected readonly sections = ELF_SECTIONS;
+  protected readonly unquotable = /[\p{Cc}"\\@\uFFFD]/u;
+  protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|rodata|tdata|tbss|eh_frame)?$)/;
+  protected readonly references: References = {
+    callee: (name) => `${this.spell(name)}@PLT`,
+    addressWord: (name) => `${this.spell(name)}@GOTPCREL`,
+    offsetWord: (name) => `${this.spell(name)}@GOTTPOFF`,
+  };
+
+  protected beginFrame(func: MachineFunc): FrameDirectives {
+    const directive =
+      (name: string) =>
+      (...operands: number[]): void => {
+        this.line(`.cfi_${name} ${operands.join(", ")}`.trimEnd());
+      };
+    const unwinder = new Unwinder({
+      defineCfa: directive("def_cfa"),
+      defineCfaRegister: directive("def_cfa_register"),
+      defineCfaOffset: directive("def_cfa_offset"),
+      rememberState: directive("remember_state"),
+      restoreState: directive("restore_state"),
+      saved: (reg, depth) => {
+        directive("offset")(reg, -depth);
+      },
+    });
+    directive("startproc")();
+    return {
+      after: (inst) => {
+        if (inst !== func.lastInst(func.lastBlock)) unwinder.after(func, inst);
+      },
+      end: directive("endproc"),
+    };
+  }
+
+  protected beginSection(name: string, { kind }: SectionChoice): void {
+    this.line(`.section\t${name},${SECTION_ATTRIBUTES[kind]}`);
+  }
+
+  protected describeDefinition(name: string, facts: SymbolFacts): void {
+    if (facts.linkage === "external") this.line(`.globl\t${name}`);
+    this.describeImport(name, facts);
+    if (facts.linkage !== "private")
+      this.line(`.type\t${name}, ${facts.kind === "function" ? "@function" : "@object"}`);
+  }
+
+  protected describeImport(name: string, { linkage, visibility }: SymbolFacts): void {
+    if (linkage === "weak") this.line(`.weak\t${name}`);
+    if (visibility !== "default") this.line(`.${visibility}\t${name}`);
+  }
+
+  protected describeSize(name: string, size: string): void {
+    this.line(`.size\t${name}, ${size}`);
+  }
+
+  protected addCommon(name: string, { size, align }: Data): void {
+    this.line(`.comm\t${name}, ${size}, ${align}`);
+  }
+
+  protected addTrailer(): void {
+    this.line('.section\t.note.GNU-stack,"",@progbits');
+  }
+}

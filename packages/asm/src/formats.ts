@@ -1,0 +1,27 @@
+/** Chooses the emitter for a target. */
+import type { Interner } from "@rucc/base";
+import type { ObjectFile } from "@rucc/object";
+import type { Triple } from "@rucc/target";
+import { CoffObjectEmitter } from "./coff/object-emitter.ts";
+import { CoffTextEmitter } from "./coff/text-emitter.ts";
+import { ElfObjectEmitter } from "./elf/object-emitter.ts";
+import { ElfTextEmitter } from "./elf/text-emitter.ts";
+import type { Emitter, SymbolLookup } from "./emitter.ts";
+
+export interface EmitterOptions {
+  /** Windows has COFF. The default is ELF. */
+  readonly triple?: Triple | undefined;
+  readonly lookup?: SymbolLookup | undefined;
+}
+
+const unknown: SymbolLookup = () => undefined;
+
+export function objectEmitter(names: Interner, { triple, lookup = unknown }: EmitterOptions = {}): Emitter<ObjectFile> {
+  return triple?.os === "windows"
+    ? new CoffObjectEmitter(names, lookup, triple.msvc)
+    : new ElfObjectEmitter(names, lookup);
+}
+
+export function textEmitter(names: Interner, { triple, lookup = unknown }: EmitterOptions = {}): Emitter<string> {
+  return triple?.os === "windows" ? new CoffTextEmitter(names, lookup, triple.msvc) : new ElfTextEmitter(names, lookup);
+}

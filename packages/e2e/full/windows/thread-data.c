@@ -1,0 +1,1 @@
+_Thread_local long long elsewhere[2] = {1, 20000};
