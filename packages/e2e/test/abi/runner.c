@@ -44,7 +44,13 @@ static void *between_guards(void) {
 }
 #else
 #include <sys/mman.h>
-static void catch_crashes(void) { signal(SIGSEGV, crashed), signal(SIGBUS, crashed), signal(SIGILL, crashed); }
+/* The handler has its own stack, since the stack pointer may be what went wrong. */
+static void catch_crashes(void) {
+  static char stack[1 << 16];
+  struct sigaction action = {.sa_handler = crashed, .sa_flags = SA_ONSTACK};
+  sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, 0);
+  sigaction(SIGSEGV, &action, 0), sigaction(SIGBUS, &action, 0), sigaction(SIGILL, &action, 0);
+}
 static void *between_guards(void) {
   char *room = (char *)mmap(0, ROOM + 2 * PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) + PAGE;
   mprotect(room, ROOM, PROT_READ | PROT_WRITE);
