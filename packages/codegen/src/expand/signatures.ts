@@ -4,9 +4,10 @@
  * A struct becomes the parts that its convention gives it, or goes to the stack whole if any of them would find no
  * register. A value that goes by reference becomes the address of a copy. A function and its calls follow one plan.
  */
-import type { Layout, ScalarName } from "@rucc/base";
+import type { Layout } from "@rucc/base";
 import { CallFlag, type Inst, memory, NO_BLOCK, Opcode, type Param, scalar, type ScalarParam } from "@rucc/ir";
-import { type Signature, sizeOf, SRET, Type, typeName, type Value } from "@rucc/ir";
+import { type Signature, sizeOf, SRET, Type, type Value } from "@rucc/ir";
+import { scalarName } from "@rucc/ir/internal";
 import type { Convention, Part, Passing } from "@rucc/target";
 import type { Expander } from "./expander.ts";
 import { loadPart, partType, storePart } from "./parts.ts";
@@ -23,10 +24,6 @@ interface Plan {
 
 /** Win64 asks this of the copy that a reference points to. */
 const COPY_ALIGN = 16;
-
-export function scalarName(type: Type): ScalarName {
-  return typeName(type) as ScalarName;
-}
 
 export function isLegal({ params, results }: Signature, { largeByReference }: Convention): boolean {
   for (const param of params) {

@@ -2,8 +2,8 @@
 import type { Layout, ScalarName } from "@rucc/base";
 import { alignOfMember, alignUp, sizeOfMember } from "@rucc/base/internal";
 import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import { scalarName } from "@rucc/ir/internal";
 import type { Expand, Expander } from "../expand/expander.ts";
-import { scalarName } from "../expand/signatures.ts";
 import { SaveArea, VaList } from "./varargs.ts";
 
 /** Where some bytes of an argument are. */
