@@ -56,6 +56,18 @@ importers:
 
   packages/base: {}
 
+  packages/builder:
+    dependencies:
+      '@rucc/base':
+        specifier: workspace:*
+        version: link:../base
+      '@rucc/ir':
+        specifier: workspace:*
+        version: link:../ir
+      '@rucc/opt':
+        specifier: workspace:*
+        version: link:../opt
+
   packages/codegen:
     dependencies:
       '@rucc/base':
@@ -112,6 +124,9 @@ importers:
       '@rucc/base':
         specifier: workspace:*
         version: link:../base
+      '@rucc/builder':
+        specifier: workspace:*
+        version: link:../builder
       '@rucc/codegen':
         specifier: workspace:*
         version: link:../codegen

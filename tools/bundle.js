@@ -14,7 +14,7 @@ const common = {
   minifySyntax: true,
   target: "node20",
 };
-await build({ ...common, entryPoints: ["tools/library.js"], outfile: "dist/index.mjs", format: "esm" });
+await build({ ...common, entryPoints: ["library/index.ts"], outfile: "dist/index.mjs", format: "esm" });
 
 const command = "packages/driver/src/cli.ts";
 const plugins = [inlineAccessors(command, "tsconfig.json", { AllocFunction: "MachineFunc" })];

@@ -14,6 +14,7 @@ const LAYERS = {
   llvm: ["base", "ir"],
   tree: ["base", "ir"],
   opt: ["base", "ir"],
+  builder: ["base", "ir", "opt"],
   codegen: ["base", "ir", "target", "mir", "regalloc"],
   asm: ["base", "target", "mir", "object"],
   module: ["base", "ir", "target", "mir", "opt", "codegen", "asm", "object"],

@@ -8,17 +8,29 @@ const CARRIAGE_RETURN = 0x0d;
 /** How much of a long line is quoted on each side of the caret. */
 const QUOTED_CONTEXT = 80;
 
-export interface Location {
+/** A place in a program's source. Lines and columns count from 1. */
+export interface Place {
   readonly file: string;
-  /** Lines and columns count from 1. */
   readonly line: number;
+  readonly column?: number | undefined;
+}
+
+export interface Location extends Place {
   readonly column: number;
-  /** The line, or the part of it near the column, and under it a caret. */
+  /** The line, or the part of it near the column, and under it a caret. It is empty where rucc has not seen the text. */
   readonly excerpt: string;
 }
 
+/** Says what the positions of instructions and symbols stand for. */
+export interface Locator {
+  /** What an error points at. */
+  locate(position: number): Location;
+  /** What a debugger shows, which for LLVM IR is the source that the text was made from. */
+  origin(position: number): Place | undefined;
+}
+
 /** A named text. A position in it is a byte offset. */
-export class Source {
+export class Source implements Locator {
   readonly name: string;
   readonly bytes: Uint8Array;
 
@@ -43,6 +55,10 @@ export class Source {
     const lead = printable(before.length > QUOTED_CONTEXT ? `...${before.slice(-QUOTED_CONTEXT)}` : before);
     const excerpt = `${lead}${printable(after)}\n${lead.replace(/[^\t]/gu, " ")}^`;
     return { file: this.name, line, column: before.length + 1, excerpt };
+  }
+
+  origin(position: number): Place {
+    return this.locate(position);
   }
 
   error(position: number, message: string): CompileError {
@@ -86,6 +102,6 @@ export class CompileError extends Error {
     const message = `error: ${printable(this.message)}`;
     if (this.location === undefined) return message;
     const { file, line, column, excerpt } = this.location;
-    return `${file}:${line}:${column}: ${message}\n${excerpt}`;
+    return `${file}:${line}:${column}: ${message}${excerpt === "" ? "" : "\n"}${excerpt}`;
   }
 }

@@ -1,4 +1,4 @@
-export { CompileError, type Location, Source } from "./diagnostic.ts";
+export { CompileError, type Location, type Locator, type Place, Source } from "./diagnostic.ts";
 export type { Id, Mark } from "./id.ts";
 export { Interner, type Name } from "./interner.ts";
 export { type Field, type Layout, type LayoutOptions, type Member, type ScalarName } from "./layout.ts";

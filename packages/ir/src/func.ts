@@ -1,5 +1,5 @@
 /** A function in SSA form: the control-flow half, over the nodes that hold its data flow. */
-import type { Id, Layout, Location, Source } from "@rucc/base";
+import type { Id, Layout, Location, Locator } from "@rucc/base";
 import { type Graph, grown, NO_POSITION } from "@rucc/base/internal";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
@@ -47,7 +47,7 @@ export class Func extends Nodes implements Graph<Block> {
   symbol: GlobalSymbol;
   signature: Signature;
   /** The text that positions refer to, and where the function starts in it. */
-  source: Source | undefined = undefined;
+  source: Locator | undefined = undefined;
   start = NO_POSITION;
 
   /** Blocks are numbered below this, whether or not they are in the layout. */

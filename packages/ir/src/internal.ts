@@ -10,3 +10,4 @@ export { conversionFault } from "./verify/instruction.ts";
 export { DominanceVerifier } from "./verify/dominance.ts";
 export { copiedExtent, sameSignature } from "./signature.ts";
 export { tailCallFault } from "./verify/tail-call.ts";
+export { signatureFault } from "./verify/signature.ts";

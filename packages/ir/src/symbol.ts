@@ -1,4 +1,4 @@
-import type { Location, Name, Source } from "@rucc/base";
+import type { Location, Locator, Name } from "@rucc/base";
 import { NO_POSITION } from "@rucc/base/internal";
 import type { Signature } from "./signature.ts";
 
@@ -39,7 +39,7 @@ export class GlobalSymbol {
   /** Keeps a definition that nothing in the module refers to. */
   used = false;
   /** The text that declares it, and where. */
-  source: Source | undefined = undefined;
+  source: Locator | undefined = undefined;
   position = NO_POSITION;
 
   constructor(name: Name, kind: SymbolKind) {

@@ -4,7 +4,7 @@
  * Before allocation it is in SSA form with block parameters, and has the shape that `@rucc/regalloc` asks for. Every
  * block ends in a real terminator at every stage; a jump to the next block simply takes no bytes.
  */
-import type { Id, Location, Name, Source } from "@rucc/base";
+import type { Id, Location, Locator, Name } from "@rucc/base";
 import { grown, IntList, NO_POSITION } from "@rucc/base/internal";
 import { type Convention, Flow, type InstructionSet } from "@rucc/target";
 import { type Inst, InstField, Insts, NO_INST, type VReg } from "./insts.ts";
@@ -53,7 +53,7 @@ export class MachineFunc extends Insts {
   /** The calls that are not by the platform's convention. */
   readonly foreignCalls = new Map<Inst, Convention>();
   /** The text that positions refer to, and where the function starts in it. */
-  source: Source | undefined = undefined;
+  source: Locator | undefined = undefined;
   start = NO_POSITION;
 
   blockCount = 0;

@@ -1,0 +1,303 @@
+import { bitsOf, FloatCond, IntCond, Opcode, Type as Width, type Value as Id } from "@rucc/ir";
+import { isConstant } from "@rucc/ir/internal";
+import type { Body } from "./body.ts";
+import { ALL_KINDS, type FloatType, infoOf, INTEGERS, type IntegerType, Kind, NUMBERS } from "./types.ts";
+import type { NumberType, Type } from "./types.ts";
+import { type Literal, type Operand, Value } from "./values.ts";
+
+/** The IR's choice for a signed integer, an unsigned one (and so a bool or a pointer), and a float. */
+type ByKind<Int, Float = Int> = readonly [signed: Int, unsigned: Int, float?: Float];
+
+function pick(type: Type, choices: ByKind<number>): number {
+  const { kind } = infoOf(type);
+  return choices[kind === Kind.Signed ? 0 : kind === Kind.Float ? 2 : 1] as number;
+}
+
+const BITS: Kind = INTEGERS | Kind.Bool;
+
+/**
+ * Operations on values. Both operands have one type, and the right one may be a literal. Integers wrap, and their type
+ * says whether they are signed.
+ */
+export class ArithmeticBuilder {
+  /** @internal */
+  protected readonly body: Body;
+
+  /** @internal */
+  constructor(body: Body) {
+    this.body = body;
+  }
+
+  const<T extends Type>(type: T, literal: Literal<T>): Value<T> {
+    this.body.begin("const");
+    const id = this.body.operand(literal, type, "the constant");
+    return isConstant(this.body.builder.func.opcode(id))
+      ? new Value(type, id, this.body.root)
+      : this.body.value(type, id);
+  }
+
+  add<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("add", NUMBERS, [Opcode.Add, Opcode.Add, Opcode.FAdd], left, right);
+  }
+
+  sub<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("sub", NUMBERS, [Opcode.Sub, Opcode.Sub, Opcode.FSub], left, right);
+  }
+
+  mul<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("mul", NUMBERS, [Opcode.Mul, Opcode.Mul, Opcode.FMul], left, right);
+  }
+
+  /** Integers round toward zero. Dividing one by zero, or the most negative by -1, is undefined. */
+  div<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("div", NUMBERS, [Opcode.SDiv, Opcode.UDiv, Opcode.FDiv], left, right);
+  }
+
+  /** The remainder of `div`, with the sign of the left operand. */
+  rem<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("rem", NUMBERS, [Opcode.SRem, Opcode.URem, Opcode.FRem], left, right);
+  }
+
+  min<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("min", INTEGERS, [Opcode.SMin, Opcode.UMin], left, right);
+  }
+
+  max<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("max", INTEGERS, [Opcode.SMax, Opcode.UMax], left, right);
+  }
+
+  /** Both operands are evaluated. `choose` gives the `&&` that is not. */
+  and<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("and", BITS, [Opcode.And, Opcode.And], left, right);
+  }
+
+  or<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("or", BITS, [Opcode.Or, Opcode.Or], left, right);
+  }
+
+  xor<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("xor", BITS, [Opcode.Xor, Opcode.Xor], left, right);
+  }
+
+  /** A count may be any integer. One that is not below the width gives an unspecified value. */
+  shl<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+    return this.shift("shl", [Opcode.Shl, Opcode.Shl], value, count);
+  }
+
+  /** It keeps the sign of a signed integer. */
+  shr<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+    return this.shift("shr", [Opcode.AShr, Opcode.LShr], value, count);
+  }
+
+  rotl<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+    return this.shift("rotl", [Opcode.Rotl, Opcode.Rotl], value, count);
+  }
+
+  rotr<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+    return this.shift("rotr", [Opcode.Rotr, Opcode.Rotr], value, count);
+  }
+
+  /** The wrapped result, and whether the true one did not fit. */
+  addOverflow<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): [Value<T>, Value<"bool">] {
+    return this.checked("addOverflow", [Opcode.SAddOverflow, Opcode.UAddOverflow], left, right);
+  }
+
+  subOverflow<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): [Value<T>, Value<"bool">] {
+    return this.checked("subOverflow", [Opcode.SSubOverflow, Opcode.USubOverflow], left, right);
+  }
+
+  mulOverflow<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): [Value<T>, Value<"bool">] {
+    return this.checked("mulOverflow", [Opcode.SMulOverflow, Opcode.UMulOverflow], left, right);
+  }
+
+  neg<T extends NumberType>(value: Value<T>): Value<T> {
+    const b = this.body.begin("neg");
+    const id = this.body.typed(value, NUMBERS, "the operand");
+    const { kind, ir } = infoOf(value.type);
+    return this.body.value(
+      value.type,
+      kind === Kind.Float ? b.unary(Opcode.FNeg, id) : b.binary(Opcode.Sub, b.int(ir, 0), id),
+    );
+  }
+
+  abs<T extends NumberType>(value: Value<T>): Value<T> {
+    this.body.begin("abs");
+    this.body.typed(value, NUMBERS, "the operand");
+    const { kind } = infoOf(value.type);
+    if (kind === Kind.Float) return this.unary("abs", kind, Opcode.FAbs, value);
+    return kind === Kind.Unsigned
+      ? value
+      : this.binary("abs", kind, [Opcode.SMax, Opcode.SMax], value, this.neg(value));
+  }
+
+  /** Flips a bool, or every bit of an integer. */
+  not<T extends IntegerType | "bool">(value: Value<T>): Value<T> {
+    const b = this.body.begin("not");
+    const id = this.body.typed(value, BITS, "the operand");
+    return this.body.value(value.type, b.binary(Opcode.Xor, id, b.int(infoOf(value.type).ir, -1)));
+  }
+
+  /** How many zeros come before the highest set bit. For 0 it is the width. */
+  clz<T extends IntegerType>(value: Value<T>): Value<T> {
+    return this.unary("clz", INTEGERS, Opcode.Clz, value);
+  }
+
+  ctz<T extends IntegerType>(value: Value<T>): Value<T> {
+    return this.unary("ctz", INTEGERS, Opcode.Ctz, value);
+  }
+
+  popcnt<T extends IntegerType>(value: Value<T>): Value<T> {
+    return this.unary("popcnt", INTEGERS, Opcode.Popcnt, value);
+  }
+
+  sqrt<T extends FloatType>(value: Value<T>): Value<T> {
+    return this.unary("sqrt", Kind.Float, Opcode.Sqrt, value);
+  }
+
+  floor<T extends FloatType>(value: Value<T>): Value<T> {
+    return this.unary("floor", Kind.Float, Opcode.Floor, value);
+  }
+
+  ceil<T extends FloatType>(value: Value<T>): Value<T> {
+    return this.unary("ceil", Kind.Float, Opcode.Ceil, value);
+  }
+
+  trunc<T extends FloatType>(value: Value<T>): Value<T> {
+    return this.unary("trunc", Kind.Float, Opcode.FTrunc, value);
+  }
+
+  /** With a NaN, `ne` is true and every other comparison is false. Pointers and bools are ordered as unsigned. */
+  eq<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("eq", [IntCond.Eq, IntCond.Eq, FloatCond.Oeq], left, right);
+  }
+
+  ne<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("ne", [IntCond.Ne, IntCond.Ne, FloatCond.Une], left, right);
+  }
+
+  lt<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("lt", [IntCond.Slt, IntCond.Ult, FloatCond.Olt], left, right);
+  }
+
+  le<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("le", [IntCond.Sle, IntCond.Ule, FloatCond.Ole], left, right);
+  }
+
+  gt<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("gt", [IntCond.Sgt, IntCond.Ugt, FloatCond.Ogt], left, right);
+  }
+
+  ge<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
+    return this.compare("ge", [IntCond.Sge, IntCond.Uge, FloatCond.Oge], left, right);
+  }
+
+  /** One of two values that have both been computed, with no branch. */
+  select<T extends Type>(condition: Operand<"bool">, ifTrue: Value<T>, ifFalse: Operand<NoInfer<T>>): Value<T> {
+    const { body } = this;
+    const b = body.begin("select");
+    const test = body.operand(condition, "bool", "the condition");
+    const chosen = b.select(test, ...this.operands(ALL_KINDS, ifTrue, ifFalse));
+    return body.value(ifTrue.type, chosen);
+  }
+
+  /** Converts as a C cast does. A float that does not fit in an integer gives an unspecified value. */
+  convert<T extends Type>(value: Value<Type>, type: T): Value<T> {
+    const { body } = this;
+    const b = body.begin("convert");
+    const id = body.typed(value, ALL_KINDS, "the operand");
+    const [from, to] = [infoOf(value.type), infoOf(type)];
+
+    if ((from.kind | to.kind) === (Kind.Float | Kind.Pointer)) throw body.fault(`${value.type} cannot become ${type}`);
+    if (from.ir === to.ir) return body.value(type, id);
+    if (to.kind === Kind.Bool) return this.ne(value, from.kind === Kind.Pointer ? null : 0) as Value<T>;
+    if (from.kind === Kind.Float && to.kind === Kind.Float)
+      return body.value(type, b.convert(from.ir < to.ir ? Opcode.FPromote : Opcode.FDemote, to.ir, id));
+    if (to.kind === Kind.Float)
+      return body.value(type, b.convert(pick(value.type, [Opcode.SIToF, Opcode.UIToF]), to.ir, id));
+    if (from.kind === Kind.Float)
+      return body.value(type, b.convert(pick(type, [Opcode.FToSI, Opcode.FToUI]), to.ir, id));
+    const bits = from.kind === Kind.Pointer ? b.convert(Opcode.Bitcast, Width.I64, id) : id;
+    if (to.kind !== Kind.Pointer) return body.value(type, this.resize(bits, value.type, to.ir));
+    return body.value(type, b.convert(Opcode.Bitcast, Width.Ptr, this.resize(bits, value.type, Width.I64)));
+  }
+
+  /** The same bits as another type of the same size. */
+  bitcast<T extends NumberType>(value: Value<NumberType>, type: T): Value<T> {
+    const b = this.body.begin("bitcast");
+    const id = this.body.typed(value, NUMBERS, "the operand");
+    const [from, to] = [infoOf(value.type), infoOf(type)];
+    if ((to.kind & NUMBERS) === 0 || bitsOf(from.ir) !== bitsOf(to.ir))
+      throw this.body.fault(`${type} is not a number of the same size as ${value.type}`);
+    return this.body.value(type, from.ir === to.ir ? id : b.convert(Opcode.Bitcast, to.ir, id));
+  }
+
+  /** @internal */
+  protected resize(id: Id, from: Type, to: Width): Id {
+    const { builder } = this.body;
+    const width = builder.func.type(id);
+    if (width === to) return id;
+    return builder.convert(width > to ? Opcode.Trunc : pick(from, [Opcode.SExt, Opcode.ZExt]), to, id);
+  }
+
+  private operands(kinds: Kind, left: Value<Type>, right: unknown): [Id, Id] {
+    return [this.body.typed(left, kinds, "the left operand"), this.body.operand(right, left.type, "the right operand")];
+  }
+
+  private unary<T extends Type>(name: string, kinds: Kind, opcode: Opcode, value: Value<T>): Value<T> {
+    const result = this.body.begin(name).unary(opcode, this.body.typed(value, kinds, "the operand"));
+    return this.body.value(value.type, result);
+  }
+
+  private binary<T extends Type>(
+    name: string,
+    kinds: Kind,
+    opcodes: ByKind<Opcode>,
+    left: Value<T>,
+    right: unknown,
+  ): Value<T> {
+    const b = this.body.begin(name);
+    const operands = this.operands(kinds, left, right);
+    return this.body.value(left.type, b.binary(pick(left.type, opcodes), ...operands));
+  }
+
+  private shift<T extends Type>(
+    name: string,
+    opcodes: ByKind<Opcode>,
+    value: Value<T>,
+    count: Operand<IntegerType>,
+  ): Value<T> {
+    const { body } = this;
+    const b = body.begin(name);
+    const id = body.typed(value, INTEGERS, "the operand");
+    const width = infoOf(value.type).ir;
+    if (!(count instanceof Value) && (count < 0 || count >= bitsOf(width)))
+      throw body.fault(`${count} is not a count for ${value.type}`);
+    const by =
+      count instanceof Value
+        ? this.resize(body.typed(count, INTEGERS, "the count"), count.type, width)
+        : body.operand(count, value.type, "the count");
+    return body.value(value.type, b.binary(pick(value.type, opcodes), id, by));
+  }
+
+  private checked<T extends Type>(
+    name: string,
+    opcodes: ByKind<Opcode>,
+    left: Value<T>,
+    right: unknown,
+  ): [Value<T>, Value<"bool">] {
+    const b = this.body.begin(name);
+    const operands = this.operands(INTEGERS, left, right);
+    const [result, overflowed] = b.withOverflow(pick(left.type, opcodes), ...operands);
+    return [this.body.value(left.type, result), this.body.value("bool", overflowed)];
+  }
+
+  private compare(name: string, conds: ByKind<IntCond, FloatCond>, left: Value<Type>, right: unknown): Value<"bool"> {
+    const b = this.body.begin(name);
+    const operands = this.operands(ALL_KINDS, left, right);
+    const cond = pick(left.type, conds);
+    return this.body.value(
+      "bool",
+      infoOf(left.type).kind === Kind.Float ? b.fcmp(cond, ...operands) : b.icmp(cond, ...operands),
+    );
+  }
+}

@@ -1,0 +1,73 @@
+/** Turns the contents that a front end gives for data into bytes and relocations. */
+import { alignUp } from "@rucc/base/internal";
+import type * as ir from "@rucc/ir";
+import type { Context } from "./body.ts";
+import { describe, infoOf, integerFault, INTEGERS, Kind, sizeOf, type Type } from "./types.ts";
+import { Global, type Literal } from "./values.ts";
+
+/** A type and a constant of it. */
+export type Item = { [T in Exclude<Type, "f80">]: readonly [type: T, value: Literal<T>] }[Exclude<Type, "f80">];
+
+/** A number of zero bytes; the elements of a typed array; or items, laid out as the fields of a struct. */
+export type Contents = number | ArrayBufferView | readonly Item[];
+
+type Image = Pick<ir.DataDefinition, "size" | "align" | "bytes" | "relocations">;
+
+/** Enough for any type. */
+const MAX_ALIGN = 16;
+
+export function imageOf(contents: Contents, context: Context): Image {
+  if (typeof contents === "number") {
+    if (!Number.isSafeInteger(contents) || contents < 0) throw new RangeError(`data cannot have ${contents} bytes`);
+    return { size: contents, align: MAX_ALIGN, bytes: new Uint8Array(), relocations: [] };
+  }
+  if (ArrayBuffer.isView(contents)) {
+    const bytes = new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength).slice();
+    const align = "BYTES_PER_ELEMENT" in contents ? (contents.BYTES_PER_ELEMENT as number) : MAX_ALIGN;
+    return { size: bytes.length, align, bytes, relocations: [] };
+  }
+  const given: unknown = contents;
+  if (!Array.isArray(given) || !given.every((item) => Array.isArray(item)))
+    throw new TypeError("data must be a size, a typed array, or an array of [type, value]; string() makes text");
+  return imageOfItems(contents, context);
+}
+
+function imageOfItems(items: readonly Item[], context: Context): Image {
+  let end = 0;
+  let align = 1;
+  const offsets = items.map(([type]) => {
+    align = Math.max(align, sizeOf(type));
+    end = alignUp(end, sizeOf(type)) + sizeOf(type);
+    return end - sizeOf(type);
+  });
+  const bytes = new Uint8Array(alignUp(end, align));
+  const relocations: ir.DataRelocation[] = [];
+  items.forEach(([type, literal], index) => {
+    const offset = offsets[index];
+    const target = type === "ptr" && typeof literal === "string" ? context.string(literal) : literal;
+    if (type === "ptr" && target instanceof Global && target.module === context.module) {
+      relocations.push({ offset, size: 8, symbol: target.symbol, addend: 0 });
+      return;
+    }
+    const fault = write(new DataView(bytes.buffer, offset, sizeOf(type)), type, literal);
+    if (fault !== undefined) throw new TypeError(`item ${index + 1} of the data: ${fault}`);
+  });
+  return { size: bytes.length, align, bytes, relocations };
+}
+
+/** Returns why it could not, if it could not. */
+function write(view: DataView, type: Type, literal: unknown): string | undefined {
+  const { kind } = infoOf(type);
+  if ((kind & INTEGERS) !== 0 && (typeof literal === "number" || typeof literal === "bigint")) {
+    const fault = integerFault(type, literal);
+    for (let at = 0; fault === undefined && at < view.byteLength; at++)
+      view.setUint8(at, Number(BigInt.asUintN(8, BigInt(literal) >> BigInt(at * 8))));
+    return fault;
+  }
+  if (type === "f32" && typeof literal === "number") view.setFloat32(0, literal, true);
+  else if (type === "f64" && typeof literal === "number") view.setFloat64(0, literal, true);
+  else if (kind === Kind.Bool && typeof literal === "boolean") view.setUint8(0, Number(literal));
+  else if (kind !== Kind.Pointer || literal !== null)
+    return `${describe(literal)} cannot be written as ${type} in this program`;
+  return undefined;
+}

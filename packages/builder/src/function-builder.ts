@@ -1,0 +1,207 @@
+import type { Place } from "@rucc/base";
+import * as ir from "@rucc/ir";
+import { SsaBuilder } from "@rucc/opt/internal";
+import { Body, type Context } from "./body.ts";
+import { ControlBuilder } from "./control.ts";
+import { scalarParam, signatureOf } from "./signature.ts";
+import { ALL_KINDS, describe, infoOf, isLayout, type ParamType, type ResultType, type Type } from "./types.ts";
+import { type Dynamic, FunctionRef, type FunctionType, type Global, type Operand, type OperandOf } from "./values.ts";
+import { Value, type ValueOf } from "./values.ts";
+
+/** The arguments of a call. Those past a variadic function's parameters have no type to give to a number. */
+export type Arguments<P extends readonly ParamType[], V extends boolean | undefined> = true extends V
+  ? [...Operands<P>, ...(Value | Global | string | null)[]]
+  : Operands<P>;
+
+type Operands<P extends readonly ParamType[]> = { [Index in keyof P]: OperandOf<P[Index]> };
+
+/** The callback that adds a function's code. It is given a value for each parameter. */
+export type FunctionBody<P extends readonly ParamType[] = readonly Dynamic[], R extends ResultType = Dynamic> = (
+  f: FunctionBuilder<P, R>,
+  ...params: { [Index in keyof P]: ValueOf<P[Index]> }
+) => void;
+
+/** C compilers know these by name too. */
+const RETURNS_TWICE = /^(_{0,2}(sig)?setjmp|vfork|getcontext)$/;
+
+/** Shared by every program, so that a JIT which makes one for each function does not make its tables again. */
+let ssaBuilder: SsaBuilder | undefined;
+
+type AnyFunctionType = FunctionType<readonly ParamType[], ResultType>;
+
+/** Adds the code of one function. A method that is misused throws a `CompileError` that says why. */
+export class FunctionBuilder<
+  P extends readonly ParamType[] = readonly Dynamic[],
+  R extends ResultType = Dynamic,
+> extends ControlBuilder {
+  /** The function being built, for it to call. */
+  readonly self: FunctionRef<P, R, false>;
+  /** Where a struct result goes. */
+  private resultPointer = ir.NO_VALUE;
+
+  private constructor(body: Body, self: FunctionRef<P, R, false>) {
+    super(body);
+    this.self = self;
+  }
+
+  /** @internal */
+  static build<P extends readonly ParamType[], R extends ResultType>(
+    context: Context,
+    self: FunctionRef<P, R, false>,
+    build: FunctionBody<P, R>,
+  ): ir.Func {
+    const func = new ir.Func(self.symbol);
+    const body = new Body(context, func);
+    const f = new FunctionBuilder(body, self);
+    func.source = context.places;
+    func.start = body.builder.position = self.symbol.position;
+    const ids = body.builder.begin();
+    if (isLayout(self.result)) f.resultPointer = ids.shift() as ir.Value;
+    const params = self.params.map((type, index) => body.value(isLayout(type) ? "ptr" : type, ids[index]));
+    try {
+      (build as (...args: unknown[]) => void)(f, ...params);
+      body.begin("return");
+      if (self.result === "void") body.builder.ret();
+      else if (body.isReachable) throw body.fault("the function can reach its end without returning a value");
+      else body.builder.inst(ir.Opcode.Unreachable, ir.Type.Void);
+    } finally {
+      body.root.isOpen = false;
+    }
+    return (ssaBuilder ??= new SsaBuilder()).run(func);
+  }
+
+  /** Says where the code that is added next came from, for errors and for a debugger. */
+  at(place: Place): void {
+    this.body.begin("at").position = this.body.context.places.add(place);
+  }
+
+  /** A struct is returned by its address, and copied. A function with no result returns at its end anyway. */
+  return(...[value]: [Type] extends [R] ? [value?: Operand] : [R] extends ["void"] ? [] : [value: OperandOf<R>]): void {
+    const { body } = this;
+    const b = body.begin("return");
+    const result: ResultType = this.self.result;
+    if (result === "void" && value !== undefined) throw body.fault("the function has no result");
+    if (isLayout(result)) {
+      b.bulk(
+        ir.Opcode.MemCopy,
+        this.resultPointer,
+        body.operand(value, "ptr", "the result"),
+        b.int(ir.Type.I64, result.size),
+      );
+    }
+    b.ret(result === "void" || isLayout(result) ? [] : [body.operand(value, result, "the result")]);
+    body.leave();
+  }
+
+  /** A struct argument is given by its address. A struct result lasts until the same call runs again. */
+  call<Q extends readonly ParamType[], S extends ResultType, V extends boolean>(
+    callee: FunctionRef<Q, S, V>,
+    ...args: NoInfer<Arguments<Q, V>>
+  ): ValueOf<S> {
+    this.body.begin("call");
+    return this.invoke(this.typeOf(callee), callee, args as unknown[]) as ValueOf<S>;
+  }
+
+  /** Calls the function that a pointer points to. Any `FunctionRef` of the right type will do for `type`. */
+  callPointer<const F extends AnyFunctionType>(
+    type: F,
+    pointer: Operand<"ptr">,
+    ...args: NoInfer<Arguments<F["params"], F extends { variadic: infer V extends boolean } ? V : false>>
+  ): ValueOf<F["result"]> {
+    this.body.begin("callPointer");
+    return this.invoke(type, pointer, args as unknown[]) as ValueOf<F["result"]>;
+  }
+
+  /**
+   * Returns the result of a call that takes over this frame, so that recursion needs no stack. Compiling fails, with the
+   * reason, if the callee needs more room for stack arguments than this function has.
+   */
+  tailCall<Q extends readonly ParamType[], V extends boolean>(
+    callee: FunctionRef<Q, R, V>,
+    ...args: NoInfer<Arguments<Q, V>>
+  ): void {
+    this.body.begin("tailCall");
+    this.transfer(this.typeOf(callee), callee, args as unknown[]);
+  }
+
+  tailCallPointer<const Q extends readonly ParamType[]>(
+    type: FunctionType<Q, R>,
+    pointer: Operand<"ptr">,
+    ...args: NoInfer<Arguments<Q, false>>
+  ): void {
+    this.body.begin("tailCallPointer");
+    this.transfer(type, pointer, args as unknown[]);
+  }
+
+  private typeOf(callee: unknown): AnyFunctionType {
+    if (callee instanceof FunctionRef) return callee as AnyFunctionType;
+    throw this.body.fault(
+      `the callee is ${callee instanceof Value ? "a value; callPointer() calls one" : describe(callee)}`,
+    );
+  }
+
+  private invoke(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): Value | undefined {
+    const { body } = this;
+    const { result } = type;
+    const destination = isLayout(result) ? body.builder.slot(result.size, result.align) : ir.NO_VALUE;
+    const call = this.emitCall(type, callee, args, destination, ir.CallFlag.None);
+    if (result === "void") return undefined;
+    return isLayout(result) ? body.value("ptr", destination) : body.value(result, body.builder.func.result(call));
+  }
+
+  private transfer(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): void {
+    const { body } = this;
+    const { func } = body.builder;
+    if (type.result !== this.self.result)
+      throw body.fault("the callee must have the same result type as this function");
+    const call = this.emitCall(type, callee, args, this.resultPointer, ir.CallFlag.Tail);
+    body.builder.ret(func.resultCount(call) === 0 ? [] : [func.result(call)]);
+    body.leave();
+  }
+
+  private emitCall(
+    type: AnyFunctionType,
+    callee: unknown,
+    args: readonly unknown[],
+    destination: ir.Value,
+    flags: ir.CallFlag,
+  ): ir.Inst {
+    const { body } = this;
+    const { params, variadic } = type;
+    const declared = signatureOf(type);
+    const address = body.operand(callee, "ptr", "the callee");
+    const name = callee instanceof FunctionRef ? callee.name : "the callee";
+    if (args.length < params.length || (args.length > params.length && variadic !== true)) {
+      const count = `${variadic === true ? "at least " : ""}${params.length} argument${params.length === 1 ? "" : "s"}`;
+      throw body.fault(`${name} takes ${count}, not ${args.length}`);
+    }
+    const unnamed: ir.Param[] = [];
+    const ids = args.map((arg, index) => {
+      const role = `argument ${index + 1} of ${name}`;
+      const param = params.at(index);
+      if (param !== undefined) return body.operand(arg, isLayout(param) ? "ptr" : param, role);
+      const [promoted, id] = this.promote(arg, role);
+      unnamed.push(scalarParam(promoted));
+      return id;
+    });
+    const signature = unnamed.length === 0 ? declared : { ...declared, params: [...declared.params, ...unnamed] };
+    const twice = callee instanceof FunctionRef && RETURNS_TWICE.test(name) ? ir.CallFlag.ReturnsTwice : flags;
+    return body.builder.callAddress(
+      signature,
+      address,
+      destination === ir.NO_VALUE ? ids : [destination, ...ids],
+      flags | twice,
+    );
+  }
+
+  /** C's default promotions, for an argument with no parameter. */
+  private promote(arg: unknown, role: string): [Type, ir.Value] {
+    const { body } = this;
+    if (typeof arg === "string" || (typeof arg === "object" && !(arg instanceof Value)))
+      return ["ptr", body.operand(arg, "ptr", role)];
+    const id = body.typed(arg, ALL_KINDS, role);
+    const { type } = arg as Value<Type>;
+    if (type === "f32") return ["f64", body.builder.convert(ir.Opcode.FPromote, ir.Type.F64, id)];
+    return infoOf(type).ir < ir.Type.I32 ? ["i32", this.resize(id, type, ir.Type.I32)] : [type, id];
+  }
+}

@@ -1,0 +1,30 @@
+export type { ArithmeticBuilder } from "./arithmetic.ts";
+export type { Case, ControlBuilder, Label } from "./control.ts";
+export type { Contents, Item } from "./data.ts";
+export type { Arguments, FunctionBody, FunctionBuilder } from "./function-builder.ts";
+export type { MemoryBuilder } from "./memory.ts";
+export { type DataOptions, type FunctionOptions, type GlobalOptions, type ImportOptions, Program } from "./program.ts";
+export { type FieldType, type Struct, struct } from "./struct.ts";
+export type {
+  FloatType,
+  IntegerType,
+  NumberType,
+  ParamType,
+  ResultType,
+  SignedType,
+  Type,
+  UnsignedType,
+} from "./types.ts";
+export { sizeOf } from "./types.ts";
+export type {
+  Dynamic,
+  FunctionRef,
+  FunctionType,
+  Global,
+  Literal,
+  Operand,
+  OperandOf,
+  Value,
+  ValueOf,
+  Variable,
+} from "./values.ts";

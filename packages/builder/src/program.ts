@@ -1,0 +1,177 @@
+import { CompileError, type Place } from "@rucc/base";
+import { encodeUtf8 } from "@rucc/base/internal";
+import * as ir from "@rucc/ir";
+import { signatureFault } from "@rucc/ir/internal";
+import type { Context } from "./body.ts";
+import { type Contents, imageOf } from "./data.ts";
+import { type FunctionBody, FunctionBuilder } from "./function-builder.ts";
+import { Places } from "./places.ts";
+import { signatureOf } from "./signature.ts";
+import { describe, type ParamType, type ResultType } from "./types.ts";
+import { FunctionRef, type FunctionType, Global } from "./values.ts";
+
+export interface ImportOptions<V extends boolean = boolean> {
+  /** Whether more arguments may follow, as for `printf`. */
+  readonly variadic?: V | undefined;
+  /** By default, the target's own. */
+  readonly convention?: ir.ConventionName | undefined;
+}
+
+export interface FunctionOptions {
+  /** Hides it from other objects and from the JIT's caller, so that it can be dropped once it is inlined. */
+  readonly local?: boolean | undefined;
+  readonly inline?: Exclude<ir.Inlining, "default"> | undefined;
+  /** By default, the target's own. */
+  readonly convention?: ir.ConventionName | undefined;
+  /** Where it was written. */
+  readonly at?: Place | undefined;
+}
+
+export interface DataOptions {
+  /** With a name it is seen by other objects. */
+  readonly name?: string | undefined;
+  /** By default, that of its contents. */
+  readonly align?: number | undefined;
+}
+
+export interface GlobalOptions extends DataOptions {
+  /** Gives each thread its own copy. */
+  readonly threadLocal?: boolean | undefined;
+}
+
+/** The functions and data of one module, as a front end adds them. */
+export class Program {
+  /** What has been built so far, for `compileModule`, the JIT or the interpreter. */
+  readonly module = new ir.Module();
+  private readonly context: Context = {
+    module: this.module,
+    places: new Places(),
+    string: (text) => this.string(text),
+  };
+  private readonly strings = new Map<string, Global>();
+  private readonly imports = new Map<string, FunctionRef>();
+  private anonymousCount = 0;
+
+  /** Declares a function and defines it. */
+  function<const P extends readonly ParamType[], const R extends ResultType>(
+    name: string,
+    params: P,
+    result: R,
+    body: NoInfer<FunctionBody<P, R>>,
+    options?: FunctionOptions,
+  ): FunctionRef<P, R, false> {
+    const func = this.declare(name, params, result, options);
+    this.define(func, body);
+    return func;
+  }
+
+  /** Declares a function that `define` will give a body, so that others can call it first. */
+  declare<const P extends readonly ParamType[], const R extends ResultType>(
+    name: string,
+    params: P,
+    result: R,
+    { local, inline, convention, at }: FunctionOptions = {},
+  ): FunctionRef<P, R, false> {
+    const func = this.declareFunction<P, R, false>(name, { params, result, convention });
+    const { symbol } = func;
+    if (local === true) symbol.linkage = "internal";
+    symbol.inlining = inline ?? "default";
+    if (at !== undefined) [symbol.source, symbol.position] = [this.context.places, this.context.places.add(at)];
+    return func;
+  }
+
+  define<P extends readonly ParamType[], R extends ResultType>(
+    func: FunctionRef<P, R, false>,
+    body: NoInfer<FunctionBody<P, R>>,
+  ): void {
+    if (!(func instanceof FunctionRef) || func.module !== this.module || this.imports.has(func.name))
+      throw new TypeError("define() needs a function that this program's declare() gave");
+    if (typeof body !== "function")
+      throw new TypeError(`the body of ${func.name} must be a callback, not ${describe(body)}`);
+    const built = FunctionBuilder.build(this.context, func, body);
+    this.module.addFunction({ symbol: func.symbol, load: () => built });
+  }
+
+  /** A function of the C library, or of whatever else the program is linked with. It may be imported again alike. */
+  import<const P extends readonly ParamType[], const R extends ResultType, V extends boolean = false>(
+    name: string,
+    params: P,
+    result: R,
+    { variadic, convention }: ImportOptions<V> = {},
+  ): FunctionRef<P, R, NoInfer<V>> {
+    const type = { params, result, variadic: variadic ?? false, convention };
+    const known = this.imports.get(name) ?? this.declareFunction(name, type);
+    if (keyOf(known) !== keyOf(type)) throw new CompileError(`${name} was imported before with another type`);
+    this.imports.set(name, known);
+    return known as FunctionRef<P, R, V>;
+  }
+
+  /** A variable of the C library, such as `stderr`. */
+  importData(name: string): Global {
+    const known = this.module.lookup(name);
+    return new Global(this.module, known?.kind === "data" && !known.defined ? known : this.declareSymbol(name, "data"));
+  }
+
+  /** The text as UTF-8, and a zero byte. Equal strings have one address. */
+  string(text: string): Global {
+    if (typeof text !== "string") throw new TypeError(`${describe(text)} is not a string`);
+    const known = this.strings.get(text) ?? this.constant(encodeUtf8(`${text}\0`));
+    this.strings.set(text, known);
+    return known;
+  }
+
+  /** Data that is only read. */
+  constant(contents: Contents, options: DataOptions = {}): Global {
+    return this.addData(contents, options, true);
+  }
+
+  /** Data that can be written. */
+  global(contents: Contents, options: GlobalOptions = {}): Global {
+    return this.addData(contents, options, false);
+  }
+
+  /** The program as `.rir` text. */
+  toString(): string {
+    return ir.printModule(this.module);
+  }
+
+  private addData(contents: Contents, { name, align, threadLocal }: GlobalOptions, constant: boolean): Global {
+    if (align !== undefined && !(Number.isInteger(Math.log2(align)) && align >= 1))
+      throw new RangeError(`an alignment must be a power of two, not ${align}`);
+    const image = imageOf(contents, this.context);
+    const symbol = this.declareSymbol(name ?? this.anonymousName(), "data");
+    if (name === undefined) symbol.linkage = "private";
+    symbol.threadLocal = threadLocal === true;
+    this.module.addData({ ...image, symbol, constant, align: align ?? image.align });
+    return new Global(this.module, symbol);
+  }
+
+  private anonymousName(): string {
+    for (;;) {
+      const name = `.data.${this.anonymousCount++}`;
+      if (this.module.lookup(name) === undefined) return name;
+    }
+  }
+
+  private declareFunction<P extends readonly ParamType[], R extends ResultType, V extends boolean>(
+    name: string,
+    type: FunctionType<P, R>,
+  ): FunctionRef<P, R, V> {
+    const signature = signatureOf(type);
+    const fault = signatureFault(signature, "function");
+    if (fault !== undefined) throw new CompileError(`in the type of ${name}: ${fault}`);
+    const symbol = this.declareSymbol(name, "function");
+    symbol.signature = signature;
+    return new FunctionRef(this.module, symbol, type);
+  }
+
+  private declareSymbol(name: string, kind: ir.SymbolKind): ir.GlobalSymbol {
+    if (typeof name !== "string" || name === "" || name.includes("\0"))
+      throw new TypeError(`${describe(name)} cannot be a name`);
+    return this.module.declare(name, kind);
+  }
+}
+
+function keyOf({ params, result, variadic, convention }: FunctionType): string {
+  return JSON.stringify([params, result, variadic, convention]);
+}

@@ -1,0 +1,88 @@
+/** The types that a front end speaks in. Unlike the IR's they have a sign, so that one `div` or `lt` serves all. */
+import type { Layout, ScalarName } from "@rucc/base";
+import * as ir from "@rucc/ir";
+
+export type SignedType = "i8" | "i16" | "i32" | "i64" | "i128";
+export type UnsignedType = "u8" | "u16" | "u32" | "u64" | "u128";
+export type IntegerType = SignedType | UnsignedType;
+export type FloatType = "f32" | "f64" | "f80";
+export type NumberType = IntegerType | FloatType;
+export type Type = NumberType | "bool" | "ptr";
+
+/** A struct is passed and returned by value. Inside a function it is known by its address. */
+export type ParamType = Type | Layout;
+export type ResultType = ParamType | "void";
+
+/** Each is a bit, so that an operation can accept several. */
+export enum Kind {
+  Signed = 1 << 0,
+  Unsigned = 1 << 1,
+  Float = 1 << 2,
+  Bool = 1 << 3,
+  Pointer = 1 << 4,
+}
+
+export const INTEGERS: Kind = Kind.Signed | Kind.Unsigned;
+export const NUMBERS: Kind = INTEGERS | Kind.Float;
+export const ALL_KINDS: Kind = NUMBERS | Kind.Bool | Kind.Pointer;
+
+export interface TypeInfo {
+  readonly kind: Kind;
+  readonly ir: ir.Type;
+}
+
+const { I1, I8, I16, I32, I64, I128, F32, F64, F80, Ptr } = ir.Type;
+
+const TYPES = new Map<unknown, TypeInfo>([
+  ...[I8, I16, I32, I64, I128].flatMap((type): [string, TypeInfo][] => [
+    [`i${ir.bitsOf(type)}`, { kind: Kind.Signed, ir: type }],
+    [`u${ir.bitsOf(type)}`, { kind: Kind.Unsigned, ir: type }],
+  ]),
+  ...[F32, F64, F80].map((type): [string, TypeInfo] => [ir.typeName(type), { kind: Kind.Float, ir: type }]),
+  ["bool", { kind: Kind.Bool, ir: I1 }],
+  ["ptr", { kind: Kind.Pointer, ir: Ptr }],
+]);
+
+export function infoOf(type: Type): TypeInfo {
+  const info = TYPES.get(type);
+  if (info === undefined)
+    throw new TypeError(`${describe(type)} is not a type; they are ${[...TYPES.keys()].join(", ")}`);
+  return info;
+}
+
+export function isLayout(type: unknown): type is Layout {
+  return typeof type === "object" && type !== null && "fields" in type;
+}
+
+export function scalarOf(type: Type): ScalarName {
+  return ir.typeName(infoOf(type).ir) as ScalarName;
+}
+
+/** The bytes that a value of the type takes in memory. */
+export function sizeOf(type: ParamType): number {
+  return isLayout(type) ? type.size : ir.sizeOf(infoOf(type).ir);
+}
+
+export function alignOf(type: ParamType): number {
+  return isLayout(type) ? type.align : sizeOf(type);
+}
+
+/** Why a number is not a value of an integer type, or undefined if it is one. */
+export function integerFault(type: Type, literal: number | bigint): string | undefined {
+  if (typeof literal === "number" && !Number.isSafeInteger(literal))
+    return `${literal} is not ${Number.isInteger(literal) ? "exact as a number; write it as a bigint" : "an integer"}`;
+  const { kind, ir: width } = infoOf(type);
+  const wrap =
+    kind === Kind.Signed
+      ? BigInt.asIntN(ir.bitsOf(width), BigInt(literal))
+      : BigInt.asUintN(ir.bitsOf(width), BigInt(literal));
+  return wrap === BigInt(literal) ? undefined : `${literal} does not fit in ${type}`;
+}
+
+/** Anything that a caller might pass, as a message names it. */
+export function describe(thing: unknown): string {
+  if (typeof thing === "string") return JSON.stringify(thing);
+  if (typeof thing === "function") return "a JavaScript function";
+  if (typeof thing !== "object" || thing === null) return String(thing);
+  return Array.isArray(thing) ? "an array" : "an object";
+}

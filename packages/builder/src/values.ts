@@ -1,0 +1,131 @@
+/** What a front end holds while it builds: values, variables, and the addresses of data and functions. */
+import type { Layout } from "@rucc/base";
+import type * as ir from "@rucc/ir";
+import type { Body, Scope } from "./body.ts";
+import type { FloatType, IntegerType, ParamType, ResultType, Type } from "./types.ts";
+
+/** In place of a type: one that is known only when the front end runs. Every operation takes it, and checks it then. */
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- no other type is assignable to each of the names
+export type Dynamic = any;
+
+/** The result of an operation. It can be used until the callback that made it returns. */
+export class Value<out T extends Type = Dynamic> {
+  readonly type: T;
+  /** @internal */
+  readonly id: ir.Value;
+  /** @internal */
+  readonly scope: Scope;
+
+  /** @internal */
+  constructor(type: T, id: ir.Value, scope: Scope) {
+    this.type = type;
+    this.id = id;
+    this.scope = scope;
+  }
+}
+
+/** A JavaScript value that can stand for a constant. A string is the address of its UTF-8 bytes and a zero. */
+export type Literal<T extends Type> = T extends IntegerType
+  ? number | bigint
+  : T extends FloatType
+    ? number
+    : T extends "bool"
+      ? boolean
+      : Global | string | null;
+
+/** A value, or a literal where the type is known from the context. */
+export type Operand<T extends Type = Dynamic> = Value<T> | Literal<T>;
+
+/** What holds a parameter or a result of this type. */
+export type ValueOf<T extends ResultType> = [Type] extends [T]
+  ? Value
+  : [T] extends [Type]
+    ? Value<T>
+    : [T] extends [Layout]
+      ? Value<"ptr">
+      : [T] extends ["void"]
+        ? undefined
+        : Value;
+
+/** What can be given for a parameter or a result of this type. */
+export type OperandOf<T extends ResultType> = [Type] extends [T]
+  ? Operand
+  : [T] extends [Type]
+    ? Operand<T>
+    : [T] extends [Layout]
+      ? Operand<"ptr">
+      : Operand;
+
+/** A local that can be assigned to. It has no address and becomes SSA values, so it costs nothing. */
+export class Variable<in out T extends Type = Dynamic> {
+  readonly type: T;
+  private readonly body: Body;
+  private readonly slot: ir.Value;
+
+  /** @internal */
+  constructor(type: T, body: Body, slot: ir.Value) {
+    this.type = type;
+    this.body = body;
+    this.slot = slot;
+  }
+
+  get(): Value<T> {
+    return this.body.load(this.type, this.slot, "get");
+  }
+
+  set(value: Operand<T>): void {
+    this.body.begin("set").store(this.body.operand(value, this.type, "the value"), this.slot);
+  }
+}
+
+/** Data or a function of a program. Wherever a `ptr` is wanted, it stands for its address. */
+export class Global {
+  /** For facts that the builder has no option for, such as visibility. */
+  readonly symbol: ir.GlobalSymbol;
+  /** @internal */
+  readonly module: ir.Module;
+
+  /** @internal */
+  constructor(module: ir.Module, symbol: ir.GlobalSymbol) {
+    this.module = module;
+    this.symbol = symbol;
+  }
+
+  get name(): string {
+    return this.module.names.text(this.symbol.name);
+  }
+}
+
+/** A function's parameters and result. */
+export interface FunctionType<P extends readonly ParamType[] = readonly Dynamic[], R extends ResultType = Dynamic> {
+  readonly params: P;
+  readonly result: R;
+  /** Whether more arguments may follow, as for `printf`. */
+  readonly variadic?: boolean | undefined;
+  /** By default, the target's own. */
+  readonly convention?: ir.ConventionName | undefined;
+}
+
+/** A function of a program, defined there or imported. */
+export class FunctionRef<
+  P extends readonly ParamType[] = readonly Dynamic[],
+  R extends ResultType = Dynamic,
+  V extends boolean = boolean,
+>
+  extends Global
+  implements FunctionType<P, R>
+{
+  readonly params: P;
+  readonly result: R;
+  readonly variadic: V;
+  readonly convention: ir.ConventionName | undefined;
+
+  /** @internal */
+  constructor(module: ir.Module, symbol: ir.GlobalSymbol, type: FunctionType<P, R>) {
+    super(module, symbol);
+    this.params = type.params;
+    this.result = type.result;
+    this.variadic = (type.variadic ?? false) as V;
+    this.convention = type.convention;
+  }
+}

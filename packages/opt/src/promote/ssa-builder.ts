@@ -1,0 +1,19 @@
+import { Func } from "@rucc/ir";
+import { ControlFlow } from "../analysis/control-flow.ts";
+import { Copier } from "../edit/copier.ts";
+import { Promoter } from "./promoter.ts";
+
+/** For a front end that keeps its variables in slots. One object serves many functions. */
+export class SsaBuilder {
+  private readonly flow = new ControlFlow();
+  private readonly promoter = new Promoter(this.flow);
+  private readonly copier = new Copier();
+
+  /** Uses up the function, and returns it with its slots promoted and without its unreachable code. */
+  run(func: Func): Func {
+    this.flow.invalidate();
+    this.flow.update(func);
+    this.promoter.run(func);
+    return this.copier.copyFunc(func, new Func(func.symbol));
+  }
+}
