@@ -4,3 +4,4 @@ verifyDepsBeforeRun: install
 updateNotifier: false
 ignoredBuiltDependencies:
   - esbuild
+  - koffi

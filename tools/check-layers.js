@@ -18,10 +18,11 @@ const LAYERS = {
   codegen: ["base", "ir", "target", "mir", "regalloc"],
   asm: ["base", "target", "mir", "object"],
   module: ["base", "ir", "target", "mir", "opt", "codegen", "asm", "object"],
+  jit: ["base", "ir", "builder", "target", "codegen", "object", "module"],
   driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "tree", "opt", "codegen", "asm", "module"],
 };
 /** The rest must run in a browser. */
-const MAY_USE_NODE = ["driver"];
+const MAY_USE_NODE = ["driver", "jit"];
 
 const packages = process.argv[2] ?? fileURLToPath(new URL("../packages", import.meta.url));
 const faults = [];

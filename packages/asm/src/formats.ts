@@ -12,6 +12,8 @@ export interface EmitterOptions {
   /** Windows has COFF. The default is ELF. */
   readonly triple?: Triple | undefined;
   readonly lookup?: SymbolLookup | undefined;
+  /** Write line tables. */
+  readonly debugInfo?: boolean | undefined;
 }
 
 const unknown: SymbolLookup = () => undefined;

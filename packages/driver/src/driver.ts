@@ -54,8 +54,6 @@ function run(options: Options): void {
   if (emit === "executable") linkResults(results, options);
   else for (const [index, { contents }] of results.entries()) writeOutput(outputs[index], contents);
 
-  if (options.debugInfo)
-    process.stderr.write("rucc: warning: -g writes no line tables; backtraces work without them\n");
   if (statistics !== undefined) process.stderr.write(formatReport(statistics, options));
 }
 
@@ -116,10 +114,10 @@ function compileInput(input: string, kind: InputKind, options: Options, statisti
   if (options.emit === "trees") return { contents: printTreeStages(input, kind) };
   const read = (): Module => readModule(input, kind, options);
   const module = statistics === undefined ? read() : statistics.time("read", read);
-  const { target, level, passes, regalloc, framePointer, redZone, verify } = options;
+  const { target, level, passes, regalloc, framePointer, redZone, verify, debugInfo } = options;
   const emit = options.emit === "executable" ? "object" : options.emit;
   const optimisation = { level, passes, mayBeOptimised: kind === "ll" && !options.thorough };
-  const flags = { regalloc, framePointer, redZone, verify, statistics };
+  const flags = { regalloc, framePointer, redZone, verify, debugInfo, statistics };
   return { contents: compileModule(module, { emit, target, ...optimisation, ...flags }), target: module.triple };
 }
 

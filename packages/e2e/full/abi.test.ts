@@ -12,7 +12,7 @@ const folder = scratchFolder();
 
 describe.each([SYSV, MS_ABI, WINDOWS])("$name", (platform) => {
   const tools = new Toolchain(platform, folder);
-  if (platform === WINDOWS) testKinds(tools);
+  testKinds(tools);
   testSignatures(tools, first, count);
   testDepartures(tools);
 });

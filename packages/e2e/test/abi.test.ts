@@ -1,4 +1,4 @@
-/** The C ABI, run natively against gcc and clang. full/abi.test.ts has more signatures, and Windows itself. */
+/** The C ABI, run natively against gcc. full/abi.test.ts has clang, more signatures, and Windows itself. */
 import { describe } from "vitest";
 import { testKinds } from "./abi/kinds.ts";
 import { testSignatures } from "./abi/signatures.ts";
@@ -10,7 +10,7 @@ const SIGNATURES = 30;
 const folder = scratchFolder();
 
 describe.each([SYSV, MS_ABI])("$name", (platform) => {
-  const tools = new Toolchain(platform, folder);
+  const tools = new Toolchain({ ...platform, compilers: { gcc: platform.compilers.gcc } }, folder);
   testKinds(tools);
   testSignatures(tools, 0, SIGNATURES);
 });

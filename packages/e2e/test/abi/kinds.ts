@@ -27,7 +27,8 @@ export function testKinds(tools) {
   const kinds = filesOf(".c").flatMap((file) =>
     [...read(file).matchAll(/^KIND\("(.*?)"\)/gm)].map(([, kind]) => `ok ${kind}`),
   );
-  test.each(VARIANTS)("no known kind of fault shows against %s, with %j", (compiler, options, depth) => {
+  const variants = VARIANTS.filter(([compiler]) => compiler in tools.platform.compilers);
+  test.each(variants)("no known kind of fault shows against %s, with %j", (compiler, options, depth) => {
     const ours = kindModules(tools.platform).map((module) => tools.rucc(module, options));
     const theirs = filesOf(".c").map((file) => tools.compile(compiler, file));
     expect(tools.run(tools.link([...ours, ...theirs]), String(depth)).toSorted()).toEqual(kinds.toSorted());

@@ -6,7 +6,7 @@ import path from "node:path";
 import { Source } from "@rucc/base";
 import { parseModule } from "@rucc/ir";
 import { afterAll, expect, test } from "vitest";
-import { compileModule, parseMachineModule } from "../src/index.ts";
+import { compileModule, parseMachineModule } from "@rucc/module";
 
 const [GNU, MSVC] = ["x86_64-w64-windows-gnu", "x86_64-pc-windows-msvc"];
 const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-coff-"));
@@ -29,11 +29,11 @@ test.each([
   [GNU, "gnu"],
   [MSVC, "msvc"],
 ])("the object and the assembly for %s", async (target, name) => {
-  const text = bothWays(fromIr(fs.readFileSync(new URL("windows.rir", import.meta.url), "utf8")), target);
-  await expect(text).toMatchFileSnapshot(`windows.${name}.s`);
+  const text = bothWays(fromIr(fs.readFileSync(new URL("coff/windows.rir", import.meta.url), "utf8")), target);
+  await expect(text).toMatchFileSnapshot(`coff/windows.${name}.s`);
   await expect(
     run("llvm-objdump-19", "-hrt", "direct.o") + run("llvm-readobj-19", "--coff-directives", "direct.o"),
-  ).toMatchFileSnapshot(`windows.${name}.txt`);
+  ).toMatchFileSnapshot(`coff/windows.${name}.txt`);
 });
 
 const push = (reg) => `x64.push_64 $${reg} !prologue`;

@@ -1,0 +1,3 @@
+/** For the other rucc packages only: nothing here is promised to stay. */
+export { ModuleCompiler } from "./module-compiler.ts";
+export { chooseTarget, type Target } from "./target.ts";

@@ -1,0 +1,121 @@
+/** Takes a module through the optimiser and the back end, one function at a time. */
+import { type Emitter, type EmitterOptions, objectEmitter, textEmitter } from "@rucc/asm";
+import { CompileError, type Name } from "@rucc/base";
+import { compile, type Flags, type Machine, resume, Workspace } from "@rucc/codegen";
+import { Func, type FunctionDefinition, type Module, verifyFunc } from "@rucc/ir";
+import { verifyDeclarations } from "@rucc/ir/internal";
+import type { MachineFunc } from "@rucc/mir";
+import type { ObjectFile } from "@rucc/object";
+import { optimiseFunctions, type OptimiseOptions } from "@rucc/opt";
+import { Trace } from "./html/trace.ts";
+import { machineBodyOf } from "./machine-module.ts";
+import type { CompileOptions } from "./options.ts";
+import type { Statistics } from "./statistics.ts";
+import type { Target } from "./target.ts";
+
+export function optimisationFor(module: Module, options: CompileOptions): OptimiseOptions | undefined {
+  const { level = 0, passes, mayBeOptimised, verify, statistics } = options;
+  if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
+  return { level, passes, mayBeOptimised, verify, onTime: statistics?.addTime };
+}
+
+export class ModuleCompiler {
+  private readonly module: Module;
+  private readonly machine: Machine;
+  private readonly optimising: OptimiseOptions | undefined;
+  private readonly emitting: EmitterOptions;
+  private readonly flags: Flags;
+  private readonly statistics: Statistics | undefined;
+  private readonly workspace: Workspace;
+  /** Storage for bodies that are parsed on demand. Each is finished with before the next is read. */
+  private spare: Func | undefined = undefined;
+  private readonly labels = new Set<Name>();
+
+  constructor(module: Module, { info, machine }: Target, options: CompileOptions, workspace = new Workspace(machine)) {
+    const { level, regalloc, framePointer, redZone, verify, emit, statistics } = options;
+    this.module = module;
+    this.machine = machine;
+    this.statistics = statistics;
+    this.workspace = workspace;
+    this.optimising = optimisationFor(module, options);
+    this.emitting = { triple: info.triple, lookup: (name) => module.lookup(name), debugInfo: options.debugInfo };
+    const stopBeforeAllocation = emit === "mir";
+    this.flags = {
+      level,
+      regalloc,
+      framePointer,
+      redZone,
+      verify,
+      stopBeforeAllocation,
+      afterPass: statistics?.afterPass,
+    };
+    this.timed("verify", () => {
+      verifyDeclarations(module);
+    });
+  }
+
+  object(): ObjectFile {
+    return this.writeTo(objectEmitter(this.module.names, this.emitting));
+  }
+
+  assembly(): string {
+    return this.writeTo(textEmitter(this.module.names, this.emitting));
+  }
+
+  timed<T>(phase: string, work: () => T): T {
+    return this.statistics === undefined ? work() : this.statistics.time(phase, work);
+  }
+
+  /** `optimised` stands in for the definition's own body. */
+  compileFunction(definition: FunctionDefinition, optimised?: Func): MachineFunc {
+    const { machine, flags, workspace } = this;
+    const { names } = this.module;
+    const body = machineBodyOf(definition);
+    const func = body
+      ? resume(body, names, machine, flags, workspace)
+      : compile(optimised ?? this.load(definition), names, machine, flags, workspace);
+    this.statistics?.countFunction(func);
+    return func;
+  }
+
+  trace(definition: FunctionDefinition): Trace {
+    const { module, machine } = this;
+    const func = this.load(definition);
+    const trace = new Trace(func, module.names, machine.instructions.registers);
+    compile(func, module.names, machine, { ...this.flags, afterPass: trace.afterPass }, this.workspace);
+    return trace;
+  }
+
+  private load(definition: FunctionDefinition): Func {
+    const spare = (this.spare ??= new Func(definition.symbol));
+    const loaded = this.timed("read", () => definition.load(spare));
+    // Compiling rewrites a body for one target, and one that the module holds may yet be compiled for another.
+    const func = loaded === spare ? spare : spare.copyFrom(loaded);
+    if (definition.verified === true && this.flags.verify !== true) return func;
+    this.timed("verify", () => {
+      verifyFunc(func, this.module.names);
+    });
+    return func;
+  }
+
+  private writeTo<Output>(emitter: Emitter<Output>): Output {
+    const { module, optimising } = this;
+    const write = (definition: FunctionDefinition, optimised?: Func): void => {
+      const func = this.compileFunction(definition, optimised);
+      for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
+      this.timed("emit", () => {
+        emitter.addFunction(func, definition);
+      });
+    };
+    if (optimising === undefined) for (const definition of module.functions) write(definition);
+    else optimiseFunctions(module, optimising, write);
+    const stray = module.symbols.find(({ kind, name }) => kind === "label" && !this.labels.has(name));
+    if (stray !== undefined) throw new CompileError(`${module.describe(stray)} labels no block`, stray.locate());
+    return this.timed("emit", () => {
+      for (const data of module.data) emitter.addData(data);
+      for (const { symbol, target, offset } of module.aliases) emitter.addAlias(symbol, target, offset);
+      for (const initializer of module.initializers) emitter.addInitializer(initializer);
+      return emitter.finish();
+    });
+  }
+}

@@ -1,0 +1,26 @@
+import type { AllocatorName, Level } from "@rucc/codegen";
+import type { PassName } from "@rucc/opt";
+import type { Statistics } from "./statistics.ts";
+
+export type TextFormat = "assembly" | "ir" | "mir" | "mir-final" | "html";
+
+export interface CompileOptions {
+  /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. `html` shows every pass. */
+  readonly emit?: "object" | TextFormat | undefined;
+  /** A triple. By default the module's own, or x86-64 Linux if it has none. */
+  readonly target?: string | undefined;
+  /** The optimisation level, by default 0. */
+  readonly level?: Level | undefined;
+  /** Which of the level's IR passes may run. By default all. */
+  readonly passes?: readonly PassName[] | undefined;
+  /** The module may have been through an optimiser already, so look for signs that it has not before optimising it. */
+  readonly mayBeOptimised?: boolean | undefined;
+  readonly regalloc?: AllocatorName | undefined;
+  readonly framePointer?: boolean | undefined;
+  readonly redZone?: boolean | undefined;
+  /** Write line tables, for a debugger. */
+  readonly debugInfo?: boolean | undefined;
+  /** Check rucc's own work after each pass. The input is verified either way. */
+  readonly verify?: boolean | undefined;
+  readonly statistics?: Statistics | undefined;
+}
