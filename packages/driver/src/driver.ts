@@ -8,6 +8,7 @@ import { lowerProgram, parseProgram, printProgram, stagesOf } from "@rucc/tree";
 import { isSameFile, readInput, requireReadable, STANDARD, writeOutput } from "./files.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
+import { runProgram } from "./run/command.ts";
 import { compileC, executableName, link, linkerFor } from "./toolchain.ts";
 
 export enum ExitCode {
@@ -17,8 +18,9 @@ export enum ExitCode {
 }
 
 /** Runs the command with these arguments, prints any message to standard error, and returns the exit code. */
-export function main(args: readonly string[]): ExitCode {
+export function main(args: readonly string[]): number {
   try {
+    if (args[0] === "run") return runProgram(args.slice(1), { build: run, read: readSource });
     const options = parseOptions(args);
     if (options !== undefined) run(options);
     return ExitCode.Success;
@@ -130,6 +132,14 @@ function printTreeStages(input: string, kind: InputKind): string {
 
 function nameOf(input: string): string {
   return input === STANDARD ? "<stdin>" : input;
+}
+
+function readSource(input: string, options: Options): Module {
+  const kind = kindOf(input, options);
+  if (kind === "link" || kind === "mir") throw new CompileError(`${input} is machine code, and cannot be interpreted`);
+  checkCombination(options, [kind], []);
+  requireReadable(input);
+  return readModule(input, kind, options);
 }
 
 function readModule(input: string, kind: InputKind, options: Options): Module {
