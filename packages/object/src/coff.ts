@@ -6,7 +6,7 @@ import { type ObjectFile, type Relocation, RelocationKind, type Section, type Se
 import { resolveRelocations } from "./resolve.ts";
 
 const [CODE, INITIALIZED, UNINITIALIZED, INFO, REMOVE, COMDAT] = [0x20, 0x40, 0x80, 0x200, 0x800, 0x1000];
-const [RELOCATION_OVERFLOW, EXECUTE, READ, WRITE] = [1 << 24, 1 << 29, 1 << 30, 1 << 31];
+const [RELOCATION_OVERFLOW, DISCARDABLE, EXECUTE, READ, WRITE] = [1 << 24, 1 << 25, 1 << 29, 1 << 30, 1 << 31];
 const ALIGN_SHIFT = 20;
 
 const CHARACTERISTICS: Record<SectionKind, number> = {
@@ -20,6 +20,7 @@ const CHARACTERISTICS: Record<SectionKind, number> = {
   destructors: INITIALIZED | READ | WRITE,
   unwind: INITIALIZED | READ,
   directives: INFO | REMOVE,
+  debug: INITIALIZED | READ | DISCARDABLE,
 };
 
 const REL32 = 4;
@@ -28,7 +29,7 @@ const RELOCATIONS: Partial<Record<RelocationKind, number>> = {
   [RelocationKind.ImageOffset]: 3, // IMAGE_REL_AMD64_ADDR32NB
   [RelocationKind.Relative32]: REL32,
   [RelocationKind.Call]: REL32,
-  [RelocationKind.SectionOffset]: 11, // IMAGE_REL_AMD64_SECREL
+  [RelocationKind.SectionOffset32]: 11, // IMAGE_REL_AMD64_SECREL
 };
 
 const MACHINE_AMD64 = 0x8664;

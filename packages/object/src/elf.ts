@@ -30,6 +30,7 @@ const SECTIONS: Record<SectionKind, readonly [SectionType, number]> = {
   destructors: [SectionType.FiniArray, ALLOC | WRITE],
   unwind: [SectionType.X86_64Unwind, ALLOC],
   directives: [SectionType.Progbits, 0],
+  debug: [SectionType.Progbits, 0],
 };
 
 const RELOCATIONS: Partial<Record<RelocationKind, number>> = {
@@ -40,6 +41,8 @@ const RELOCATIONS: Partial<Record<RelocationKind, number>> = {
   [RelocationKind.Got]: 9, // R_X86_64_GOTPCREL
   [RelocationKind.GotLoad]: 42, // R_X86_64_REX_GOTPCRELX
   [RelocationKind.ThreadOffset]: 22, // R_X86_64_GOTTPOFF
+  // A section that is not loaded has address zero.
+  [RelocationKind.SectionOffset32]: 10, // R_X86_64_32
 };
 
 const BINDINGS = { internal: 0, private: 0, external: 1, common: 1, weak: 2 };

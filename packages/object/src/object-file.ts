@@ -12,7 +12,9 @@ export type SectionKind =
   | "constructors"
   | "destructors"
   | "unwind"
-  | "directives";
+  | "directives"
+  /** Kept in the file for debuggers, and not loaded. */
+  | "debug";
 
 /** What the linker is told about a symbol. `private` means local and left out of the symbol table. */
 export interface SymbolFacts {
@@ -70,8 +72,8 @@ export enum RelocationKind {
   ThreadOffset,
   /** S + A, in 4 bytes, counted from the start of the image. */
   ImageOffset,
-  /** The same, from the start of S's section in the image. */
-  SectionOffset,
+  /** The same, from the start of the section that the linker puts S in. For ELF, that must be a debug section. */
+  SectionOffset32,
 }
 
 export interface Relocation {

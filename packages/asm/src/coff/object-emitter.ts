@@ -63,7 +63,12 @@ export class CoffObjectEmitter extends ObjectEmitter {
     let word = words.get(name);
     if (word === undefined) {
       words.set(name, (word = data.alignTo(8)));
-      data.relocate(word, isOffset ? RelocationKind.SectionOffset : RelocationKind.Absolute64, object.symbol(name), 0);
+      data.relocate(
+        word,
+        isOffset ? RelocationKind.SectionOffset32 : RelocationKind.Absolute64,
+        object.symbol(name),
+        0,
+      );
       data.appendZeros(8);
     }
     code.relocate(field, RelocationKind.Relative32, data.start, word + addend);

@@ -23,6 +23,7 @@ const SECTION_FLAGS: Record<SectionKind, string> = {
   destructors: "dw",
   unwind: "dr",
   directives: "yn",
+  debug: "dr",
 };
 
 export class CoffTextEmitter extends TextEmitter {

@@ -17,6 +17,7 @@ const SECTION_ATTRIBUTES: Record<SectionKind, string> = {
   destructors: '"aw",@fini_array',
   unwind: '"a",@unwind',
   directives: '"",@progbits',
+  debug: '"",@progbits',
 };
 
 export class ElfTextEmitter extends TextEmitter {
