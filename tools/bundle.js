@@ -14,7 +14,21 @@ const common = {
   minifySyntax: true,
   target: "node20",
 };
-await build({ ...common, entryPoints: ["library/index.ts"], outfile: "dist/index.mjs", format: "esm" });
+
+// The entries share chunks, so that there is one copy of each class and `instanceof` holds across them.
+const { metafile } = await build({
+  ...common,
+  entryPoints: ["library/*.ts"],
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
+  format: "esm",
+  splitting: true,
+  external: ["node:*", "koffi"],
+  metafile: true,
+});
+for (const file of fs.readdirSync("dist")) {
+  if (file.endsWith(".mjs") && !(`dist/${file}` in metafile.outputs)) fs.rmSync(`dist/${file}`);
+}
 
 const command = "packages/driver/src/cli.ts";
 const plugins = [inlineAccessors(command, "tsconfig.json", { AllocFunction: "MachineFunc" })];
