@@ -12,7 +12,12 @@ extern const struct entry gcc[], clang[], rucc_O0[], rucc_O1[], rucc_O2[];
 static const struct side {
   const char *name;
   const struct entry *entries;
-} sides[] = {{"gcc", gcc}, {"clang", clang}, {"rucc-O0", rucc_O0}, {"rucc-O1", rucc_O1}, {"rucc-O2", rucc_O2}};
+} sides[] = {
+  {"gcc", gcc}, {"rucc-O0", rucc_O0}, {"rucc-O1", rucc_O1}, {"rucc-O2", rucc_O2},
+#ifdef WITH_CLANG
+  {"clang", clang},
+#endif
+};
 #define SIDES (sides + sizeof sides / sizeof *sides)
 
 static struct cell {

@@ -10,6 +10,7 @@ const MAX_CRASHES = 20;
 const BATCH = 200;
 const SEEDS_FOR_EXAMPLES = 3000;
 const EXAMPLES = 6;
+const RUNNER = path.join(import.meta.dirname, "runner.c");
 
 export function randomCases(platform, first, count) {
   return Array.from({ length: count }, (_, index) => randomCase(first + index, platform));
@@ -27,7 +28,11 @@ export function runCases(tools, cases, platform = tools.platform) {
     return tools.compile(compiler, tools.write(".c", source));
   });
   const ours = LEVELS.map((level) => tools.rucc(irSide(`rucc_O${level}`, cases, platform), { level }));
-  const program = tools.link([tools.compile("gcc", path.join(import.meta.dirname, "runner.c")), ...theirs, ...ours]);
+  const runner = tools.write(
+    ".c",
+    `${"clang" in platform.compilers ? "#define WITH_CLANG\n" : ""}#include "${RUNNER}"\n`,
+  );
+  const program = tools.link([tools.compile("gcc", runner), ...theirs, ...ours]);
   const script = tools.write(".bin", scriptOf(cases));
 
   const faults = new Map();
