@@ -18,12 +18,16 @@ export interface EmitterOptions {
 
 const unknown: SymbolLookup = () => undefined;
 
-export function objectEmitter(names: Interner, { triple, lookup = unknown }: EmitterOptions = {}): Emitter<ObjectFile> {
+export function objectEmitter(names: Interner, options: EmitterOptions = {}): Emitter<ObjectFile> {
+  const { triple, lookup = unknown, debugInfo = false } = options;
   return triple?.os === "windows"
-    ? new CoffObjectEmitter(names, lookup, triple.msvc)
-    : new ElfObjectEmitter(names, lookup);
+    ? new CoffObjectEmitter(names, lookup, debugInfo, triple.msvc)
+    : new ElfObjectEmitter(names, lookup, debugInfo);
 }
 
-export function textEmitter(names: Interner, { triple, lookup = unknown }: EmitterOptions = {}): Emitter<string> {
-  return triple?.os === "windows" ? new CoffTextEmitter(names, lookup, triple.msvc) : new ElfTextEmitter(names, lookup);
+export function textEmitter(names: Interner, options: EmitterOptions = {}): Emitter<string> {
+  const { triple, lookup = unknown, debugInfo = false } = options;
+  return triple?.os === "windows"
+    ? new CoffTextEmitter(names, lookup, debugInfo, triple.msvc)
+    : new ElfTextEmitter(names, lookup, debugInfo);
 }

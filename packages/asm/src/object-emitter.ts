@@ -4,24 +4,30 @@ import { joinHalves } from "@rucc/base/internal";
 import { AddressKind, type Block, type Inst, type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import { ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import { NONE } from "@rucc/target/internal";
+import { ObjectLines } from "./dwarf/object-lines.ts";
+import { findLines } from "./dwarf/rows.ts";
 import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
 import type { Initializer, SymbolLookup } from "./emitter.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
 import { Assembler } from "./x86_64/assembler.ts";
+import { hasCode } from "./x86_64/jumps.ts";
 
 const INT3 = 0xcc;
 
 export abstract class ObjectEmitter implements Emitter<ObjectFile> {
   protected readonly object: ObjectFile;
   protected readonly lookup: SymbolLookup;
-  protected readonly assembler = new Assembler();
+  protected readonly assembler: Assembler;
   protected abstract readonly sections: SectionScheme;
   /** By bits, each literal's offset among the read-only data. */
   private readonly literals = new Map<bigint, number>();
+  private readonly lineTables: ObjectLines | undefined;
 
-  constructor(names: Interner, lookup: SymbolLookup) {
+  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean) {
     this.object = new ObjectFile(names);
     this.lookup = lookup;
+    this.assembler = new Assembler(debugInfo);
+    this.lineTables = debugInfo ? new ObjectLines(this.object) : undefined;
   }
 
   /** Adds the function that has just been assembled to the unwind table. */
@@ -52,6 +58,8 @@ export abstract class ObjectEmitter implements Emitter<ObjectFile> {
       }
     }
 
+    const lines = this.lineTables && findLines(func, hasCode);
+    if (lines) this.lineTables?.addFunction(placement.symbol, lines, code, start, (inst) => assembler.instOffset(inst));
     this.describeFrame(func, code, start, size);
     for (let note = 0; note < assembler.noteCount; note++) {
       const distance = assembler.notedFieldDistance(note);
@@ -155,6 +163,7 @@ export abstract class ObjectEmitter implements Emitter<ObjectFile> {
   }
 
   finish(): ObjectFile {
+    this.lineTables?.finish();
     for (const [name, symbol] of this.object.symbols) symbol.facts ??= this.lookup(name);
     return this.object;
   }

@@ -5,10 +5,13 @@ import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST } from "@ruc
 import type { SymbolFacts } from "@rucc/object";
 import { Flow, x86_64 } from "@rucc/target";
 import { COND_NAMES } from "@rucc/target/internal";
+import { findLines } from "./dwarf/rows.ts";
+import { type LineDirectives, TextLines, type TextSink } from "./dwarf/text-lines.ts";
 import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
 import type { Initializer, SymbolLookup } from "./emitter.ts";
+import { quoteBytes } from "./quote.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
-import { ALWAYS, emitJumps } from "./x86_64/jumps.ts";
+import { ALWAYS, emitJumps, hasCode } from "./x86_64/jumps.ts";
 import { formatInst, type Labels } from "./x86_64/syntax.ts";
 
 /** Writes one function's unwind directives. */
@@ -29,6 +32,9 @@ export abstract class TextEmitter implements Emitter<string> {
   /** What the assembler would not take as part of a name even in quotes, and the names that are its own. */
   protected abstract readonly unquotable: RegExp;
   protected abstract readonly reserved: RegExp;
+  /** The directive for a label's 4-byte offset in a debug section. */
+  protected abstract readonly sectionOffset: string;
+  private readonly lineTables: TextLines | undefined;
   private readonly lines: string[] = [];
   /** Every name that has been mentioned so far. */
   protected readonly spellings = new Map<Name, string>();
@@ -38,9 +44,10 @@ export abstract class TextEmitter implements Emitter<string> {
   private currentSection = "";
   private labelCount = 0;
 
-  constructor(names: Interner, lookup: SymbolLookup) {
+  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean) {
     this.names = names;
     this.lookup = lookup;
+    this.lineTables = debugInfo ? new TextLines(names, this.debugSink()) : undefined;
   }
 
   protected abstract beginFrame(func: MachineFunc, name: string): FrameDirectives;
@@ -61,12 +68,15 @@ export abstract class TextEmitter implements Emitter<string> {
     const name = this.declare(placement.symbol, section);
     this.lines.push(`${name}:`);
     const frame = this.beginFrame(func, name);
+    const lines = this.lineTables && findLines(func, hasCode);
+    const places = lines && this.lineTables?.beginFunction(placement.symbol, lines);
     const blockLabels = new Map<Block, string>();
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       blockLabels.set(block, `.L${this.labelCount++}`);
     }
     const labelOf = (block: Block): string => blockLabels.get(block) ?? "";
-    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, frame);
+    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, frame, places);
+    places?.end();
     frame.end();
     this.describeSize(name, `.-${name}`);
 
@@ -82,7 +92,13 @@ export abstract class TextEmitter implements Emitter<string> {
     }
   }
 
-  private addBlock(func: MachineFunc, block: Block, labelOf: (block: Block) => string, frame: FrameDirectives): void {
+  private addBlock(
+    func: MachineFunc,
+    block: Block,
+    labelOf: (block: Block) => string,
+    frame: FrameDirectives,
+    places: LineDirectives | undefined,
+  ): void {
     const labels: Labels = {
       ...this.references,
       symbol: (name) => this.spell(name),
@@ -97,6 +113,7 @@ export abstract class TextEmitter implements Emitter<string> {
     for (const name of func.labels.get(block) ?? []) this.lines.push(`${this.spell(name)}:`);
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
       const form = x86_64.INSTRUCTIONS.forms[func.form(inst).id];
+      places?.before(inst);
       if (form.flow === Flow.Jump || form.flow === Flow.Branch) emitJumps(func, block, form, { jump });
       else if (form.mnemonic !== "") this.line(formatInst(func, inst, form, labels));
       frame.after(inst);
@@ -129,8 +146,7 @@ export abstract class TextEmitter implements Emitter<string> {
     const stored = bytes.subarray(start, end);
     const length = stored.findLastIndex((byte) => byte !== 0) + 1;
     for (let offset = 0; offset < length; offset += BYTES_PER_LINE) {
-      const text = Array.from(stored.subarray(offset, Math.min(offset + BYTES_PER_LINE, length)), escapeByte).join("");
-      this.line(`.ascii\t"${text}"`);
+      this.line(`.ascii\t${quoteBytes(stored.subarray(offset, Math.min(offset + BYTES_PER_LINE, length)))}`);
     }
     if (start + length < end) this.line(`.zero\t${end - start - length}`);
   }
@@ -157,8 +173,28 @@ export abstract class TextEmitter implements Emitter<string> {
       const facts = this.defined.has(name) ? undefined : this.lookup(name);
       if (facts !== undefined) this.describeImport(spelling, facts);
     }
+    this.lineTables?.finish();
     this.addTrailer();
     return `${this.lines.slice(1).join("\n")}\n`;
+  }
+
+  private debugSink(): TextSink {
+    return {
+      line: this.line.bind(this),
+      bytes: this.addBytes.bind(this),
+      newLabel: () => {
+        const label = `.L${this.labelCount++}`;
+        this.lines.push(`${label}:`);
+        return label;
+      },
+      beginSection: (name, label) => {
+        this.switchTo({ name, kind: "debug" });
+        this.lines.push(`${label}:`);
+      },
+      sectionOffset: (label) => {
+        this.line(`${this.sectionOffset}\t${label}`);
+      },
+    };
   }
 
   protected word(contents: string): string {
@@ -206,9 +242,4 @@ export abstract class TextEmitter implements Emitter<string> {
 
 function quoteName(name: string): string {
   return /^[a-z_.][\w.]*$/i.test(name) ? name : `"${name}"`;
-}
-
-function escapeByte(byte: number): string {
-  const character = String.fromCharCode(byte);
-  return /[ !#-[\]-~]/.test(character) ? character : `\\${byte.toString(8).padStart(3, "0")}`;
 }

@@ -47,6 +47,13 @@ export class ByteBuffer {
     this.u8(rest);
   }
 
+  /** For a 32-bit value. */
+  sleb128(value: number): void {
+    let rest = value;
+    for (; rest < -0x40 || rest >= 0x40; rest >>= 7) this.u8((rest & 0x7f) | 0x80);
+    this.u8(rest & 0x7f);
+  }
+
   patch32(offset: number, value: number): void {
     const bytes = this.bytes;
     bytes[offset] = value;

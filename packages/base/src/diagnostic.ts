@@ -33,6 +33,8 @@ export interface Locator {
 export class Source implements Locator {
   readonly name: string;
   readonly bytes: Uint8Array;
+  /** Where each line starts, once a debugger's place has been asked for. */
+  private lineStarts: number[] | undefined = undefined;
 
   constructor(name: string, contents: Uint8Array | string) {
     this.name = name;
@@ -57,8 +59,16 @@ export class Source implements Locator {
     return { file: this.name, line, column: before.length + 1, excerpt };
   }
 
+  /** The column counts bytes, as debuggers expect. */
   origin(position: number): Place {
-    return this.locate(position);
+    const starts = (this.lineStarts ??= findLineStarts(this.bytes));
+    let low = 0;
+    for (let high = starts.length; high - low > 1;) {
+      const middle = (low + high) >>> 1;
+      if (starts[middle] <= position) low = middle;
+      else high = middle;
+    }
+    return { file: this.name, line: low + 1, column: position - starts[low] + 1 };
   }
 
   error(position: number, message: string): CompileError {
@@ -80,6 +90,12 @@ export class Source implements Locator {
       throw this.error(stray, "lines end in a carriage return alone; save the file with LF or CRLF");
     }
   }
+}
+
+function findLineStarts(bytes: Uint8Array): number[] {
+  const starts = [0];
+  for (let end = bytes.indexOf(NEWLINE); end !== -1; end = bytes.indexOf(NEWLINE, end + 1)) starts.push(end + 1);
+  return starts;
 }
 
 /** Keeps the input from sending control codes to a terminal. */

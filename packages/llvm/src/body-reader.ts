@@ -30,7 +30,7 @@ export interface FunctionText {
 export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
   const { scanner, locals, edges, lifetimes } = context;
   const func = spare === undefined ? new Func(text.symbol) : spare.reset(text.symbol);
-  func.source = scanner.source;
+  func.source = context.locations;
   func.start = text.start;
   const body = new Body(context, func, text.global, text.prototype);
   context.subject = text.global;

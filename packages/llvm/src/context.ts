@@ -4,6 +4,7 @@ import { type Block, Builder, type Func, Module, NO_BLOCK, NO_VALUE, type Value 
 import { DominanceVerifier } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
 import { BranchWeights } from "./branch-weights.ts";
+import { DebugLocations } from "./debug-locations.ts";
 import { Edges } from "./edges.ts";
 import type { Expectation } from "./expectation.ts";
 import { type Global, Globals } from "./globals.ts";
@@ -27,6 +28,7 @@ export class Context {
   readonly edges: Edges;
   readonly globals: Globals;
   readonly branchWeights: BranchWeights;
+  readonly locations: DebugLocations;
   readonly lifetimes = new Lifetimes();
   /** The function or variable being read. */
   subject: Global | undefined = undefined;
@@ -40,6 +42,7 @@ export class Context {
     this.edges = new Edges(scanner, this.locals);
     this.globals = new Globals(scanner, this.module, this.locals);
     this.branchWeights = new BranchWeights(scanner);
+    this.locations = new DebugLocations(source);
     scanner.describeSubject = () => (this.subject === undefined ? "this module" : this.globals.describe(this.subject));
   }
 }

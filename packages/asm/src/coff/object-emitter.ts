@@ -18,8 +18,8 @@ export class CoffObjectEmitter extends ObjectEmitter {
   private readonly addressWords = new Map<Name, number>();
   private readonly offsetWords = new Map<Name, number>();
 
-  constructor(names: Interner, lookup: SymbolLookup, msvc: boolean) {
-    super(names, lookup);
+  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean, msvc: boolean) {
+    super(names, lookup, debugInfo);
     this.sections = new CoffSections(names, msvc);
     this.msvc = msvc;
     this.prologues = new PrologueReader(names);

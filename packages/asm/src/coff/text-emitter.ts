@@ -39,13 +39,14 @@ export class CoffTextEmitter extends TextEmitter {
         : this.word(`.quad\t${this.spell(name)}`),
     offsetWord: (name) => this.word(`.secrel32\t${this.spell(name)}\n\t.long\t0`),
   };
+  protected readonly sectionOffset = ".secrel32";
   private readonly msvc: boolean;
   private readonly prologues: PrologueReader;
   private readonly initializers: Initializer[] = [];
   private readonly options: string[] = [];
 
-  constructor(names: Interner, lookup: SymbolLookup, msvc: boolean) {
-    super(names, lookup);
+  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean, msvc: boolean) {
+    super(names, lookup, debugInfo);
     this.sections = new CoffSections(names, msvc);
     this.msvc = msvc;
     this.prologues = new PrologueReader(names);

@@ -24,6 +24,7 @@ export class ElfTextEmitter extends TextEmitter {
   protected readonly sections = ELF_SECTIONS;
   protected readonly unquotable = /[\p{Cc}"\\@\uFFFD]/u;
   protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|rodata|tdata|tbss|eh_frame)?$)/;
+  protected readonly sectionOffset = ".long";
   protected readonly references: References = {
     callee: (name) => `${this.spell(name)}@PLT`,
     addressWord: (name) => `${this.spell(name)}@GOTPCREL`,

@@ -57,6 +57,14 @@ export class Assembler implements JumpSink {
   private blockOffsets = EMPTY_TABLE;
   private blockJumps = EMPTY_TABLE;
   private readonly notes = new IntList();
+  /** By instruction, the mark at its start. Only line tables need these. */
+  private readonly marksInsts: boolean;
+  private instOffsets = EMPTY_TABLE;
+  private instJumps = EMPTY_TABLE;
+
+  constructor(marksInsts = false) {
+    this.marksInsts = marksInsts;
+  }
 
   /** Appends the function's code, with rip-relative fields left zero. */
   assemble(func: MachineFunc, out: ByteBuffer): void {
@@ -65,6 +73,10 @@ export class Assembler implements JumpSink {
     this.notes.clear();
     this.blockOffsets = sized(this.blockOffsets, func.blockCount);
     this.blockJumps = sized(this.blockJumps, func.blockCount);
+    if (this.marksInsts) {
+      this.instOffsets = sized(this.instOffsets, func.instCount);
+      this.instJumps = sized(this.instJumps, func.instCount);
+    }
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) this.encodeBlock(func, block);
     this.relax();
     this.copy(out);
@@ -72,6 +84,10 @@ export class Assembler implements JumpSink {
 
   blockOffset(block: Block): number {
     return this.blockOffsets[block] + this.growth[this.blockJumps[block]];
+  }
+
+  instOffset(inst: Inst): number {
+    return this.instOffsets[inst] + this.growth[this.instJumps[inst]];
   }
 
   /** The instructions that need more than their bytes: a relocation, or an entry in the unwind table. */
@@ -104,11 +120,15 @@ export class Assembler implements JumpSink {
   }
 
   private encodeBlock(func: MachineFunc, block: Block): void {
-    const { encoder, notes } = this;
+    const { encoder, notes, marksInsts } = this;
     if (func.align(block) > 1) this.jump(PADDING, func.align(block) as Block);
     this.blockOffsets[block] = encoder.out.length;
     this.blockJumps[block] = this.jumpSizes.length;
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      if (marksInsts) {
+        this.instOffsets[inst] = encoder.out.length;
+        this.instJumps[inst] = this.jumpSizes.length;
+      }
       const form = forms[func.form(inst).id];
       if (form.opcode === NONE) {
         if (form.flow === Flow.Jump || form.flow === Flow.Branch) emitJumps(func, block, form, this);

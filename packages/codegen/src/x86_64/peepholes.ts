@@ -82,10 +82,10 @@ export class Peepholes {
     let add: Inst;
     if (func.scale(lea) === 0 && base === result) {
       const step = displacement === 1 ? "inc_r" : displacement === -1 ? "dec_r" : "add_ri";
-      add = this.create(form(`${step}_${bits}`), result, result);
+      add = this.create(lea, form(`${step}_${bits}`), result, result);
       func.setImmediate(add, displacement);
     } else if (func.scale(lea) === 1 && displacement === 0 && (base === result || func.indexReg(lea) === result)) {
-      add = this.create(form(`add_rr_${bits}`), result, base === result ? func.indexReg(lea) : base);
+      add = this.create(lea, form(`add_rr_${bits}`), result, base === result ? func.indexReg(lea) : base);
     } else {
       return lea;
     }
@@ -94,8 +94,8 @@ export class Peepholes {
     return add;
   }
 
-  private create(instForm: InstForm, updated: PhysReg, source: PhysReg): Inst {
-    const inst = this.func.createInst(instForm);
+  private create(replaced: Inst, instForm: InstForm, updated: PhysReg, source: PhysReg): Inst {
+    const inst = this.func.createInst(instForm, this.func.position(replaced));
     for (let index = 0; index < instForm.operands.length; index++) {
       this.func.addOperand(index < 2 ? updated : source, instForm.operands[index].constraint);
     }

@@ -1,0 +1,57 @@
+/** Line tables for an object. */
+import type { Inst } from "@rucc/mir";
+import { type ObjectFile, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
+import { CompileUnit } from "./compile-unit.ts";
+import { LineProgram } from "./line-program.ts";
+import type { FunctionLines } from "./rows.ts";
+
+/** Not by the function's symbol, which another object's definition may take over. */
+interface CodeAddress {
+  readonly code: Section;
+  readonly offset: number;
+}
+
+export class ObjectLines {
+  private readonly object: ObjectFile;
+  private readonly unit: CompileUnit<CodeAddress>;
+  private readonly program: LineProgram<CodeAddress>;
+
+  constructor(object: ObjectFile) {
+    this.object = object;
+    this.unit = new CompileUnit(object.names);
+    this.program = new LineProgram(this.unit);
+  }
+
+  /** The function runs from `offset` to the present end of its section. */
+  addFunction(
+    symbol: SymbolFacts,
+    { place, rows }: FunctionLines,
+    code: Section,
+    offset: number,
+    offsetOf: (inst: Inst) => number,
+  ): void {
+    const start = { code, offset };
+    this.unit.add({ symbol, place, start, end: { code, offset: code.size } });
+    this.program.addSequence(start, code.size - offset, rows, ({ inst }) => offsetOf(inst));
+  }
+
+  finish(): void {
+    const { object } = this;
+    if (this.unit.isEmpty) return;
+    for (const { name, out, fields } of [...this.unit.sections(), this.program.finish()]) {
+      const section = object.section(name, "debug");
+      section.contents.append(out.view());
+      for (const field of fields) {
+        if ("address" in field)
+          section.relocate(field.offset, RelocationKind.Absolute64, field.address.code.start, field.address.offset);
+        else
+          section.relocate(
+            field.offset,
+            RelocationKind.SectionOffset32,
+            object.section(field.section, "debug").start,
+            0,
+          );
+      }
+    }
+  }
+}
