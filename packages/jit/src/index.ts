@@ -1,1 +1,4 @@
-export {};
+export { type Callback, callback } from "./callback.ts";
+export { type Code, type Import, jit, type JitOptions } from "./code.ts";
+export { memoryAt, stringAt } from "./memory.ts";
+export type { Argument, NativeFunction, Pointer, Received } from "./types.ts";

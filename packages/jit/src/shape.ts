@@ -1,0 +1,53 @@
+/** The type of a function that JavaScript calls or implements, from the builder's type or from the IR's signature. */
+import type { FunctionType, ParamType, ResultType, Type } from "@rucc/builder";
+import * as ir from "@rucc/ir";
+import { describe, type Scalar, SCALARS, SIGNLESS_SCALARS } from "./scalars.ts";
+
+export interface Shape {
+  readonly params: readonly Scalar[];
+  readonly result: Scalar | undefined;
+  readonly type: FunctionType<readonly Type[], Type | "void">;
+  /** The type as text. Shapes with one key share their native code. */
+  readonly key: string;
+}
+
+const STRUCT = "a struct by value (use a pointer)";
+
+/** `owner` names the function in an error. */
+export function shapeOfType(type: FunctionType<readonly ParamType[], ResultType>, owner: string): Shape {
+  const scalarOf = (name: ResultType): Scalar =>
+    SCALARS.get(name) ?? refuse(owner, typeof name === "object" ? STRUCT : `the type ${describe(name)}`);
+  if (type.variadic === true) refuse(owner, "variadic arguments");
+  const result = type.result === "void" ? undefined : scalarOf(type.result);
+  return shape(type.params.map(scalarOf), result, type.convention);
+}
+
+export function shapeOfSignature(signature: ir.Signature | undefined, owner: string): Shape {
+  if (signature === undefined) throw new TypeError(`${owner} is not declared as a function with a signature`);
+  const scalarOf = (param: ir.Param): Scalar => {
+    if (param.kind !== "scalar") refuse(owner, STRUCT);
+    const name = param.type === ir.Type.I1 ? "bool" : ir.typeName(param.type);
+    const scalars = param.extension === "none" ? SIGNLESS_SCALARS : SCALARS;
+    const scalar = scalars.get(param.extension === "zext" ? name.replace(/^i/, "u") : name);
+    return scalar ?? refuse(owner, `the type ${describe(name)}`);
+  };
+  const { params, results, namedCount, convention } = signature;
+  if (namedCount !== undefined) refuse(owner, "variadic arguments");
+  if (results.length > 1) refuse(owner, "several results");
+  return shape(params.map(scalarOf), results.map(scalarOf).at(0), convention);
+}
+
+/** Whether two shapes differ at most in their signs, which the IR does not always record. */
+export function agree(left: Shape, right: Shape): boolean {
+  return left.key.replaceAll("u", "i") === right.key.replaceAll("u", "i");
+}
+
+function shape(params: Scalar[], result: Scalar | undefined, convention: ir.ConventionName | undefined): Shape {
+  const type = { params: params.map(({ type }) => type), result: result?.type ?? "void", convention } as const;
+  const key = `${convention === undefined ? "" : `${convention} `}(${type.params.join(", ")}) -> ${type.result}`;
+  return { params, result, type, key };
+}
+
+function refuse(owner: string, what: string): never {
+  throw new TypeError(`${owner} has ${what}, which cannot cross between JavaScript and native code`);
+}
