@@ -119,6 +119,9 @@ importers:
       '@rucc/module':
         specifier: workspace:*
         version: link:../module
+      '@rucc/object':
+        specifier: workspace:*
+        version: link:../object
       '@rucc/opt':
         specifier: workspace:*
         version: link:../opt

@@ -3,13 +3,14 @@ import path from "node:path";
 import { CompileError, Source } from "@rucc/base";
 import { type Module, parseModule } from "@rucc/ir";
 import { importLlvm } from "@rucc/llvm";
-import { compileModule, parseMachineModule, Statistics } from "@rucc/module";
+import { compileModule, type CompileOptions, parseMachineModule, Statistics } from "@rucc/module";
 import { lowerProgram, parseProgram, printProgram, stagesOf } from "@rucc/tree";
-import { isSameFile, readInput, requireReadable, STANDARD, writeOutput } from "./files.ts";
+import { readInput, refuseOverwriting, requireReadable, STANDARD, writeOutput } from "./files.ts";
+import { linkProgram } from "./link.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
 import { runProgram } from "./run/command.ts";
-import { compileC, executableName, link, linkerFor } from "./toolchain.ts";
+import { compileC } from "./toolchain.ts";
 
 export enum ExitCode {
   Success = 0,
@@ -18,7 +19,7 @@ export enum ExitCode {
 }
 
 /** Runs the command with these arguments, prints any message to standard error, and returns the exit code. */
-export function main(args: readonly string[]): number {
+export function main(args: readonly string[]): number | Promise<number> {
   try {
     if (args[0] === "run") return runProgram(args.slice(1), { build: run, read: readSource });
     const options = parseOptions(args);
@@ -34,12 +35,6 @@ export function main(args: readonly string[]): number {
   }
 }
 
-/** An input after compiling. One that only the linker reads is its name. */
-interface Result {
-  readonly contents: Uint8Array | string;
-  readonly target?: string | undefined;
-}
-
 function run(options: Options): void {
   const { inputs, emit } = options;
   const kinds = inputs.map((input) => kindOf(input, options));
@@ -48,34 +43,29 @@ function run(options: Options): void {
   inputs.forEach(requireReadable);
   const statistics = options.stats !== undefined || options.timePasses ? new Statistics() : undefined;
 
-  // Everything is compiled before anything is written, so that a fault in one input leaves every output as it was.
-  const results = inputs.map((input, index): Result => {
-    const kind = kinds[index];
-    return kind === "link" ? { contents: input } : compileInput(input, kind, options, statistics);
-  });
-  if (emit === "executable") linkResults(results, options);
-  else for (const [index, { contents }] of results.entries()) writeOutput(outputs[index], contents);
+  const compiling = (kind: InputKind): CompileOptions => ({ ...compileOptions(kind, options), statistics });
+  const load = (input: string, kind: InputKind): Module => {
+    const read = (): Module => readModule(input, kind, options);
+    return statistics === undefined ? read() : statistics.time("read", read);
+  };
+
+  if (emit === "executable") {
+    const read = kinds.map((kind, index) =>
+      kind === "link" ? inputs[index] : { module: load(inputs[index], kind), options: compiling(kind) },
+    );
+    linkProgram(read, options);
+  } else {
+    // Everything is compiled before anything is written, so that a fault in one input leaves every output as it was.
+    const results = kinds
+      .filter((kind) => kind !== "link")
+      .map((kind, index) => {
+        if (emit === "trees") return printTreeStages(inputs[index], kind);
+        return compileModule(load(inputs[index], kind), { ...compiling(kind), emit });
+      });
+    for (const [index, contents] of results.entries()) writeOutput(outputs[index], contents);
+  }
 
   if (statistics !== undefined) process.stderr.write(formatReport(statistics, options));
-}
-
-/** The linker and the output's name wait until now, because an input may name its own target. */
-function linkResults(results: readonly Result[], { inputs, target, output, linkFlags }: Options): void {
-  const compiled = results.filter(({ contents }) => typeof contents !== "string");
-  const linker = linkerFor(target === undefined ? compiled.map((result) => result.target) : [target]);
-  const executable = executableName(output, linker);
-  refuseOverwriting(inputs, executable);
-  link(
-    linker,
-    results.map(({ contents }) => contents),
-    executable,
-    linkFlags,
-  );
-}
-
-function refuseOverwriting(inputs: readonly string[], output: string): void {
-  if (inputs.some((input) => isSameFile(input, output)))
-    throw new CompileError(`${output} is both an input and the output`);
 }
 
 function kindOf(input: string, options: Options): InputKind | "link" {
@@ -112,15 +102,10 @@ function checkCombination(options: Options, kinds: readonly (InputKind | "link")
   });
 }
 
-function compileInput(input: string, kind: InputKind, options: Options, statistics?: Statistics): Result {
-  if (options.emit === "trees") return { contents: printTreeStages(input, kind) };
-  const read = (): Module => readModule(input, kind, options);
-  const module = statistics === undefined ? read() : statistics.time("read", read);
+function compileOptions(kind: InputKind, options: Options): CompileOptions {
   const { target, level, passes, regalloc, framePointer, redZone, verify, debugInfo } = options;
-  const emit = options.emit === "executable" ? "object" : options.emit;
-  const optimisation = { level, passes, mayBeOptimised: kind === "ll" && !options.thorough };
-  const flags = { regalloc, framePointer, redZone, verify, debugInfo, statistics };
-  return { contents: compileModule(module, { emit, target, ...optimisation, ...flags }), target: module.triple };
+  const mayBeOptimised = kind === "ll" && !options.thorough;
+  return { target, level, passes, mayBeOptimised, regalloc, framePointer, redZone, verify, debugInfo };
 }
 
 function printTreeStages(input: string, kind: InputKind): string {

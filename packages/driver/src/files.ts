@@ -39,6 +39,12 @@ export function writeOutput(file: string, contents: Uint8Array | string): void {
   });
 }
 
+export function writeExecutable(file: string, contents: Uint8Array): void {
+  replaceFile(file, (draft) => {
+    fs.writeFileSync(draft, contents, { mode: 0o777 });
+  });
+}
+
 /** A stream fails only after the command has returned. A reader that has had enough, such as `head`, is no failure. */
 function reportStreamError({ code, message }: NodeJS.ErrnoException): void {
   if (code === "EPIPE") return;
@@ -68,7 +74,12 @@ export function replaceFile(file: string, write: (draft: string) => void): void 
   });
 }
 
-export function isSameFile(first: string, second: string): boolean {
+export function refuseOverwriting(inputs: readonly string[], output: string): void {
+  if (inputs.some((input) => isSameFile(input, output)))
+    throw new CompileError(`${output} is both an input and the output`);
+}
+
+function isSameFile(first: string, second: string): boolean {
   const [a, b] = [first, second].map((file) => (fs.existsSync(file) ? fs.statSync(file) : undefined));
   return a?.isFile() === true && a.ino === b?.ino && a.dev === b.dev;
 }

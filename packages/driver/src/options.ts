@@ -29,6 +29,8 @@ export interface Options {
   readonly clangFlags: readonly string[];
   readonly languageFlags: readonly string[];
   readonly linkFlags: readonly string[];
+  /** By default rucc, unless the link needs cc. */
+  readonly linker: "rucc" | "cc" | undefined;
 }
 
 /** What commander collects by itself. */
@@ -41,6 +43,7 @@ interface Parsed {
   readonly x?: InputKind;
   readonly emit?: "html" | "trees" | "ir" | "mir" | "mir-final";
   readonly target?: string;
+  readonly linker?: "rucc" | "cc";
   readonly regalloc?: AllocatorName;
   readonly verify?: true;
   readonly stats?: "text" | "json";
@@ -79,7 +82,11 @@ export function parseOptions(args: readonly string[]): Options | undefined {
   };
 
   const command = new Command("rucc")
-    .usage("[options] INPUT...")
+    .usage("[options] INPUT...\n       rucc run [--interpret] [options] INPUT... [-- ARGS...]")
+    .addHelpText(
+      "after",
+      "\nrucc run builds a program and runs it; with --interpret, it interprets one input on any host.",
+    )
     .description(
       "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 code, and links them with objects and libraries.",
     )
@@ -124,7 +131,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     .addOption(passed("-D <macro>", "define a macro", clangFlags))
     .addOption(passed("-U <macro>", "undefine a macro", clangFlags))
     .addOption(passed("-w", "give no warnings", clangFlags))
-    .option("-W <warning>", "set a warning; -Wl, goes to the link", (value) => {
+    .option("-W <warning>", "set a warning; -Wl, goes to cc for the link", (value) => {
       (value.startsWith("l,") ? linkFlags : clangFlags).push(`-W${value}`);
     })
     .addOption(passed("--std <standard>", "the version of C", clangFlags))
@@ -133,12 +140,13 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     command.addOption(passed(`--${name} <dir>`, "as -I, at another place in the search", clangFlags));
   }
   command
-    .optionsGroup("For the link, passed to cc or x86_64-w64-mingw32-gcc:")
+    .optionsGroup("For the link:")
+    .addOption(new Option("--linker <name>", "by default rucc, unless the link needs cc").choices(["rucc", "cc"]))
     .addOption(passed("-l <library>", "link with a library", linkFlags))
     .addOption(passed("-L <dir>", "look for libraries here", linkFlags))
     .addOption(passed("--pthread", "use threads", clangFlags, linkFlags))
-    .addOption(passed("--shared", "make a shared library", linkFlags))
-    .addOption(passed("--static", "link statically", linkFlags))
+    .addOption(passed("--shared", "make a shared library, with cc", linkFlags))
+    .addOption(passed("--static", "link statically, with cc", linkFlags))
     .addOption(passed("--rdynamic", "export every symbol", linkFlags));
 
   try {
@@ -166,8 +174,13 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     verify: parsed.verify ?? false,
     stats: parsed.stats,
     timePasses: parsed.timePasses ?? false,
-    clangFlags: [`-O${parsed.O}`, ...clangFlags],
+    clangFlags: [
+      `-O${parsed.O}`,
+      ...(parsed.g ? ["-gline-tables-only", "-fdebug-compilation-dir=."] : []),
+      ...clangFlags,
+    ],
     languageFlags,
     linkFlags,
+    linker: parsed.linker,
   };
 }

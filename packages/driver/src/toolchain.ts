@@ -1,4 +1,4 @@
-/** The two programs that rucc runs: clang to read C, and a C compiler to link. Their own messages go straight to the user. */
+/** The two programs that rucc runs: clang to read C, and a C compiler for some links. Their own messages go straight to the user. */
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -18,7 +18,7 @@ export interface Linker {
 const NATIVE: Linker = { program: "cc", extension: "", defaultOutput: "a.out" };
 const MINGW: Linker = { program: "x86_64-w64-mingw32-gcc", extension: ".exe", defaultOutput: "a.exe" };
 
-function isWindows(target: string | undefined): boolean {
+export function isWindows(target: string | undefined): boolean {
   return parseTriple(target ?? "")?.os === "windows";
 }
 
@@ -67,12 +67,13 @@ export function compileC(file: string, { target, clangFlags, languageFlags, link
   return runTool(process.env.RUCC_CLANG ?? "clang", args, advice);
 }
 
-/** Links objects, each given as its bytes or as a file's name. */
+/** Links objects, each given as its bytes or as a file's name. `reason` is what rucc's own linker cannot take. */
 export function link(
   linker: Linker,
   inputs: readonly (Uint8Array | string)[],
   output: string,
   flags: readonly string[],
+  reason: string,
 ): void {
   const folder = attempt("make a temporary folder", () => fs.mkdtempSync(path.join(os.tmpdir(), "rucc-")));
   try {
@@ -86,7 +87,7 @@ export function link(
       runTool(
         linker.program,
         [...files, ...flags, "-o", draft],
-        "linking needs a C toolchain; -c writes an object without one",
+        `linking with ${reason} needs a C toolchain; -c writes an object without one`,
       );
     });
   } finally {

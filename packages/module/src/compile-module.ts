@@ -1,8 +1,9 @@
-/** A module to an object, to assembly or to the text of a stage in between. */
+/** A module to an object, an executable, assembly or the text of a stage in between. */
 import { CompileError } from "@rucc/base";
 import { type Module, printModule, verifyModule } from "@rucc/ir";
 import { writeCoff, writeElf } from "@rucc/object";
 import { optimiseModule } from "@rucc/opt";
+import { compileExecutable } from "./executable.ts";
 import { formatPage } from "./html/page.ts";
 import { printMachineModule } from "./machine-module.ts";
 import { ModuleCompiler, optimisationFor } from "./module-compiler.ts";
@@ -10,11 +11,15 @@ import type { CompileOptions, TextFormat } from "./options.ts";
 import { chooseTarget } from "./target.ts";
 
 /** @throws CompileError for a fault in the module, or a construct or target that there is no code for. */
-export function compileModule(module: Module, options?: CompileOptions & { readonly emit?: "object" }): Uint8Array;
+export function compileModule(
+  module: Module,
+  options?: CompileOptions & { readonly emit?: "object" | "executable" },
+): Uint8Array;
 export function compileModule(module: Module, options: CompileOptions & { readonly emit: TextFormat }): string;
 export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
 export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
   const { emit = "object" } = options;
+  if (emit === "executable") return compileExecutable([{ module, options }], options.libraries ?? []);
   if (emit !== "object" && emit !== "assembly") {
     const optimising = optimisationFor(module, options);
     return printStage(optimising === undefined ? module : optimiseModule(module, optimising), emit, options);

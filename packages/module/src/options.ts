@@ -1,4 +1,5 @@
 import type { AllocatorName, Level } from "@rucc/codegen";
+import type { LibraryFile } from "@rucc/object";
 import type { PassName } from "@rucc/opt";
 import type { Statistics } from "./statistics.ts";
 
@@ -6,7 +7,9 @@ export type TextFormat = "assembly" | "ir" | "mir" | "mir-final" | "html";
 
 export interface CompileOptions {
   /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. `html` shows every pass. */
-  readonly emit?: "object" | TextFormat | undefined;
+  readonly emit?: "object" | "executable" | TextFormat | undefined;
+  /** For an executable, the shared libraries that it may use, in the order of search. One must be the C library. */
+  readonly libraries?: readonly LibraryFile[] | undefined;
   /** A triple. By default the module's own, or x86-64 Linux if it has none. */
   readonly target?: string | undefined;
   /** The optimisation level, by default 0. */

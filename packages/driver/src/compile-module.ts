@@ -1,0 +1,37 @@
+/** `compileModule` for Node, where an executable's libraries can be found by name. */
+import { CompileError } from "@rucc/base";
+import type { Module } from "@rucc/ir";
+import * as portable from "@rucc/module";
+import type { LibraryFile, TextFormat } from "@rucc/module";
+import { executableTarget } from "@rucc/module/internal";
+import { LibrarySearch } from "./libraries.ts";
+
+export interface CompileOptions extends Omit<portable.CompileOptions, "libraries"> {
+  /** For an executable, shared libraries besides libc and libm: each named as `-l` names it, or given as bytes. */
+  readonly libraries?: readonly (string | LibraryFile)[] | undefined;
+  /** Where to look for libraries first, as `-L` says. */
+  readonly libraryFolders?: readonly string[] | undefined;
+}
+
+/** @throws CompileError for a fault in the module, a construct that there is no code for, or a missing library. */
+export function compileModule(
+  module: Module,
+  options?: CompileOptions & { readonly emit?: "object" | "executable" },
+): Uint8Array;
+export function compileModule(module: Module, options: CompileOptions & { readonly emit: TextFormat }): string;
+export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
+export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
+  const libraries = options.emit === "executable" ? findLibraries(module, options) : undefined;
+  return portable.compileModule(module, { ...options, libraries });
+}
+
+function findLibraries(module: Module, { target, libraries = [], libraryFolders = [] }: CompileOptions): LibraryFile[] {
+  const search = new LibrarySearch(executableTarget([module], target).info.triple.arch, libraryFolders);
+  for (const library of libraries) {
+    if (typeof library === "string") search.addNamed(library);
+    else search.addBytes(library);
+  }
+  if (search.archives.length > 0)
+    throw new CompileError(`${search.archives[0]} is a static library; emit an object, and link the two with cc`);
+  return search.withSystemLibraries();
+}

@@ -1,0 +1,79 @@
+/** Links objects in memory into a position-independent Linux executable. */
+import { CompileError } from "@rucc/base";
+import { encodeUtf8 } from "@rucc/base/internal";
+import type { ObjectFile } from "../object-file.ts";
+import type { Architecture } from "./architecture.ts";
+import { DynamicTables } from "./dynamic.ts";
+import { Binding, SectionType, StringTable, SYMBOL_SIZE, WORD } from "./format.ts";
+import { writeImage } from "./image.ts";
+import { Layout, Region } from "./layout.ts";
+import { Relocator } from "./relocator.ts";
+import { type LibraryFile, SharedLibrary } from "./shared-library.ts";
+import { type LinkSymbol, type Locate, SymbolTable } from "./symbols.ts";
+import { addUnwindIndex } from "./unwind-index.ts";
+import { X86_64 } from "./x86_64.ts";
+
+export interface LinkOptions {
+  /** The C library and any others, in the order of search. The executable names only those that it needs. */
+  readonly libraries: readonly LibraryFile[];
+  /** As a triple spells it. By default `x86_64`. */
+  readonly arch?: string | undefined;
+  /** Offer every global symbol that is not hidden to `dlsym`, and to libraries that are loaded later. */
+  readonly exportAll?: boolean | undefined;
+  /** Gives errors their places. */
+  readonly locate?: Locate | undefined;
+}
+
+const ARCHITECTURES = new Map([["x86_64", X86_64]]);
+
+export function architectureFor(arch = "x86_64"): Architecture {
+  const architecture = ARCHITECTURES.get(arch);
+  if (architecture === undefined) throw new CompileError(`rucc cannot link executables for ${arch}`);
+  return architecture;
+}
+
+/**
+ * The program starts at `main`. The objects are left as they are.
+ *
+ * @throws CompileError for a symbol that is undefined, defined twice or out of reach, and for a damaged library.
+ */
+export function linkExecutable(objects: readonly ObjectFile[], options: LinkOptions): Uint8Array {
+  const architecture = architectureFor(options.arch);
+  const start = architecture.startObject();
+  const all = [start, ...objects];
+  const layout = new Layout(all.flatMap(({ sections }) => [...sections.values()]));
+  const symbols = new SymbolTable(all, layout, options.locate);
+  const needed = symbols.bind(options.libraries.map((file) => new SharedLibrary(file, symbols.names, architecture)));
+  const relocator = new Relocator(all, symbols, layout, architecture);
+
+  const landmarks = {
+    entry: symbols.meaning(start.symbol(start.names.intern("_start"))),
+    interpreter: layout.addTable(".interp", Region.Tables, SectionType.Progbits, {}, (out) => {
+      out.append(encodeUtf8(`${architecture.interpreter}\0`));
+    }),
+    dynamic: new DynamicTables(symbols, needed, options.exportAll ?? false, relocator, architecture).addTo(layout),
+    unwindIndex: addUnwindIndex(layout, symbols),
+  };
+  addSymbolTable(layout, symbols, relocator);
+  return writeImage(layout, relocator, landmarks, architecture);
+}
+
+/** The names of all that the program defines, for debuggers and profilers. */
+function addSymbolTable(layout: Layout, { locals, globals, names }: SymbolTable, relocator: Relocator): void {
+  const strings = new StringTable();
+  const shown = locals.filter(({ source }) => source.facts?.linkage !== "private");
+  const options = { align: WORD, entrySize: SYMBOL_SIZE, info: shown.length + 1 };
+  const table = layout.addTable(".symtab", Region.Unloaded, SectionType.Symtab, options, (out) => {
+    const write = (symbol: LinkSymbol, name: Uint8Array, binding: Binding): void => {
+      symbol.encode(out, strings.add(name), binding, relocator.valueOf(symbol));
+    };
+    out.repeat(0, SYMBOL_SIZE);
+    for (const symbol of shown)
+      if (symbol.source.name !== undefined) write(symbol, symbol.object.names.bytes(symbol.source.name), Binding.Local);
+    for (const [name, symbol] of globals)
+      if (symbol.place !== undefined) write(symbol, names.bytes(name), symbol.isWeak ? Binding.Weak : Binding.Global);
+  });
+  table.link = layout.addTable(".strtab", Region.Unloaded, SectionType.Strtab, {}, (out) => {
+    out.append(strings.contents.view());
+  });
+}

@@ -1,0 +1,3 @@
+/** For the other rucc packages only: nothing here is promised to stay. */
+export type { Architecture } from "./executable/architecture.ts";
+export { architectureFor } from "./executable/link.ts";
