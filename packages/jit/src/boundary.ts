@@ -8,7 +8,7 @@
  * A gate calls `_setjmp`. If JavaScript throws under a thunk, the thunk jumps back to the innermost gate, and koffi
  * throws the exception again when that returns.
  */
-import { type Dynamic, type FunctionBuilder, Program, type Value } from "@rucc/builder";
+import { type Dynamic, type FunctionBuilder, Program, type Type, type Value } from "@rucc/builder";
 import { compileForHost } from "./compile.ts";
 import { host } from "./host.ts";
 import { Image } from "./image.ts";
@@ -120,7 +120,7 @@ class Boundary {
       f.store(buffer, escape);
       f.if(f.eq(f.call(setJump, buffer), 0), () => {
         const args = shape.type.params.map((type, index) => f.load(type, frame, index * SLOT));
-        const result = f.callPointer<Dynamic>(shape.type, target, ...args) as Value;
+        const result = f.callPointer<Dynamic>(shape.type, target, ...args) as Value<Type>;
         if (shape.result !== undefined) f.store(result, frame);
       });
       f.store(f.load("ptr", outer), escape);
@@ -135,13 +135,15 @@ class Boundary {
     const escape = program.importData("escape");
     const relay = program.import("relay", ["u32", "ptr"], "bool");
     const longJump = program.import("_longjmp", ["ptr", "i32"], "void");
-    const body = (f: FunctionBuilder, ...args: Value[]): void => {
+    const body = (f: FunctionBuilder, ...args: Value<Type>[]): void => {
       // Any thread may call, so the frame is on the stack.
       const frame = f.slot("u128", slotCount(shape));
       for (const [index, arg] of args.entries()) f.store(arg, frame, index * SLOT);
       f.if(f.not(f.call(relay, this.thunks.length, frame)), () => {
         const buffer = f.load("ptr", escape);
-        f.if(f.ne(buffer, null), () => f.call(longJump, buffer, 1));
+        f.if(f.ne(buffer, null), () => {
+          f.call(longJump, buffer, 1);
+        });
         // The process is exiting, and JavaScript no longer runs.
         f.fill(frame, 0, SLOT);
       });

@@ -8,9 +8,9 @@ import { compileForHost } from "./compile.ts";
 import { host } from "./host.ts";
 import { Image } from "./image.ts";
 import { findSymbol, openLibrary } from "./libraries.ts";
-import { Lifetime } from "./lifetime.ts";
 import { Marshaller } from "./marshaller.ts";
 import { addressOf } from "./memory.ts";
+import { Runtime } from "./runtime.ts";
 import { describe, mistyped } from "./scalars.ts";
 import { agree, shapeOfSignature, shapeOfType } from "./shape.ts";
 import type { Handler, NativeFunction } from "./types.ts";
@@ -66,25 +66,29 @@ class LoadedCode implements Code {
   private readonly marshaller = new Marshaller();
   private readonly imported: Import[] = [];
   private readonly loadedAt = boundary().clock;
-  private readonly lifetime: Lifetime;
+  private readonly runtime: Runtime;
   private readonly image: Image;
   private readonly views = new Map<ObjectSymbol, ArrayBuffer>();
   private disposed = false;
 
   constructor(module: Module, level: Level, imports: Readonly<Record<string, Import>>, libraries: bigint[]) {
     this.module = module;
+    const object = compileForHost(module, level);
+    this.runtime = new Runtime(object);
     try {
-      this.image = new Image(compileForHost(module, level), (name) =>
-        Object.hasOwn(imports, name) ? this.bind(name, imports[name]) : findSymbol(name, libraries),
+      this.image = new Image(object, (name) =>
+        Object.hasOwn(imports, name)
+          ? this.bind(name, imports[name])
+          : (findSymbol(name, libraries) ?? this.runtime.findHelper(name)),
       );
     } catch (error) {
       this.marshaller.release();
+      this.runtime.release();
       throw error;
     }
     loaded.add(this);
-    this.lifetime = new Lifetime(this.image);
     try {
-      this.lifetime.begin();
+      this.runtime.start(this.image);
     } catch (error) {
       this.dispose();
       throw error;
@@ -126,11 +130,12 @@ class LoadedCode implements Code {
     this.disposed = true;
     boundary().whenOffStack(this.loadedAt, () => {
       try {
-        this.lifetime.end();
+        this.runtime.finish();
       } finally {
         loaded.delete(this);
         this.views.clear();
         this.marshaller.release();
+        this.runtime.release();
         this.image.mapping.release();
       }
     });

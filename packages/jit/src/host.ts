@@ -17,36 +17,46 @@ const ARCHITECTURES = new Map([["linux x64", X86_64]]);
 
 type Memory = bigint | ArrayBufferView;
 
-function open() {
+interface Host {
+  readonly architecture: Architecture;
+  readonly koffi: typeof Koffi;
+  readonly pageSize: number;
+  readonly mmap: (hint: null, size: number, protection: number, flags: number, file: number, offset: number) => bigint;
+  readonly mprotect: (start: bigint, size: number, protection: number) => number;
+  readonly munmap: (start: bigint, size: number) => number;
+  readonly memcpy: (to: Memory, from: Memory, size: number) => void;
+  readonly dlopen: (file: string, flags: number) => bigint | null;
+  readonly dlsym: (library: bigint | null, name: string) => bigint | null;
+  readonly dlerror: () => string;
+  readonly strerror: (code: number) => string;
+  readonly atExit: (handler: bigint, argument: null, handle: bigint) => number;
+}
+
+let opened: Host | undefined;
+
+export function host(): Host {
+  return (opened ??= open());
+}
+
+function open(): Host {
   const name = `${process.platform} ${process.arch}`;
   const architecture = ARCHITECTURES.get(name);
   if (architecture === undefined)
     throw new Error(`the JIT runs only on x86-64 Linux, and this is ${name}; the interpreter runs anywhere`);
   const koffi = createRequire(import.meta.url)("koffi") as typeof Koffi;
   const self = koffi.load(null);
-  const bind = (declaration: string): unknown => self.func(declaration);
   return {
     architecture,
     koffi,
-    pageSize: (bind("int getpagesize()") as () => number)(),
-    mmap: bind("void *mmap(void *, size_t, int, int, int, long)") as (
-      ...args: [hint: null, size: number, protection: number, flags: number, file: number, offset: number]
-    ) => bigint,
-    mprotect: bind("int mprotect(void *, size_t, int)") as (start: bigint, size: number, protection: number) => number,
-    munmap: bind("int munmap(void *, size_t)") as (start: bigint, size: number) => number,
-    memcpy: bind("void memcpy(void *, const void *, size_t)") as (to: Memory, from: Memory, size: number) => void,
-    dlopen: bind("void *dlopen(const char *, int)") as (file: string, flags: number) => bigint | null,
-    dlsym: bind("void *dlsym(void *, const char *)") as (library: bigint | null, name: string) => bigint | null,
-    dlerror: bind("const char *dlerror()") as () => string,
-    strerror: bind("const char *strerror(int)") as (code: number) => string,
-    atExit: bind("int __cxa_atexit(void *, void *, void *)") as (run: bigint, arg: null, owner: bigint) => number,
+    pageSize: self.func("int getpagesize()")() as number,
+    mmap: self.func("void *mmap(void *, size_t, int, int, int, long)"),
+    mprotect: self.func("int mprotect(void *, size_t, int)"),
+    munmap: self.func("int munmap(void *, size_t)"),
+    memcpy: self.func("void memcpy(void *, const void *, size_t)"),
+    dlopen: self.func("void *dlopen(const char *, int)"),
+    dlsym: self.func("void *dlsym(void *, const char *)"),
+    dlerror: self.func("const char *dlerror()"),
+    strerror: self.func("const char *strerror(int)"),
+    atExit: self.func("int __cxa_atexit(void *, void *, void *)"),
   };
-}
-
-type Host = ReturnType<typeof open>;
-
-let opened: Host | undefined;
-
-export function host(): Host {
-  return (opened ??= open());
 }

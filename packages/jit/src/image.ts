@@ -11,8 +11,8 @@ import { type ObjectFile, type ObjectSymbol, type Relocation, RelocationKind, ty
 import { host } from "./host.ts";
 import { Mapping, Protection } from "./mapping.ts";
 
-/** The address of a symbol that the object does not define, if anything else does. `base` is the image's own. */
-export type Resolver = (name: string, base: bigint) => bigint | undefined;
+/** The address of a symbol that the object does not define, if anything else does. */
+export type Resolver = (name: string) => bigint | undefined;
 
 const ADDRESS_SIZE = 8;
 
@@ -109,7 +109,7 @@ export class Image {
     for (const { relocations } of sections) {
       for (const { symbol } of relocations) {
         if (symbol.name === undefined || isDefined(symbol) || imports.has(symbol)) continue;
-        const address = resolve(object.names.text(symbol.name), this.mapping.base);
+        const address = resolve(object.names.text(symbol.name));
         if (address === undefined && symbol.facts?.linkage !== "weak") missing.push(object.describe(symbol));
         imports.set(symbol, address ?? 0n);
       }

@@ -179,6 +179,10 @@ test("constructors, atexit handlers and destructors run in C's order, even if on
   expect(steps).toEqual(["handler", "destructor 65535", "destructor 1000", "destructor 200"]);
 });
 
+test("a constructor that throws fails the load", () => {
+  expect(() => initializing((step) => JSON.parse(step.startsWith("constructor") ? "" : "0"))).toThrow(SyntaxError);
+});
+
 test("128-bit division finds its helper", () => {
   const program = new Program();
   const divide = program.function("divide", ["i128", "i128"], "i128", (f, a, b) => f.return(f.div(a, b)));
