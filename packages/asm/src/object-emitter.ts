@@ -59,7 +59,7 @@ export abstract class ObjectEmitter implements Emitter<ObjectFile> {
     }
 
     const lines = this.lineTables && findLines(func, hasCode);
-    if (lines) this.lineTables?.addFunction(placement.symbol, lines, code, start, (inst) => assembler.instOffset(inst));
+    if (lines) this.lineTables.addFunction(placement.symbol, lines, code, start, (inst) => assembler.instOffset(inst));
     this.describeFrame(func, code, start, size);
     for (let note = 0; note < assembler.noteCount; note++) {
       const distance = assembler.notedFieldDistance(note);

@@ -69,7 +69,7 @@ export abstract class TextEmitter implements Emitter<string> {
     this.lines.push(`${name}:`);
     const frame = this.beginFrame(func, name);
     const lines = this.lineTables && findLines(func, hasCode);
-    const places = lines && this.lineTables?.beginFunction(placement.symbol, lines);
+    const places = lines && this.lineTables.beginFunction(placement.symbol, lines);
     const blockLabels = new Map<Block, string>();
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       blockLabels.set(block, `.L${this.labelCount++}`);

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { Program } from "@rucc/builder";
-import { compileModule } from "@rucc/module";
+import { compileModule } from "@rucc/driver/internal";
 import { describe, expect, test } from "vitest";
 import { execute, FLAVOURS, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
@@ -21,11 +21,14 @@ const verify = (file) => expect(tool("llvm-dwarfdump-19", "--verify", file)).not
 /** Runs `program` to a breakpoint and on through the commands. Gives the stack at each stop, as `function:line`. */
 function stops(file, line, ...commands) {
   verify("program");
-  const script = [`break '${file}':${line}`, ...["run", ...commands].flatMap((each) => [each, "echo @", "backtrace"])];
+  const script = [
+    `break '${file}':${line}`,
+    ...["run", ...commands].flatMap((each) => [each, "echo <stop>", "backtrace"]),
+  ];
   const args = ["-nx", "-batch", "-iex", "set debug-file-directory", ...script.flatMap((each) => ["-ex", each])];
   const output = tool("gdb", ...args, "program");
   return output
-    .split("@")
+    .split("<stop>")
     .slice(1)
     .map((trace) => {
       const frames = [...trace.matchAll(/^#\d+ +(?:0x\w+ in )?(\S+) \(\) at (.*):(\d+)$/gm)];
@@ -185,17 +188,20 @@ describe.each(process.env.RUCC_SHORT ? ["lz4"] : PROGRAMS)("%s with debug metada
 });
 
 test.each([
-  [LINUX, "as"],
-  [WINDOWS, "x86_64-w64-mingw32-as"],
-])("for %s, -g changes no code, and the assembler makes the same rows", (target, assembler) => {
+  [LINUX, "-O0", "as"],
+  [LINUX, "-O2", "as"],
+  [WINDOWS, "-O0", "x86_64-w64-mingw32-as"],
+])("for %s at %s, -g changes no code, and the assembler makes the same rows", (target, level, assembler) => {
   const { file } = prepare("zlib", "debug", target);
-  rucc("-O2", "-c", file, "-o", "plain.o");
-  rucc("-O2", "-g", "-c", file, "-o", "direct.o");
-  rucc("-O2", "-g", "-S", file, "-o", "text.s");
+  rucc(level, "-c", file, "-o", "plain.o");
+  rucc(level, "-g", "-c", file, "-o", "direct.o");
+  rucc(level, "-g", "-S", file, "-o", "text.s");
   tool(assembler, "--fatal-warnings", "text.s", "-o", "assembled.o");
   const code = (object) => tool("objdump", "-s", "-j", ".text", object).replace(object, "");
   expect(code("direct.o") === code("plain.o")).toBe(true);
   for (const object of ["direct.o", "assembled.o"]) verify(object);
   expect(rowsOf("direct.o").length).toBeGreaterThan(1000);
-  expect(rowsOf("assembled.o")).toEqual(rowsOf("direct.o"));
+  // Next to an aligned loop a jump may fit in both lengths, and the assembler may choose the other.
+  const rows = (object) => rowsOf(object).map((row) => (level === "-O0" ? row : row.replace(/^\w+/, "")));
+  expect(rows("assembled.o")).toEqual(rows("direct.o"));
 });

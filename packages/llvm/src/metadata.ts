@@ -16,7 +16,8 @@ export class MetadataReader {
   constructor(source: Source) {
     const scanner = (this.scanner = new Scanner(source));
     const { bytes } = source;
-    for (scanner.moveTo(0); !scanner.at(Char.End);) {
+    scanner.moveTo(0);
+    while (!scanner.at(Char.End)) {
       const end = bytes.indexOf(Char.Newline, scanner.position);
       if (scanner.accept(Char.Bang) && isDigit(scanner.next)) this.noteDefinition();
       scanner.moveTo(end === -1 ? bytes.length : end);
