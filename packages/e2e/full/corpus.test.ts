@@ -28,6 +28,14 @@ test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", 
   (name, flavour, level) => expectSameOutput(name, flavour, level),
 );
 
+test.each(cases(["scalar"]))("%s, %s becomes an executable with only node on the PATH", (name, flavour) => {
+  const { file, expected } = prepare(name, flavour);
+  const bin = fs.mkdtempSync(at("bin-"));
+  fs.symlinkSync(process.execPath, path.join(bin, "node"));
+  run(["node", RUCC[1], "-O2", file, "-o", at(name)], { env: { PATH: bin } });
+  expect(run([at(name)], { env: {} })).toBe(expected);
+});
+
 test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on Windows", (name, flavour, level) =>
   expectSameOutput(name, flavour, level, WINDOWS),
 );

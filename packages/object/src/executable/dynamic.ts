@@ -72,7 +72,12 @@ export class DynamicTables {
   /** Adds the tables, and returns the one that lists the others. */
   addTo(layout: Layout): OutputSection {
     const { relocator } = this;
-    const table = (name: string, type: SectionType, entrySize: number, write: (out: ByteBuffer) => void) => {
+    const table = (
+      name: string,
+      type: SectionType,
+      entrySize: number,
+      write: (out: ByteBuffer) => void,
+    ): OutputSection => {
       return layout.addTable(name, Region.Tables, type, { align: WORD, entrySize }, write);
     };
     const relocations = (name: string, areCalls: boolean): OutputSection => {

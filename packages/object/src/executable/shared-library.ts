@@ -38,6 +38,8 @@ export class SharedLibrary {
   /** The names that it needs others to define. */
   readonly wanted: Name[] = [];
 
+  /** The sonames of the libraries that it brings in itself. */
+  private readonly dependencies: Uint8Array[];
   private readonly bytes: Uint8Array;
   private readonly view: DataView;
   private readonly symbols: Table;
@@ -60,7 +62,8 @@ export class SharedLibrary {
     this.symbols = symbols;
     this.strings = this.table(symbols.link);
     this.versions = this.find(SectionType.Versions);
-    this.soname = this.readSoname() ?? encodeUtf8(name);
+    this.soname = this.readNames(Tag.Soname).at(0) ?? encodeUtf8(name);
+    this.dependencies = this.readNames(Tag.Needed);
     this.readVersionNames();
     this.readSymbols(names);
   }
@@ -68,6 +71,10 @@ export class SharedLibrary {
   /** Whether it defines or uses the name, so that a definition in the program matters to it. */
   mentions(name: Name): boolean {
     return this.indexes.has(name);
+  }
+
+  dependsOn({ soname }: SharedLibrary): boolean {
+    return this.dependencies.some((each) => each.join() === soname.join());
   }
 
   lookup(name: Name): LibrarySymbol | undefined {
@@ -115,13 +122,14 @@ export class SharedLibrary {
     }
   }
 
-  private readSoname(): Uint8Array | undefined {
+  private readNames(wanted: Tag): Uint8Array[] {
+    const names: Uint8Array[] = [];
     const { start = 0, end = 0 } = this.find(SectionType.Dynamic) ?? {};
     for (let entry = start; entry < end; entry += DYNAMIC_ENTRY_SIZE) {
       const tag: Tag = this.u64(entry);
-      if (tag === Tag.Soname) return this.string(this.u64(entry + 8));
+      if (tag === wanted) names.push(this.string(this.u64(entry + 8)));
     }
-    return undefined;
+    return names;
   }
 
   /** The definitions are a linked list, and each points to a record that starts with its name. */

@@ -118,7 +118,7 @@ export class SymbolTable {
     for (const library of needed) {
       for (const name of library.wanted) {
         const provider = this.globals.get(name)?.place === undefined ? find(name)?.library : undefined;
-        if (provider !== undefined) needed.add(provider);
+        if (provider !== undefined && !library.dependsOn(provider)) needed.add(provider);
       }
     }
     return libraries.filter((library) => needed.has(library));
