@@ -31,17 +31,26 @@ for (const file of fs.readdirSync("dist")) {
 }
 
 const command = "packages/driver/src/cli.ts";
-const plugins = [inlineAccessors(command, "tsconfig.json", { AllocFunction: "MachineFunc" })];
-// CommonJS starts faster than a module does, and the command is started once for every file.
-await build({
-  ...common,
-  plugins,
-  entryPoints: [command],
-  outfile: "dist/command.js",
-  platform: "node",
-  minifyWhitespace: true,
-  lineLimit: 200,
-});
+const inlining = inlineAccessors(command, "tsconfig.json", { AllocFunction: "MachineFunc" });
+/** All of a code cache is read at start-up, so a compile has a bundle without `rucc run` and its interpreter. */
+const withoutRun = {
+  name: "without-run",
+  setup(build) {
+    build.onLoad({ filter: /run.command\.ts$/ }, () => ({ contents: "export const runProgram = undefined;" }));
+  },
+};
+for (const [name, plugins] of Object.entries({ command: [withoutRun, inlining], run: [inlining] })) {
+  // CommonJS starts faster than a module does, and the command is started once for every file.
+  await build({
+    ...common,
+    plugins,
+    entryPoints: [command],
+    outfile: `dist/${name}.js`,
+    platform: "node",
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
+}
 fs.writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 fs.copyFileSync("tools/launcher.cjs", "dist/cli.js");
 createRequire(import.meta.url)("../dist/cli.js");

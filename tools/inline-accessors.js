@@ -16,13 +16,14 @@ export function inlineAccessors(entry, tsconfig, implementations = {}) {
   const { options } = ts.getParsedCommandLineOfConfigFile(tsconfig, {}, ts.sys);
   const program = ts.createProgram([path.resolve(entry)], options);
   const inliner = new Inliner(program, implementations);
+  const rewritten = new Map();
   return {
     name: "inline-accessors",
     setup(build) {
-      build.onLoad({ filter: /\.ts$/ }, (file) => ({
-        contents: inliner.rewrite(program.getSourceFile(file.path)),
-        loader: "ts",
-      }));
+      build.onLoad({ filter: /\.ts$/ }, (file) => {
+        if (!rewritten.has(file.path)) rewritten.set(file.path, inliner.rewrite(program.getSourceFile(file.path)));
+        return { contents: rewritten.get(file.path), loader: "ts" };
+      });
     },
   };
 }

@@ -21,9 +21,12 @@ for (const flag of [
   v8.setFlagsFromString(flag);
 }
 
-const filename = path.join(__dirname, "command.js");
-const cache = path.join(__dirname, "command.cache");
-const source = `(function (require) {${fs.readFileSync(filename, "latin1")}\n})`;
+const cacheOf = (name) => path.join(__dirname, `${name}.cache`);
+
+function compile(name, cachedData) {
+  const filename = path.join(__dirname, `${name}.js`);
+  return new vm.Script(`(function (require) {${fs.readFileSync(filename, "latin1")}\n})`, { filename, cachedData });
+}
 
 /** Node optimises on four threads, which on a small machine would crowd out this one. Linux lets each have a priority. */
 function favourMainThread() {
@@ -37,12 +40,15 @@ function favourMainThread() {
 
 if (require.main === module) {
   favourMainThread();
+  const name = process.argv[2] === "run" ? "run" : "command";
   // V8 ignores a cache that another version of it made, and compiles the source instead.
-  new vm.Script(source, { filename, cachedData: fs.readFileSync(cache) }).runInThisContext()(require);
+  compile(name, fs.readFileSync(cacheOf(name))).runInThisContext()(require);
 } else {
-  // The build loads this file to write the cache, with every function compiled.
-  v8.setFlagsFromString("--no-lazy");
-  const script = new vm.Script(source, { filename });
-  v8.setFlagsFromString("--lazy");
-  fs.writeFileSync(cache, script.createCachedData());
+  // The build loads this file to write the caches, with every function compiled.
+  for (const name of ["command", "run"]) {
+    v8.setFlagsFromString("--no-lazy");
+    const script = compile(name);
+    v8.setFlagsFromString("--lazy");
+    fs.writeFileSync(cacheOf(name), script.createCachedData());
+  }
 }

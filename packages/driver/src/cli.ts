@@ -1,3 +1,5 @@
 import { main } from "./driver.ts";
 
-process.exitCode = main(process.argv.slice(2));
+const outcome = main(process.argv.slice(2));
+if (typeof outcome === "number") process.exitCode = outcome;
+else void outcome.then((code) => (process.exitCode = code));

@@ -30,6 +30,6 @@ export { printFunc, printModule } from "./text/print.ts";
 export { verifyFunc } from "./verify/func.ts";
 export { verifyModule } from "./verify/module.ts";
 export { ExecutionError, type StopReason } from "./interpret/error.ts";
-export { type HostFunction, Interpreter, type InterpreterOptions } from "./interpret/interpreter.ts";
+export { type HostCall, type HostFunction, Interpreter, type InterpreterOptions } from "./interpret/interpreter.ts";
 export type { Memory } from "./interpret/memory.ts";
 export type { Scalar } from "./interpret/scalar.ts";

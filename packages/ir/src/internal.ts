@@ -11,3 +11,6 @@ export { DominanceVerifier } from "./verify/dominance.ts";
 export { copiedExtent, sameSignature } from "./signature.ts";
 export { tailCallFault } from "./verify/tail-call.ts";
 export { signatureFault } from "./verify/signature.ts";
+export { Fault, undefinedBehaviour } from "./interpret/error.ts";
+export { fromScalar, toScalar } from "./interpret/scalar.ts";
+export { compare, decode, encode, type Finite, type Real } from "./interpret/soft-float.ts";

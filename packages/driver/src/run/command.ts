@@ -2,6 +2,7 @@
 import { CompileError } from "@rucc/base";
 import type { Module } from "@rucc/ir";
 import { type Options, parseOptions } from "../options.ts";
+import { interpret } from "./interpret.ts";
 import { runNatively } from "./native.ts";
 
 /** What running needs of the rest of the command. */
@@ -11,11 +12,20 @@ export interface Compiler {
 }
 
 /** Takes the arguments after `run`, and returns the program's exit code. */
-export function runProgram(args: readonly string[], compiler: Compiler): number {
+export function runProgram(args: readonly string[], compiler: Compiler): number | Promise<number> {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const options = parseOptions(args.slice(0, end));
+  const ours = args.slice(0, end);
+  const options = parseOptions(ours.filter((arg) => arg !== "--interpret"));
   if (options === undefined) return 0;
-  if (options.emit !== "executable" || options.output !== undefined)
-    throw new CompileError("rucc run writes no output, so it takes no -o, -c, -S or --emit");
-  return runNatively(options, args.slice(end + 1), compiler.build);
+  if (options.emit !== "executable" || options.output !== undefined || options.linkFlags.includes("-shared"))
+    throw new CompileError("rucc run writes no file, so it takes no -o, -c, -S, --emit or -shared");
+
+  const [input, ...others] = options.inputs;
+  const argv = [input, ...args.slice(end + 1)];
+  if (!ours.includes("--interpret")) return runNatively(options, argv, compiler.build);
+  if (others.length > 0)
+    throw new CompileError(`--interpret takes one input; if ${others[0]} is for the program, put -- before it`);
+  const module = compiler.read(input, options);
+  module.triple = options.target ?? module.triple;
+  return interpret(module, argv);
 }

@@ -1,18 +1,62 @@
 /** Runs a program as a child process, and ends as it ends. */
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { CompileError } from "@rucc/base";
+import { parseTriple } from "@rucc/target";
 import { attempt } from "../files.ts";
 import type { Options } from "../options.ts";
+import { dieBy } from "./signal.ts";
 
-export function runNatively(options: Options, args: readonly string[], build: (options: Options) => void): number {
+/** A terminal sends these to the program as well, which decides what becomes of both. */
+const FROM_TERMINAL = ["SIGINT", "SIGQUIT"] as const;
+const FORWARDED = ["SIGTERM", "SIGHUP"] as const;
+
+const FOR_WINDOWS = "a program for Windows does not run on this host; give --interpret";
+
+export function runNatively(
+  options: Options,
+  argv: readonly string[],
+  build: (options: Options) => void,
+): Promise<number> {
+  if (process.platform !== "linux" || process.arch !== "x64")
+    throw new CompileError("rucc runs programs natively only on x86-64 Linux; give --interpret");
+  if (parseTriple(options.target ?? "")?.os === "windows") throw new CompileError(FOR_WINDOWS);
+
   const folder = attempt("make a temporary folder", () => fs.mkdtempSync(path.join(os.tmpdir(), "rucc-")));
   try {
     const output = path.join(folder, "program");
     build({ ...options, output });
-    return spawnSync(output, args, { stdio: "inherit" }).status ?? 1;
+    // The input may have named the target itself.
+    if (fs.existsSync(`${output}.exe`)) throw new CompileError(FOR_WINDOWS);
+    attempt(`run a program in ${os.tmpdir()} (TMPDIR names another folder)`, () => {
+      fs.accessSync(output, fs.constants.X_OK);
+    });
+    return supervise(output, argv);
   } finally {
+    // A program that has started needs its file no longer, so nothing is left behind however this process ends.
     fs.rmSync(folder, { recursive: true, force: true });
   }
+}
+
+/** The program has started by the time that this returns. */
+function supervise(file: string, [argv0, ...args]: readonly string[]): Promise<number> {
+  const listener = (signal: NodeJS.Signals): void => {
+    if (FORWARDED.some((forwarded) => forwarded === signal)) child.kill(signal);
+  };
+  const signals = [...FROM_TERMINAL, ...FORWARDED];
+  for (const signal of signals) process.on(signal, listener);
+  const child = spawn(file, args, { argv0, stdio: "inherit" });
+  return new Promise<number>((resolve) => {
+    child.on("exit", (code, signal) => {
+      resolve(signal === null ? (code ?? 1) : dieBy(signal));
+    });
+    child.on("error", ({ message }) => {
+      process.stderr.write(`rucc: error: cannot run the program: ${message}\n`);
+      resolve(1);
+    });
+  }).finally(() => {
+    for (const signal of signals) process.off(signal, listener);
+  });
 }

@@ -10,7 +10,7 @@ import { Reporter } from "../reporter.ts";
 import type { ConventionName, Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatHeader, formatSignature } from "../text/signature.ts";
-import { bitsOf, Type } from "../type.ts";
+import { bitsOf, scalarName, Type } from "../type.ts";
 import { counted } from "../wording.ts";
 import { canCall, receiveArguments, sendArguments } from "./arguments.ts";
 import { ExecutionError, Fault, undefinedBehaviour } from "./error.ts";
@@ -19,9 +19,16 @@ import { Image } from "./image.ts";
 import { AddressSpace, type Memory } from "./memory.ts";
 import { fromScalar, type Scalar, toScalar } from "./scalar.ts";
 import { Stack } from "./stack.ts";
+import { VA_LIST_LAYOUTS } from "./va-list.ts";
+
+export interface HostCall {
+  readonly signature: Signature;
+  /** Each argument's bits, since a NaN's sign and payload do not survive being a number. */
+  readonly bits: readonly bigint[];
+}
 
 /** An imported function. Its arguments and results have the types that the call gives them: a struct is its address. */
-export type HostFunction = (args: Scalar[], interpreter: Interpreter) => Scalar | Scalar[] | undefined;
+export type HostFunction = (args: Scalar[], interpreter: Interpreter, call: HostCall) => Scalar | Scalar[] | undefined;
 
 export interface InterpreterOptions {
   /** The functions, and the first contents of the data, that the module imports. `setjmp` and `longjmp` are built in. */
@@ -97,17 +104,57 @@ export class Interpreter {
     for (const { symbol } of chosen) this.callAt(this.image.address(symbol), []);
   }
 
+  /**
+   * Calls a function pointer that the program gave to a host function, with the checks that its own calls have.
+   * @internal
+   */
+  callBack(address: bigint, signature: Signature, args: readonly Scalar[]): Scalar[] {
+    const symbol = this.calleeAt(address);
+    if (symbol.defined) return this.callAs(symbol, signature, args);
+    const name = this.module.names.text(symbol.name);
+    const host = this.imports.get(name);
+    if (typeof host !== "function") throw this.missingImport(symbol);
+    const { params, results } = signature;
+    const passed = args.map((arg, index) => fromScalar(params[index].type, arg));
+    return this.callHost(host, name, signature, passed).map((bits, index) => toScalar(results[index].type, bits));
+  }
+
+  /**
+   * Gives the bits of each argument in a `va_list` that the program passed, as C passes one, to a host function.
+   * @internal
+   */
+  variadicReader(list: bigint): (type: Type) => bigint {
+    const { memory, stack, convention } = this.environment;
+    const layout = VA_LIST_LAYOUTS[convention];
+    return (type) => {
+      if (convention === "sysv") return memory.loadBits(type, layout.next(memory, list, scalarName(type))[0].address);
+      // A Win64 list is passed by value, and the layout steps one that is in memory.
+      const saved = stack.save();
+      const copy = stack.allocate(layout.size, 8, "a va_list");
+      memory.storeBits(Type.Ptr, copy, list);
+      const [{ address }] = layout.next(memory, copy, scalarName(type));
+      list = memory.loadBits(Type.Ptr, copy);
+      stack.restore(saved);
+      return memory.loadBits(type, address);
+    };
+  }
+
   private callAt(address: bigint, args: readonly Scalar[]): Scalar[] {
     const symbol = this.image.callee(address);
     const signature = symbol && this.image.body(symbol)?.signature;
     if (symbol === undefined || signature === undefined)
       throw new TypeError("the callee is not a function of the module");
-    const { params, results } = signature;
+    const { params } = signature;
     if (args.length !== params.length) {
       throw new TypeError(
         `${this.module.describe(symbol)} takes ${counted(params.length, "argument")}, not ${args.length}`,
       );
     }
+    return this.callAs(symbol, signature, args);
+  }
+
+  private callAs(symbol: GlobalSymbol, signature: Signature, args: readonly Scalar[]): Scalar[] {
+    const { params, results } = signature;
     const depth = this.stack.frames.length;
     try {
       this.enter(
@@ -117,7 +164,7 @@ export class Interpreter {
       );
       return this.run(depth).map((bits, index) => toScalar(results[index].type, bits));
     } catch (error) {
-      throw error instanceof Fault ? this.locate(error) : error;
+      throw error instanceof Fault && this.stack.frames.length > 0 ? this.locate(error) : error;
     } finally {
       this.stack.unwind(depth);
     }
@@ -207,15 +254,27 @@ export class Interpreter {
   private dispatch(address: bigint, args: readonly bigint[]): void {
     const { func, inst } = this.stack.top;
     const signature = func.callSignature(inst);
-    const symbol = this.image.callee(address);
-    if (symbol === undefined) throw undefinedBehaviour(`calling ${address === 0n ? "null" : "what is not a function"}`);
+    const symbol = this.calleeAt(address);
     const name = this.module.names.text(symbol.name);
     const host = this.imports.get(name);
     if (symbol.defined) this.enter(symbol, signature, args, func.isTailCall(inst));
     else if (typeof host === "function") this.finish(this.callHost(host, name, signature, args));
     else if (SETJMP.test(name) && args.length >= 1 && signature.results.length === 1) this.setjmp(args[0]);
     else if (LONGJMP.test(name) && args.length === 2) this.longjmp(args[0], args[1]);
-    else throw new Fault("unsupported", `${this.module.describe(symbol)} is not defined; supply it as an import`);
+    else throw this.missingImport(symbol);
+  }
+
+  private calleeAt(address: bigint): GlobalSymbol {
+    const symbol = this.image.callee(address);
+    if (symbol === undefined) throw undefinedBehaviour(`calling ${address === 0n ? "null" : "what is not a function"}`);
+    return symbol;
+  }
+
+  private missingImport(symbol: GlobalSymbol): Fault {
+    return new Fault(
+      "unsupported",
+      `${this.module.describe(symbol)} is not defined, and the interpreter has no such import`,
+    );
   }
 
   /** Starts a call. The frame of a tail call takes the place of its caller's. */
@@ -234,16 +293,13 @@ export class Interpreter {
     receiveArguments(this.environment, signature, passed);
   }
 
-  private callHost(
-    host: HostFunction,
-    name: string,
-    { params, results }: Signature,
-    args: readonly bigint[],
-  ): bigint[] {
+  private callHost(host: HostFunction, name: string, signature: Signature, args: readonly bigint[]): bigint[] {
+    const { params, results } = signature;
     const returned = [
       host(
         args.map((bits, index) => toScalar(params[index].type, bits)),
         this,
+        { signature, bits: args },
       ) ?? [],
     ].flat();
     if (returned.length < results.length) {

@@ -1,0 +1,64 @@
+/** Runs a program in the interpreter: what the loader and C's start-up code do around `main`. */
+import { CompileError } from "@rucc/base";
+import { type Module, Type, verifyModule } from "@rucc/ir";
+import { isFloat } from "@rucc/ir/internal";
+import { characterFunctions } from "./libc/ctype.ts";
+import { mathsFunctions } from "./libc/math.ts";
+import { numberFunctions } from "./libc/numbers.ts";
+import { Exit, Process } from "./libc/process.ts";
+import { hostFunctions } from "./libc/prototype.ts";
+import { STREAM_VARIABLES, streamFunctions } from "./libc/stdio.ts";
+import { generalFunctions } from "./libc/stdlib.ts";
+import { stringFunctions } from "./libc/string.ts";
+import { dieBy, Killed } from "./signal.ts";
+
+const HEADERS = [
+  characterFunctions,
+  generalFunctions,
+  mathsFunctions,
+  numberFunctions,
+  streamFunctions,
+  stringFunctions,
+];
+
+/** Returns the exit code. Throws an ExecutionError if the program does what it must not. */
+export function interpret(module: Module, argv: readonly string[]): number {
+  verifyModule(module);
+  const program = new Process(module, argv[0], (program) => ({
+    ...STREAM_VARIABLES,
+    ...Object.fromEntries(HEADERS.flatMap((header) => hostFunctions(header(program), program.long))),
+  }));
+  try {
+    program.interpreter.runInitializers("constructor");
+    return program.exit(callMain(program, module, argv));
+  } catch (error) {
+    if (error instanceof Exit) return error.code;
+    if (error instanceof Killed) return dieBy(error.signal);
+    // What was printed before a fault helps to find it.
+    program.stdout.flushQuietly();
+    throw error;
+  }
+}
+
+function callMain(program: Process, module: Module, argv: readonly string[]): bigint {
+  const main = module.lookup("main");
+  if (main?.signature === undefined || !main.defined) throw new CompileError(`${argv[0]} defines no function @main`);
+  const environment = Object.entries(process.env).map(([name, value = ""]) => `${name}=${value}`);
+  const args = [BigInt(argv.length), stringArray(program, argv), stringArray(program, environment)];
+  const { params, results } = main.signature;
+  if (
+    params.length > args.length ||
+    [...params, ...results].some(({ kind, type }) => kind !== "scalar" || isFloat(type))
+  )
+    throw new CompileError("@main must take at most argc, argv and envp, and return an integer or nothing");
+  return BigInt(program.interpreter.call("main", args.slice(0, params.length)).at(0) ?? 0);
+}
+
+/** Pointers to the strings, and then a null one. */
+function stringArray(program: Process, strings: readonly string[]): bigint {
+  const array = program.memory.allocate(8 * (strings.length + 1));
+  for (const [index, text] of strings.entries()) {
+    program.memory.store(Type.Ptr, array + BigInt(8 * index), program.newString(Buffer.from(text).toString("latin1")));
+  }
+  return array;
+}

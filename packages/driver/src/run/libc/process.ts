@@ -1,0 +1,98 @@
+/**
+ * The state that the C library keeps for one program. Throughout this folder a C string is a JavaScript string with
+ * one character for each byte.
+ */
+import { Interpreter, type InterpreterOptions, type Memory, type Module, signature, Type } from "@rucc/ir";
+import { parseTriple } from "@rucc/target";
+import { InputStream, OutputStream } from "./stream.ts";
+
+export enum Errno {
+  NoMemory = 12,
+  Invalid = 22,
+  Domain = 33,
+  Range = 34,
+}
+
+/** Thrown through the interpreter when the program has exited. */
+export class Exit extends Error {
+  readonly code: number;
+
+  constructor(status: bigint) {
+    super();
+    this.code = Number(status & 0xffn);
+  }
+}
+
+export class Process {
+  readonly name: string;
+  readonly isWindows: boolean;
+  /** C's `long`. */
+  readonly long: Type;
+  readonly interpreter: Interpreter;
+  readonly memory: Memory;
+  readonly errno: bigint;
+  readonly stdin = new InputStream(0);
+  readonly stdout = new OutputStream(1);
+  readonly stderr = new OutputStream(2);
+  readonly exitHandlers: bigint[] = [];
+  private isDestroying = false;
+
+  constructor(module: Module, name: string, library: (program: Process) => InterpreterOptions["imports"]) {
+    this.name = name;
+    this.isWindows = parseTriple(module.triple ?? "")?.os === "windows";
+    this.long = this.isWindows ? Type.I32 : Type.I64;
+    this.interpreter = new Interpreter(module, { imports: library(this) });
+    this.memory = this.interpreter.memory;
+    this.errno = this.memory.allocate(4);
+  }
+
+  setErrno(errno: Errno): void {
+    this.memory.store(Type.I32, this.errno, errno);
+  }
+
+  byte(address: bigint): number {
+    return this.memory.read(address, 1)[0];
+  }
+
+  read(address: bigint, size: bigint): string {
+    return Buffer.from(this.memory.read(address, Number(size))).toString("latin1");
+  }
+
+  write(address: bigint, text: string): void {
+    this.memory.write(address, Buffer.from(text, "latin1"));
+  }
+
+  /** The bytes before the next zero, but no more than `limit`. */
+  string(address: bigint, limit: bigint | number = Infinity): string {
+    return this.readWhile(address, () => true, limit);
+  }
+
+  /** Reads no further than it must, so a search costs only what it passes, and an array need not end in a zero. */
+  readWhile(address: bigint, accepts: (character: string) => boolean, limit: bigint | number = Infinity): string {
+    let length = 0n;
+    for (; length < limit; length++) {
+      const byte = this.byte(address + length);
+      if (byte === 0 || !accepts(String.fromCharCode(byte))) break;
+    }
+    return this.read(address, length);
+  }
+
+  newString(text: string): bigint {
+    const address = this.memory.allocate(text.length + 1);
+    this.write(address, text);
+    return address;
+  }
+
+  exit(status: bigint): never {
+    for (let handler; (handler = this.exitHandlers.pop()) !== undefined;) {
+      this.interpreter.callBack(handler, signature([]), []);
+    }
+    // A destructor may call exit too.
+    if (!this.isDestroying) {
+      this.isDestroying = true;
+      this.interpreter.runInitializers("destructor");
+    }
+    this.stdout.flush();
+    throw new Exit(status);
+  }
+}
