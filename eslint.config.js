@@ -2,7 +2,7 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import tseslint from "typescript-eslint";
 
 export default defineConfig(
-  globalIgnores(["**/dist"]),
+  globalIgnores(["**/dist", "api"]),
   tseslint.configs.strict,
   {
     files: ["packages/*/src/**/*.ts"],

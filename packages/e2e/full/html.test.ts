@@ -2,16 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, RUCC, run, scratchFolder } from "../test/native.ts";
+import { reportOf } from "./chromium.ts";
 
 const folder = scratchFolder();
 const at = (file) => path.join(folder, file);
-const OFFLINE = [
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
 
 /** Opens the input's page in Chromium, and returns what `probe` returns there. */
 function inChromium(input, probe) {
@@ -19,10 +13,7 @@ function inChromium(input, probe) {
   expect(page).not.toMatch(/\b(src|href)=/);
   const report = `document.title = encodeURIComponent(JSON.stringify((${probe})())); document.body.replaceChildren();`;
   fs.writeFileSync(at("page.html"), `${page}<script>${report}</script>`);
-  const asRoot = process.getuid() === 0 ? ["--no-sandbox"] : [];
-  const flags = ["--headless", "--disable-gpu", ...OFFLINE, ...asRoot, `--user-data-dir=${at("profile")}`];
-  const dom = run(["chromium", ...flags, "--dump-dom", at("page.html")]);
-  return JSON.parse(decodeURIComponent(/<title>(.*?)<\/title>/.exec(dom)[1]));
+  return reportOf(at("page.html"));
 }
 
 test("clicking a value follows it through every pass and the chart", () => {

@@ -15,12 +15,15 @@ export {
   type ConventionName,
   type Extension,
   memory,
+  type MemoryParam,
   type Param,
   scalar,
   type ScalarParam,
   type Signature,
   signature,
   SRET,
+  type SretParam,
+  type StructParam,
   structResult,
 } from "./signature.ts";
 export { GlobalSymbol, type Inlining, type Linkage, type SymbolKind, type Visibility } from "./symbol.ts";
