@@ -23,5 +23,7 @@ export interface Backend {
   readonly rules: () => Rules;
   readonly createSelection: (selection: Selection) => TargetSelection;
   readonly createPeepholes: () => PeepholePass;
+  /** Once the layout is fixed, rewrites whatever is too far or too large for its instruction. */
+  readonly legalise?: (func: MachineFunc) => void;
   readonly negateBranch: (branch: InstForm) => InstForm;
 }

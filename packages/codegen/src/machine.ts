@@ -19,7 +19,7 @@ export class Machine {
     this.backend = backend;
   }
 
-  /** @internal */
+  /** @internal It must be one of `conventions`. */
   conventionOf({ convention: wanted }: Signature): Convention {
     if (wanted === undefined || wanted === this.convention.name) return this.convention;
     return this.conventions.find(({ name }) => name === wanted) as Convention;

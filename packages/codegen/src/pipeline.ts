@@ -88,8 +88,8 @@ const PASSES: readonly Pass[] = [
   },
   {
     name: "frame",
-    run: ({ func, names, flags, level, parts, allocation }) => {
-      if (!parts.frame.run(func, allocation as Allocation, flags.redZone ?? true, level > 0)) {
+    run: ({ func, names, flags, level, backend, parts, allocation }) => {
+      if (!parts.frame.run(func, backend.frame, allocation as Allocation, flags.redZone ?? true, level > 0)) {
         throw new Unsupported(names, func.name, "a stack frame over 1 GiB", func.locate());
       }
     },
@@ -116,6 +116,7 @@ const PASSES: readonly Pass[] = [
     name: "layout",
     run: ({ func, backend, level, parts }) => {
       parts.layout.run(func, backend, level > 0);
+      backend.legalise?.(func);
     },
   },
 ];

@@ -38,6 +38,16 @@ export function isInFrame(kind: AddressKind): boolean {
   return kind >= AddressKind.Slot && kind <= AddressKind.Frame;
 }
 
+/** How much of an index register counts. */
+export enum IndexWidth {
+  Whole,
+  Unsigned32,
+  Signed32,
+}
+
+/** The words in front of an index in the text form, by width. */
+export const INDEX_WORDS = ["", "zext", "sext"] as const;
+
 /** A memory operand under construction: base + index * scale + displacement. */
 export class Address {
   kind = AddressKind.None;
@@ -46,17 +56,20 @@ export class Address {
   index = 0;
   /** 0 where there is no index. */
   scale = 0;
+  indexWidth = IndexWidth.Whole;
   displacement = 0;
 
   set(kind: AddressKind, reference = 0, displacement = 0): this {
     this.kind = kind;
     this.reference = reference;
     this.scale = 0;
+    this.indexWidth = IndexWidth.Whole;
     this.displacement = displacement;
     return this;
   }
 
-  indexed(index: number, scale: number): this {
+  indexed(index: number, scale: number, width = IndexWidth.Whole): this {
+    this.indexWidth = width;
     this.index = index;
     this.scale = scale;
     return this;

@@ -7,7 +7,7 @@
 import type { Id, Name } from "@rucc/base";
 import { type Constraint, grown, IntList, NO_POSITION, use } from "@rucc/base/internal";
 import { Flow, type InstForm, type InstructionSet, type PhysReg, Purity, type RegClass } from "@rucc/target";
-import { type Address, AddressKind } from "./address.ts";
+import { type Address, AddressKind, type IndexWidth } from "./address.ts";
 
 export type Inst = Id<"MachineInst">;
 export type VReg = number;
@@ -30,7 +30,7 @@ export enum InstField {
   OperandCount,
   ImmediateLow,
   ImmediateHigh,
-  /** Bits 0-3 the address kind, 4-7 the scale, 8- the role. */
+  /** Bits 0-3 the address kind, 4-7 the scale, 8-9 the width of the index, 10- the role. */
   Mode,
   Reference,
   Displacement,
@@ -135,12 +135,12 @@ export class Insts {
   }
 
   role(inst: Inst): Role {
-    return this.insts[inst * InstField.Stride + InstField.Mode] >> 8;
+    return this.insts[inst * InstField.Stride + InstField.Mode] >> 10;
   }
 
   setRole(inst: Inst, role: Role): void {
     const mode = inst * InstField.Stride + InstField.Mode;
-    this.insts[mode] = (this.insts[mode] & 0xff) | (role << 8);
+    this.insts[mode] = (this.insts[mode] & 0x3ff) | (role << 10);
   }
 
   /** Adds an operand to the newest instruction: a virtual register before allocation, and a physical one after. */
@@ -216,7 +216,7 @@ export class Insts {
   /** Gives the newest instruction its memory operand. The base and index registers become its last operands. */
   addAddress(address: Address): void {
     const at = (this.instCount - 1) * InstField.Stride;
-    this.insts[at + InstField.Mode] |= address.kind | (address.scale << 4);
+    this.insts[at + InstField.Mode] |= address.kind | (address.scale << 4) | (address.indexWidth << 8);
     this.insts[at + InstField.Reference] = address.reference;
     this.insts[at + InstField.Displacement] = address.displacement;
     if (address.kind === AddressKind.Register) this.addOperand(address.reference, use());
@@ -271,6 +271,10 @@ export class Insts {
   /** 0 where the address has no index. */
   scale(inst: Inst): number {
     return (this.insts[inst * InstField.Stride + InstField.Mode] >> 4) & 0xf;
+  }
+
+  indexWidth(inst: Inst): IndexWidth {
+    return (this.insts[inst * InstField.Stride + InstField.Mode] >> 8) & 3;
   }
 
   /** The base register of a Register or Fixed address. */

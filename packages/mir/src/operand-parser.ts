@@ -3,7 +3,7 @@ import type { Interner } from "@rucc/base";
 import { classOfReg, type Constraint, def, detailOf, highHalf, isDef, type Lexer, lowHalf } from "@rucc/base/internal";
 import { Policy, policyOf, throughout, Token, use } from "@rucc/base/internal";
 import { type InstForm, type PhysReg, RegClass } from "@rucc/target";
-import { Address, ADDRESS_WORDS, AddressKind, isInFrame } from "./address.ts";
+import { Address, ADDRESS_WORDS, AddressKind, INDEX_WORDS, isInFrame } from "./address.ts";
 import type { Reg, VReg } from "./insts.ts";
 import type { MachineFunc } from "./machine-func.ts";
 
@@ -121,7 +121,12 @@ export class OperandParser {
       throw lexer.error("after allocation the frame is reached by registers", position);
     const max = inFrame ? FRAME_DISPLACEMENT_MAX : INT32_MAX;
     let plus = lexer.accept("+");
-    if (plus && this.atOperand()) {
+    const extension =
+      plus && this.func.instructions.extendsIndexes
+        ? INDEX_WORDS.findLastIndex((word) => word !== "" && lexer.accept(word))
+        : -1;
+    if (extension !== -1 || (plus && this.atOperand())) {
+      address.indexWidth = Math.max(extension, 0);
       if (address.kind >= AddressKind.Symbol) throw lexer.error("this kind of address cannot have an index");
       address.index = this.resolve(this.readReg(), RegClass.Int);
       lexer.expect("*");

@@ -2,7 +2,7 @@
 import type { Interner, Mark } from "@rucc/base";
 import { detailOf, formatGlobal, isDef, isThroughout, joinHalves, Policy, policyOf } from "@rucc/base/internal";
 import type { PhysReg } from "@rucc/target";
-import { ADDRESS_WORDS, AddressKind } from "./address.ts";
+import { ADDRESS_WORDS, AddressKind, INDEX_WORDS } from "./address.ts";
 import { type Inst, NO_INST, NO_REG, Role, type VReg } from "./insts.ts";
 import { type Block, type MachineFunc, NO_BLOCK } from "./machine-func.ts";
 
@@ -114,7 +114,10 @@ class Printer {
     const { func } = this;
     const displacement = func.displacement(inst);
     let text = this.base(inst);
-    if (func.scale(inst) !== 0) text += ` + ${this.operandReg(func.indexOperand(inst))}*${func.scale(inst)}`;
+    if (func.scale(inst) !== 0) {
+      const index = `${INDEX_WORDS[func.indexWidth(inst)]} ${this.operandReg(func.indexOperand(inst))}`.trimStart();
+      text += ` + ${index}*${func.scale(inst)}`;
+    }
     if (displacement !== 0) text += displacement > 0 ? ` + ${displacement}` : ` - ${-displacement}`;
     return `[${text}]`;
   }

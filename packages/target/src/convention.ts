@@ -6,16 +6,24 @@ export interface Convention {
   readonly name: string;
   /** How a value travels, if there are registers enough left for all its parts. */
   readonly classify: (type: ScalarName | Layout, role: "argument" | "result") => Passing;
+  /** The alignment of a struct that goes among the stack arguments. */
+  readonly argumentAlign: (layout: Layout) => number;
   readonly intArgs: readonly PhysReg[];
   readonly floatArgs: readonly PhysReg[];
   /** Whether the nth argument takes the nth register of its class, whatever class those before it had. */
   readonly positional: boolean;
+  /** Whether a struct that finds too few registers leaves them for later arguments. */
+  readonly backfills: boolean;
+  /** Whether a pair starts at an even register. */
+  readonly alignsPairs: boolean;
   /** Whether arguments over 8 bytes are passed as a pointer to a copy. */
   readonly largeByReference: boolean;
   readonly intResults: readonly PhysReg[];
   readonly floatResults: readonly PhysReg[];
   /** How many f80 results can be left on the x87 stack. */
   readonly x87Results: number;
+  /** Where the hidden result pointer arrives, if not as the first argument. */
+  readonly sretArgument: PhysReg | undefined;
   /** Where a function gives back its hidden result pointer, if it must. */
   readonly sretResult: PhysReg | undefined;
   /** Where a variadic call says how many float registers it uses, if it must. */
@@ -34,7 +42,7 @@ export interface Convention {
 
 /** Some bytes of a value, and the type of the register that holds them, which may be wider. */
 export interface Part {
-  readonly type: "i64" | "f32" | "f64" | "f80" | "v128";
+  readonly type: "i64" | "i128" | "f32" | "f64" | "f80" | "v128";
   readonly offset: number;
   readonly size: number;
 }
@@ -47,7 +55,7 @@ export type Passing = readonly Part[] | "memory" | "reference";
 
 /** A value that needs no classifying. A `pair` is two integer words that stay together, and `x87` is an f80. */
 export interface Shape {
-  readonly kind: "int" | "float" | "pair" | "x87" | "memory";
+  readonly kind: "int" | "float" | "pair" | "x87" | "sret" | "memory";
   readonly size: number;
   readonly align: number;
 }
@@ -68,17 +76,20 @@ export interface Placement {
   readonly stackSize: number;
 }
 
+type Rules = Pick<Convention, "positional" | "alignsPairs" | "sretArgument" | "homeSize">;
+
+const RESULT_RULES: Rules = { positional: false, alignsPairs: false, sretArgument: undefined, homeSize: 0 };
 const WORD = 8;
 const ON_STACK: readonly PhysReg[] = [];
 
 /** Where arguments go. Those that the convention passes by reference must already be pointers. */
 export function placeArguments(convention: Convention, shapes: readonly Shape[]): Placement {
-  return place(shapes, convention.intArgs, convention.floatArgs, convention.positional, convention.homeSize);
+  return place(shapes, convention.intArgs, convention.floatArgs, convention);
 }
 
 /** Where results go, or undefined if they do not all fit in registers. Those on the x87 stack list none. */
 export function placeResults(convention: Convention, shapes: readonly Shape[]): Placement | undefined {
-  const placement = place(shapes, convention.intResults, convention.floatResults, false, 0);
+  const placement = place(shapes, convention.intResults, convention.floatResults, RESULT_RULES);
   if (placement.stackSize === 0) return placement;
   const rest = shapes.filter((_, index) => placement.places[index].registers.length === 0);
   return rest.length <= convention.x87Results && rest.every(({ kind }) => kind === "x87") ? placement : undefined;
@@ -88,8 +99,7 @@ function place(
   shapes: readonly Shape[],
   ints: readonly PhysReg[],
   floats: readonly PhysReg[],
-  positional: boolean,
-  homeSize: number,
+  { positional, alignsPairs, sretArgument, homeSize }: Rules,
 ): Placement {
   const places: Place[] = [];
   let intCount = 0;
@@ -97,14 +107,17 @@ function place(
   let stackSize = homeSize;
   for (const { kind, size, align } of shapes) {
     if (positional) intCount = floatCount = Math.min(places.length, ints.length);
-    if (kind === "int" && intCount < ints.length) {
+    if (kind === "pair" && alignsPairs) intCount = alignUp(intCount, 2);
+    if (kind === "sret" && sretArgument !== undefined) {
+      places.push({ registers: [sretArgument], offset: 0 });
+    } else if ((kind === "int" || kind === "sret") && intCount < ints.length) {
       places.push({ registers: [ints[intCount++]], offset: 0 });
     } else if (kind === "float" && floatCount < floats.length) {
       places.push({ registers: [floats[floatCount++]], offset: 0 });
     } else if (kind === "pair" && intCount + 2 <= ints.length) {
       places.push({ registers: [ints[intCount++], ints[intCount++]], offset: 0 });
     } else {
-      // A pair that finds one register left goes wholly here, and leaves that register for a later argument.
+      // A pair that finds one register left goes wholly here.
       const offset = alignUp(stackSize, Math.max(align, WORD));
       places.push({ registers: ON_STACK, offset });
       stackSize = offset + alignUp(size, WORD);

@@ -65,9 +65,12 @@ export class InstructionSet<Form extends InstForm = InstForm> {
   readonly prefix: string;
   readonly registers: RegisterFile;
   readonly forms: readonly Form[];
+  /** Whether the index of an address may be 32 bits, which the instruction extends. */
+  readonly extendsIndexes: boolean;
   private readonly byName = new Map<string, Form>();
 
-  constructor(prefix: string, registers: RegisterFile, forms: readonly Form[]) {
+  constructor(prefix: string, registers: RegisterFile, forms: readonly Form[], extendsIndexes = false) {
+    this.extendsIndexes = extendsIndexes;
     this.prefix = prefix;
     this.registers = registers;
     this.forms = forms;

@@ -32,7 +32,7 @@ export type Expand = (b: Expander, site: Site) => Value | readonly Value[] | und
 export interface Expansion {
   readonly opcodes: readonly Opcode[];
   /** It applies if the first operand, or a result other than `icmp`'s, has one of these types. By default, always. */
-  readonly types?: readonly Type[];
+  readonly types?: readonly Type[] | undefined;
   readonly expand: Expand;
 }
 
@@ -121,7 +121,10 @@ export class Expander extends Builder {
   }
 
   conventionOf(of: Signature): Convention {
-    return this.machine.conventionOf(of);
+    const { machine } = this;
+    if (of.convention !== undefined && !machine.conventions.some(({ name }) => name === of.convention))
+      throw this.unsupported(NO_INST, `the ${of.convention} convention on this architecture`);
+    return machine.conventionOf(of);
   }
 
   argsOf(inst: Inst): Value[] {

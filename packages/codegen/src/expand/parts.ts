@@ -4,7 +4,7 @@ import type { Part } from "@rucc/target";
 import type { Expander } from "./expander.ts";
 import { chunks } from "./memory.ts";
 
-const PART_TYPES = { i64: Type.I64, f32: Type.F32, f64: Type.F64, f80: Type.F80, v128: Type.V128 };
+const PART_TYPES = { i64: Type.I64, i128: Type.I128, f32: Type.F32, f64: Type.F64, f80: Type.F80, v128: Type.V128 };
 
 export function partType({ type }: Part): Type {
   return PART_TYPES[type];

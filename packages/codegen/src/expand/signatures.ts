@@ -16,6 +16,8 @@ interface Plan {
   readonly legal: Signature;
   /** For each parameter: its parts, or by reference, or undefined if it stays one parameter with the same value. */
   readonly params: readonly (Exclude<Passing, "memory"> | undefined)[];
+  /** For each parameter: the types of any that are put before it, to take registers that nothing later may have. */
+  readonly padding: readonly (readonly Type[])[];
   /** The parts of a struct that is returned in registers. Its pointer is then not passed. */
   readonly structResult: readonly Part[] | undefined;
   /** For a lone scalar result that is not returned as its own type. */
@@ -61,14 +63,26 @@ function planFor(signature: Signature, convention: Convention): Plan {
   let floatsLeft = convention.floatArgs.length;
   /** Takes registers for all the parts, or for none. A positional convention never has more than one part. */
   const fit = (parts: readonly Part[]): boolean => {
-    const ints = parts.filter(({ type }) => type === "i64").length;
-    if (ints > intsLeft || parts.length - ints > floatsLeft) return convention.positional;
+    const count = (...types: Part["type"][]): number => parts.filter(({ type }) => types.includes(type)).length;
+    const [ints, floats] = [count("i64") + 2 * count("i128"), count("f32", "f64", "v128")];
+    if (convention.alignsPairs && count("i128") > 0) intsLeft &= ~1;
+    if (ints > intsLeft || floats > floatsLeft) return convention.positional;
     intsLeft -= ints;
-    floatsLeft -= parts.length - ints;
+    floatsLeft -= floats;
     return true;
   };
 
-  const plan = (param: Param): Plan["params"][number] => {
+  const padding: Type[][] = signature.params.map(() => []);
+  /** Uses up the class of registers that a struct did not fit in. */
+  const exhaust = ([{ type }]: readonly Part[], left: number, index: number): void => {
+    const isInt = type === "i64" || type === "i128";
+    padding[index] = new Array<Type>(isInt ? left : floatsLeft).fill(isInt ? Type.I64 : Type.F64);
+    legal.push(...padding[index].map((filler) => scalar(filler)));
+    if (isInt) intsLeft = 0;
+    else floatsLeft = 0;
+  };
+
+  const plan = (param: Param, index: number): Plan["params"][number] => {
     if (param.kind === "sret") {
       const passing = param.layout === undefined ? "reference" : convention.classify(param.layout, "result");
       if (typeof passing !== "string") {
@@ -76,7 +90,7 @@ function planFor(signature: Signature, convention: Convention): Plan {
         results = passing.map((part) => scalar(partType(part)));
         return [];
       }
-      intsLeft--;
+      if (convention.sretArgument === undefined) intsLeft--;
       legal.push(SRET);
       return undefined;
     }
@@ -84,32 +98,38 @@ function planFor(signature: Signature, convention: Convention): Plan {
     const type = param.kind === "struct" ? param.layout : scalarName(param.type);
     const passing = param.kind === "memory" ? inMemory : convention.classify(type, "argument");
     if (passing === "reference") {
+      intsLeft = Math.max(intsLeft - 1, 0);
       legal.push(scalar(Type.Ptr));
       return passing;
     }
+    const left = intsLeft;
     const inRegisters = passing !== "memory" && fit(passing);
     if (param.kind === "struct" && inRegisters) {
       legal.push(...passing.map((part) => scalar(partType(part))));
       return passing;
     }
-    legal.push(param.kind === "struct" ? memory(param.layout.size, param.layout.align) : param);
+    if (param.kind === "struct" && passing !== "memory" && !convention.backfills) exhaust(passing, left, index);
+    legal.push(param.kind === "struct" ? memory(param.layout.size, convention.argumentAlign(param.layout)) : param);
     return undefined;
   };
 
   let namedCount = signature.namedCount === undefined ? undefined : legal.length;
   const params = signature.params.map((param, index) => {
-    const passing = plan(param);
+    const passing = plan(param, index);
     if (index < (signature.namedCount ?? 0)) namedCount = legal.length;
     return passing;
   });
-  return { legal: { ...signature, params: legal, results, namedCount }, params, structResult, scalarResult };
+  return { legal: { ...signature, params: legal, results, namedCount }, params, padding, structResult, scalarResult };
 }
 
 /** Rewrites the function's own signature and those of its calls. */
 export function legaliseSignatures(b: Expander): void {
   const { func } = b;
   const needsPlan = (signature: Signature): boolean => !isLegal(signature, b.conventionOf(signature));
-  if (!needsPlan(func.signature) && !func.callSignatures().some(needsPlan)) return;
+  // Every signature is looked at, so that one with a foreign convention is refused here.
+  let isNeeded = needsPlan(func.signature);
+  for (const signature of func.callSignatures()) isNeeded = needsPlan(signature) || isNeeded;
+  if (!isNeeded) return;
   const definition = needsPlan(func.signature) ? new Definition(b) : undefined;
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     const terminator = func.lastInst(block);
@@ -156,6 +176,7 @@ class Definition {
     b.moveBefore(func.firstInst(entry));
     const values = signature.params.map((param, index) => {
       const passing = plan.params[index];
+      next += plan.padding[index].length;
       if (passing === undefined) return arrived[next++];
       if (passing === "reference") return dereference(b, param, arrived[next++]);
       const { size, align } = extent(param);
@@ -244,7 +265,7 @@ function tailCall(b: Expander, call: Inst, callee: Value, args: readonly Value[]
 function passArguments(b: Expander, { params }: Signature, plan: Plan, args: readonly Value[]): Value[] {
   return args.flatMap((arg, index) => {
     const passing = plan.params[index];
-    if (passing === undefined) return arg;
+    if (passing === undefined) return [...plan.padding[index].map((type) => b.func.constant(type, 0, 0)), arg];
     if (passing !== "reference") return passing.map((part) => loadPart(b, arg, part));
     const { size, align } = extent(params[index]);
     const copy = b.temporaries.take(size, Math.max(align, COPY_ALIGN));

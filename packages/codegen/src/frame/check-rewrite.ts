@@ -22,9 +22,8 @@ export function checkRewrite(
   }
   for (let operand = 0; operand < func.operandTotal; operand++) decoded.setLocation(operand, func.reg(operand));
 
-  const base = func.framePointer ? target.framePointer : target.stackPointer;
   const slotOf = (inst: Inst): Location =>
-    (func.addressKind(inst) === AddressKind.Fixed && func.baseReg(inst) === base
+    (func.addressKind(inst) === AddressKind.Fixed && func.baseReg(inst) === finisher.base
       ? slots.get(func.displacement(inst))
       : undefined) ?? NONE;
 

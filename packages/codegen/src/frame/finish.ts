@@ -18,10 +18,10 @@ import {
 import { isInFrame } from "@rucc/mir/internal";
 import { type Allocation, isSlot, RECOMPUTED, slotIndex } from "@rucc/regalloc";
 import { Flow, type InstForm, type PhysReg } from "@rucc/target";
-import type { Frame } from "./frame.ts";
+import type { Frame, FrameShape } from "./frame.ts";
 
 /** What an architecture adds to this pass. */
-export interface TargetFrame {
+export interface TargetFrame extends FrameShape {
   readonly stackPointer: PhysReg;
   readonly framePointer: PhysReg;
   /** For each register class, the instructions that move a whole register. None may change the flags. */
@@ -48,7 +48,7 @@ export class Finisher {
   private readonly target: TargetFrame;
   private readonly address = new Address();
   /** The register that slots are reached from, and the depth that it points at. */
-  private readonly base: PhysReg;
+  readonly base: PhysReg;
   private readonly baseDepth: number;
   /** By recomputable value, the instruction that defines it. It is filled when first needed. */
   private readonly definitions = new IntList<Inst>();
@@ -57,8 +57,8 @@ export class Finisher {
     this.func = func;
     this.frame = frame;
     this.target = target;
-    this.base = func.framePointer ? target.framePointer : target.stackPointer;
-    this.baseDepth = func.framePointer ? target.framePointerDepth(func, frame) : frame.depth;
+    this.base = frame.byFramePointer ? target.framePointer : target.stackPointer;
+    this.baseDepth = frame.byFramePointer ? target.framePointerDepth(func, frame) : frame.depth;
   }
 
   run(allocation: Allocation): void {

@@ -3,9 +3,7 @@
  *
  *     incoming arguments
  *     ---------------------- the caller's stack pointer, which is aligned; depths are counted down from here
- *     return address
- *     pushed registers       the frame pointer first, if there is one
- *     saved float registers
+ *     saved registers        and the return address, as the architecture has them
  *     slots and spills
  *     the area of `alloca`
  *     outgoing arguments
@@ -14,7 +12,7 @@
 import { alignUp, classOfReg, EMPTY_TABLE, maskOfReg, MAX_REG_CLASSES, sized } from "@rucc/base/internal";
 import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
 import { type Allocation, isRegister, isSlot, slotIndex } from "@rucc/regalloc";
-import { type PhysReg, RegClass } from "@rucc/target";
+import type { PhysReg } from "@rucc/target";
 
 const WORD = 8;
 /** Slots up to this size go nearest the base register, where displacements are short. */
@@ -22,14 +20,28 @@ const SMALL_SLOT = 16;
 /** So that an offset in the frame plus a displacement always fits in 32 bits. */
 export const MAX_FRAME_SIZE = 2 ** 30;
 
+export interface SavedRegister {
+  readonly reg: PhysReg;
+  readonly depth: number;
+}
+
+/** What an architecture decides about the shape of a frame. */
+export interface FrameShape {
+  /** Gives the registers their depths, with any that the architecture adds, and returns the depth that they reach. */
+  placeSaved(func: MachineFunc, registers: readonly PhysReg[], into: SavedRegister[]): number;
+  /** Whether the stack pointer must be aligned even though the function calls nothing. */
+  alignsLeaf(saved: readonly SavedRegister[]): boolean;
+  /** Whether a function that has a frame pointer reaches its slots from it. */
+  prefersFramePointer(func: MachineFunc): boolean;
+}
+
 export class Frame {
-  /** The callee-saved integer registers in use, in the order they are pushed. The frame pointer is not among them. */
-  pushed: PhysReg[] = [];
-  /** The callee-saved float registers in use, each with the depth that it is kept at. */
-  stored: { readonly reg: PhysReg; readonly depth: number }[] = [];
-  /** The depth of the last pushed register, and of the last saved register of any class. */
-  pushedDepth = 0;
+  /** The callee-saved registers in use, each with the depth that it is kept at. */
+  saved: readonly SavedRegister[] = [];
+  /** The depth of the last of those. */
   savedDepth = 0;
+  /** Whether slots are reached from the frame pointer, and not from the stack pointer. */
+  byFramePointer = false;
   /** The depth of the stack pointer after the prologue. In the red zone, slots are deeper than this. */
   depth = 0;
   /** The size of the outgoing area, rounded up so that the area of `alloca` is aligned. */
@@ -40,25 +52,28 @@ export class Frame {
   private readonly used = new Int32Array(MAX_REG_CLASSES);
 
   /** Lays the frame out, and says whether it is within MAX_FRAME_SIZE. */
-  run(func: MachineFunc, allocation: Allocation, redZone: boolean, optimises: boolean): boolean {
+  run(func: MachineFunc, shape: FrameShape, allocation: Allocation, redZone: boolean, optimises: boolean): boolean {
     const { convention } = func;
-    this.placeSavedRegisters(func, this.findUsedRegisters(func, allocation));
+    const used = this.findUsedRegisters(func, allocation);
+    const saved: SavedRegister[] = (this.saved = []);
+    const registers = convention.calleeSaved.filter((reg) => (used[classOfReg(reg)] & maskOfReg(reg)) !== 0);
+    this.savedDepth = this.depth = shape.placeSaved(func, registers, saved);
+    this.byFramePointer = func.framePointer && shape.prefersFramePointer(func);
     this.slotDepths = sized(this.slotDepths, func.slots.length);
     this.spillDepths = sized(this.spillDepths, allocation.slotCount);
     if (optimises) {
       this.placeByUse(func, allocation);
     } else {
-      this.placeSlots(func, func.framePointer);
+      this.placeSlots(func, this.byFramePointer);
       for (let slot = 0; slot < allocation.slotCount; slot++) this.placeSpill(func, allocation, slot);
-      this.placeSlots(func, !func.framePointer);
+      this.placeSlots(func, !this.byFramePointer);
     }
 
     this.outgoingSize = alignUp(func.outgoingSize, convention.stackAlign);
     const spare = redZone ? Math.min(convention.redZone, func.platform.redZone) : 0;
-    // Windows describes a saved float register by an aligned offset from the stack pointer.
-    const isAligned = func.hasCalls || func.dynamicStack || this.stored.length > 0;
+    const isAligned = func.hasCalls || func.dynamicStack || shape.alignsLeaf(saved);
     if (isAligned) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
-    else if (this.depth - this.pushedDepth <= spare) this.depth = this.pushedDepth;
+    else if (this.depth - this.savedDepth <= spare) this.depth = this.savedDepth;
     else this.depth = alignUp(this.depth, WORD);
     return this.depth <= MAX_FRAME_SIZE;
   }
@@ -89,19 +104,6 @@ export class Frame {
     return used;
   }
 
-  private placeSavedRegisters(func: MachineFunc, used: Int32Array): void {
-    const floats: PhysReg[] = [];
-    this.pushed = [];
-    for (const reg of func.convention.calleeSaved) {
-      const regClass: RegClass = classOfReg(reg);
-      if ((used[regClass] & maskOfReg(reg)) !== 0) (regClass === RegClass.Int ? this.pushed : floats).push(reg);
-    }
-    this.pushedDepth = this.depth = WORD * (1 + Number(func.framePointer) + this.pushed.length);
-    const { size } = func.instructions.registers.classes[RegClass.Float];
-    this.stored = floats.map((reg) => ({ reg, depth: (this.depth = alignUp(this.depth + size, size)) }));
-    this.savedDepth = this.depth;
-  }
-
   private placeSlots(func: MachineFunc, small: boolean): void {
     for (let slot = 0; slot < func.slots.length; slot++)
       if (func.slots[slot].size <= SMALL_SLOT === small) this.placeSlot(func, slot);
@@ -121,7 +123,7 @@ export class Frame {
       const location = Math.max(allocation.editFrom(edit), allocation.editTo(edit));
       if (isSlot(location)) densities[slots.length + slotIndex(location)] += 1 / WORD;
     }
-    const sign = func.framePointer ? -1 : 1;
+    const sign = this.byFramePointer ? -1 : 1;
     for (const index of [...densities.keys()].sort((left, right) => sign * (densities[left] - densities[right]))) {
       if (index < slots.length) this.placeSlot(func, index);
       else this.placeSpill(func, allocation, index - slots.length);

@@ -55,7 +55,7 @@ export class Lowering {
     if (selection.optimises) selection.survey.classify();
     for (let index = 0; index < search.postorder.length; index++) this.lowerBlock(func, search.postorder.get(index));
     selection.moveTo(NO_INST);
-    selection.target.receiveArguments();
+    selection.target.calls.receiveArguments();
     // No jump can go to an unreachable label, but its address may still be taken.
     for (const [block, { name }] of func.labels) {
       out.addLabel(search.isReachable(block) ? machineBlock(block) : out.entry, name);
@@ -102,8 +102,8 @@ export class Lowering {
     if (call === NO_INST || func.opcode(call) !== Opcode.Call) return false;
     selection.moveTo(call);
     if ((func.callFlags(call) & CallFlag.Tail) === 0)
-      return selection.optimises && !selection.survey.keepsFrame && selection.target.selectSiblingCall(call, ret);
-    selection.target.selectTailCall(call);
+      return selection.optimises && !selection.survey.keepsFrame && selection.target.calls.siblingCall(call, ret);
+    selection.target.calls.tailCall(call);
     return true;
   }
 
@@ -126,7 +126,9 @@ export class Lowering {
     const { selection } = this;
     selection.moveTo(inst);
     if (selection.optimises) selection.ties.visit(inst);
-    if (selection.target.select(inst) || this.matcher.select(inst) || selection.target.selectUnmatched(inst)) return;
+    const { target } = selection;
+    if (target.select(inst) || this.matcher.select(inst) || target.calls.select(inst) || target.selectUnmatched(inst))
+      return;
     throw selection.unsupported(`${opcodeName(func.opcode(inst))} on ${typeName(patternType(func, inst))}`);
   }
 }

@@ -1,6 +1,6 @@
 /** Runs the rules: one small loop over tables, which warms up once however many rules there are. */
-import { highHalf, lowHalf } from "@rucc/base/internal";
-import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
+import { highHalf, lowestBit, lowHalf } from "@rucc/base/internal";
+import { bitsOf, type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG } from "@rucc/mir";
 import { type Emission, type FlatRule, NONE, patternType, RuleTable, type Test, TestKind } from "./rule-table.ts";
 import { type Rules, Transform } from "./rule.ts";
@@ -114,8 +114,12 @@ export class Matcher {
 
   private passesGuard(value: Value, test: Test): boolean {
     const { func } = this.selection;
-    if (!func.isInt32(value)) return false;
+    if (func.opcode(value) !== Opcode.Const) return false;
     const constant = func.constantLow(value);
+    if (test.fits !== undefined) return test.fits(constant, func.constantHigh(value));
+    if (test.kind === TestKind.OneBit) return hasOneBit(test.type, constant, func.constantHigh(value));
+    if (!func.isInt32(value)) return false;
+    if (test.kind === TestKind.Count) return constant >= 0 && constant < bitsOf(test.type);
     if (test.kind === TestKind.Equals) return constant === test.detail;
     if (test.kind === TestKind.Constant) return true;
     return constant > 0 && (test.kind === TestKind.Positive || (constant & (constant - 1)) === 0);
@@ -138,7 +142,7 @@ export class Matcher {
       const value = values[place] as Value;
       if (kind === TestKind.Register)
         vregs[place] = selection.operand(detail === 0 ? value : selection.withLowBits(value, detail));
-      else if (kind === TestKind.Address) selection.target.address(value, bindings.address);
+      else if (kind === TestKind.Address) selection.target.address(value, bindings.address, detail);
       else if (kind === TestKind.Flags || kind === TestKind.FreshFlags) flags = value;
     }
 
@@ -178,12 +182,12 @@ export class Matcher {
     if (form.hasAddress) out.addAddress(emission.literal === undefined ? bindings.address : this.at(emission.literal));
     if (emission.constant === NONE) {
       if (form.immediate !== undefined) out.setImmediate(inst, emission.immediate);
-    } else {
-      out.setImmediate(
-        inst,
-        transformed(func.constantLow(bindings.values[emission.constant] as Value), emission.transform),
-      );
+      return;
     }
+    const constant = bindings.values[emission.constant] as Value;
+    if (emission.transform === Transform.None)
+      out.setImmediate(inst, func.constantLow(constant), func.constantHigh(constant));
+    else out.setImmediate(inst, transformed(func, constant, emission.transform));
   }
 
   private at(bits: bigint): Address {
@@ -191,15 +195,27 @@ export class Matcher {
   }
 }
 
-function transformed(constant: number, transform: Transform): number {
+function hasOneBit(type: Type, low: number, high: number): boolean {
+  const bits = type < Type.I32 ? low & ((1 << bitsOf(type)) - 1) : low;
+  const word = type < Type.I64 || high === 0 ? bits : low === 0 ? high : 0;
+  return word !== 0 && (word & (word - 1)) === 0;
+}
+
+function transformed(func: Func, constant: Value, transform: Transform): number {
+  const low = func.constantLow(constant);
+  const width = bitsOf(func.type(constant));
   switch (transform) {
     case Transform.None:
-      return constant;
+      return low;
     case Transform.Log2:
-      return 31 - Math.clz32(constant);
+      return low === 0 ? 32 + lowestBit(func.constantHigh(constant)) : lowestBit(low);
     case Transform.MinusOne:
-      return constant - 1;
+      return low - 1;
     case Transform.ShiftCount:
-      return constant & 63;
+      return low & 63;
+    case Transform.Unsigned:
+      return low & ((1 << width) - 1);
+    case Transform.Complement:
+      return -low & (width - 1);
   }
 }

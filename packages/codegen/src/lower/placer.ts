@@ -6,6 +6,8 @@ import { PAGE_SIZE } from "../expand/memory.ts";
 import { MAX_FRAME_SIZE } from "../frame/frame.ts";
 import type { Selection } from "./selection.ts";
 
+const SRET_SHAPE: Shape = { kind: "sret", size: 8, align: 8 };
+
 export class Placer {
   private readonly selection: Selection;
   private readonly scalarShapes = new Array<Shape | undefined>(TYPE_COUNT).fill(undefined);
@@ -33,7 +35,8 @@ export class Placer {
   private shapes(params: readonly Param[]): Shape[] {
     const shapes: Shape[] = [];
     for (const param of params) {
-      if (param.kind !== "memory") shapes.push((this.scalarShapes[param.type] ??= this.scalarShape(param.type)));
+      if (param.kind === "sret") shapes.push(SRET_SHAPE);
+      else if (param.kind !== "memory") shapes.push((this.scalarShapes[param.type] ??= this.scalarShape(param.type)));
       else if (param.align <= PAGE_SIZE) shapes.push(param);
       else throw this.selection.unsupported(`an argument aligned to ${param.align} bytes`);
     }
@@ -41,6 +44,8 @@ export class Placer {
   }
 
   private scalarShape(type: Type): Shape {
+    if (type === Type.F80 && this.selection.machine.conventions.every(({ x87Results }) => x87Results === 0))
+      throw this.selection.unsupported("f80 on this architecture");
     const plain = this.selection.classOfType(type) === RegClass.Int ? "int" : "float";
     const kind = type === Type.I128 ? "pair" : type === Type.F80 ? "x87" : plain;
     return { kind, size: sizeOf(type), align: sizeOf(type) };

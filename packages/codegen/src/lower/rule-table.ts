@@ -4,22 +4,35 @@
  * A pattern becomes a list of tests in preorder, and a replacement a list of instructions in order. Both refer to
  * values by place: place 0 is the root, test `n` looks at place `n + 1`, and the instructions' results come after.
  */
-import { type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
+import { type Func, type Inst, Opcode, sizeOf, Type, type Value } from "@rucc/ir";
 import { OPCODE_COUNT, TYPE_COUNT } from "@rucc/ir/internal";
 import type { InstForm } from "@rucc/target";
-import { type Leaf, type Operation, type Output, type Pattern, type Rule, type Step, Transform } from "./rule.ts";
+import {
+  type Fits,
+  type Leaf,
+  type Operation,
+  type Output,
+  type Pattern,
+  type Rule,
+  type Step,
+  Transform,
+} from "./rule.ts";
 
 export const NONE = -1;
 
 export enum TestKind {
   /** If `detail` is not 0, only those bits are read. */
   Register,
+  /** For an access of `detail` bytes. */
   Address,
   Flags,
   FreshFlags,
   Constant,
   Positive,
   PowerOfTwo,
+  OneBit,
+  Count,
+  Fits,
   /** The constant is `detail`. */
   Equals,
   /** The value is the one at place `detail`. */
@@ -28,7 +41,13 @@ export enum TestKind {
   Operation,
 }
 
-const GUARDS = { any: TestKind.Constant, positive: TestKind.Positive, "power-of-two": TestKind.PowerOfTwo };
+const GUARDS = {
+  any: TestKind.Constant,
+  positive: TestKind.Positive,
+  "power-of-two": TestKind.PowerOfTwo,
+  "one-bit": TestKind.OneBit,
+  count: TestKind.Count,
+};
 
 export interface Test {
   readonly kind: TestKind;
@@ -39,6 +58,7 @@ export interface Test {
   readonly type: Type;
   readonly opcode: Opcode;
   readonly detail: number;
+  readonly fits: Fits | undefined;
 }
 
 export interface Emission {
@@ -89,8 +109,8 @@ export class FlatRule {
 
   private addTests(operation: Operation, parent: number): void {
     operation.args.forEach((pattern, arg) => {
-      const test = (kind: TestKind, type: Type, detail = NONE, opcode = Opcode.Const): number =>
-        this.tests.push({ kind, parent, arg, type, opcode, detail });
+      const test = (kind: TestKind, type: Type, detail = NONE, opcode = Opcode.Const, fits?: Fits): number =>
+        this.tests.push({ kind, parent, arg, type, opcode, detail, fits });
       if (pattern.kind === "operation") {
         this.addTests(pattern, test(TestKind.Operation, pattern.type, pattern.variant, pattern.opcode));
         return;
@@ -98,9 +118,11 @@ export class FlatRule {
       const earlier = this.places.get(pattern);
       if (earlier !== undefined) test(TestKind.Same, Type.Void, earlier);
       else if (pattern.kind === "register") test(TestKind.Register, pattern.type, pattern.mask);
-      else if (pattern.kind === "address") test(TestKind.Address, Type.Void);
+      else if (pattern.kind === "address") test(TestKind.Address, Type.Void, sizeOf(operation.type));
       else if (pattern.kind === "flags") test(pattern.fresh ? TestKind.FreshFlags : TestKind.Flags, Type.Void);
       else if (typeof pattern.guard === "number") test(TestKind.Equals, pattern.type, pattern.guard);
+      else if (typeof pattern.guard === "function")
+        test(TestKind.Fits, pattern.type, NONE, Opcode.Const, pattern.guard);
       else test(GUARDS[pattern.guard], pattern.type);
       this.places.set(pattern, earlier ?? this.tests.length);
     });

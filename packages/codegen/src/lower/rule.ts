@@ -15,11 +15,17 @@ export interface RegisterLeaf {
   readonly mask: number;
 }
 
-/** A constant that fits in 32 bits with sign extension, and passes the guard. */
+/** Whether an instruction can hold a constant. It decides only where a rule applies, and never whether it is right. */
+export type Fits = (low: number, high: number) => boolean;
+
+/**
+ * A constant that passes the guard. Unless the guard is a function or `one-bit`, it fits in 32 bits with sign extension too.
+ * `one-bit` is a power of two at any width, read as unsigned, and a `count` is below the type's width.
+ */
 export interface ImmediateLeaf {
   readonly kind: "immediate";
   readonly type: Type;
-  readonly guard: "any" | "positive" | "power-of-two" | number;
+  readonly guard: "any" | "positive" | "power-of-two" | "one-bit" | "count" | number | Fits;
 }
 
 /** A pointer, as whatever addressing mode reaches it. */
@@ -64,10 +70,15 @@ export function op(opcode: Opcode, type: Type, args: readonly Pattern[], variant
 
 export enum Transform {
   None,
+  /** The number of the lowest set bit. */
   Log2,
   MinusOne,
   /** The low six bits, which are all that a shift or a rotation looks at. */
   ShiftCount,
+  /** A narrow constant without its sign extension. */
+  Unsigned,
+  /** The width less the constant, modulo the width. */
+  Complement,
 }
 
 /** An immediate worked out from a matched constant. */

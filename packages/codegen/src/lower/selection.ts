@@ -15,31 +15,28 @@ import { Unsupported } from "../errors.ts";
 import { SlotSharing } from "../frame/slot-sharing.ts";
 import type { Machine } from "../machine.ts";
 import type { Level } from "../pipeline.ts";
+import type { Calls } from "./calls.ts";
 import { Hoisting } from "./hoisting.ts";
 import { Subscripts } from "./subscripts.ts";
 import { Survey } from "./survey.ts";
 import { Ties } from "./ties.ts";
+import { UpperBits } from "./upper-bits.ts";
 
 /** The parts of selection that an architecture writes by hand. */
 export interface TargetSelection {
+  readonly calls: Calls;
   /** Starts on a function. */
   begin(): void;
   /** Emits the instructions that put a constant, or a value plus one, in a new register. They may change the flags. */
   materialize(constant: Value): mir.VReg;
-  /** Whether a narrow integer's register is known to hold it zero-extended. Only the optimising levels ask. */
-  isZeroExtended(value: Value): boolean;
-  /** Fills in the addressing mode that reaches a pointer. */
-  address(pointer: Value, into: mir.Address): void;
+  /** The same for an integer that is not in the IR. */
+  integer(low: number, high: number): mir.VReg;
+  /** Fills in the addressing mode that reaches a pointer, for an access of this many bytes. */
+  address(pointer: Value, into: mir.Address, size: number): void;
   /** Selects an operation that has no rules, and says whether it could. */
   select(inst: Inst): boolean;
   /** The same for rare operations. It is asked after the rules, so that common ones do not pay for it. */
   selectUnmatched(inst: Inst): boolean;
-  /** Selects a call and the return after it as one jump, and says whether it could. */
-  selectSiblingCall(call: Inst, ret: Inst): boolean;
-  /** The same for a call that must be a jump. It throws if that is impossible. */
-  selectTailCall(call: Inst): void;
-  /** Defines the function's parameters. It is called last, with the place at the start of the entry block. */
-  receiveArguments(): void;
 }
 
 const MAX_LOOK_THROUGH = 4;
@@ -52,6 +49,8 @@ export class Selection {
   readonly out: mir.MachineFunc;
   readonly machine: Machine;
   readonly target: TargetSelection;
+  /** Only the optimising levels ask it. */
+  readonly upperBits = new UpperBits();
   readonly survey = new Survey();
   /** Unless this is set, the three after it know nothing. */
   optimises = false;
@@ -88,6 +87,8 @@ export class Selection {
     this.vregs = filled(this.vregs, func.nodeCount, mir.NO_REG);
     this.slots = filled(this.slots, func.slots.length, -1);
     this.survey.begin(func);
+    this.upperBits.begin(func);
+    this.target.calls.begin();
     this.target.begin();
     this.optimises = level > 0;
     if (this.optimises) {
@@ -186,7 +187,7 @@ export class Selection {
       const opcode = func.opcode(source);
       if (opcode < Opcode.Trunc || opcode > Opcode.Bitcast) return source;
       if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.isPointerCast(source))) continue;
-      if (opcode !== Opcode.ZExt || !this.optimises || !this.target.isZeroExtended(func.arg(source, 0))) return source;
+      if (opcode !== Opcode.ZExt || !this.optimises || !this.upperBits.areZero(func.arg(source, 0))) return source;
     }
   }
 
@@ -268,6 +269,11 @@ export class Selection {
     return this.slots[slot];
   }
 
+  /** A register that holds a 32-bit constant. */
+  integer(value: number): mir.VReg {
+    return this.target.integer(value, 0);
+  }
+
   /** Emits an instruction with no operands yet. */
   emit(form: InstForm): mir.Inst {
     const inst = this.out.createInst(form, this.position);
@@ -303,6 +309,20 @@ export class Selection {
     const result = this.compute(form, input);
     this.out.addAddress(address);
     return result;
+  }
+
+  /** Emits an instruction with an address, for the one result of an IR instruction. */
+  defineFrom(inst: Inst, form: InstForm, address: mir.Address): void {
+    this.emitWith(form, this.define(this.func.result(inst)));
+    this.out.addAddress(address);
+  }
+
+  /** Gives the block the table for a switch, which expansion has left dense and in range. */
+  addJumpTable(inst: Inst): void {
+    const cases = this.func.cases(inst);
+    const entries = new Array<number>(Number(cases[cases.length - 1].value) + 1).fill(0);
+    for (const { value, edge } of cases) entries[Number(value)] = edge;
+    this.out.tables.set(this.block, entries);
   }
 
   unsupported(construct: string): Unsupported {

@@ -3,18 +3,20 @@ import { Opcode, Type } from "@rucc/ir";
 import type { Convention } from "@rucc/target";
 import { divideByConstant } from "../expand/division.ts";
 import type { Expansion } from "../expand/expander.ts";
-import { FLOATS } from "../expand/floats.ts";
+import { conversions, libm } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
+import { varargs } from "../expand/varargs.ts";
 import { WIDE_FLOATS } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
 import { factorProduct } from "./arithmetic.ts";
-import { copyVaList, nextStruct, nextVararg } from "./va-arg.ts";
+import { nextArgument } from "./va-arg.ts";
 
 const { I1, I8, I16, I32, I64, I128 } = Type;
 const NARROW = [I1, I8, I16];
 const ADD_OVERFLOWS = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
 const DIVISIONS = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
+const ROUNDINGS = [Opcode.FRem, Opcode.Floor, Opcode.Ceil, Opcode.FTrunc, Opcode.Nearest];
 const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr, Opcode.Rotl, Opcode.Rotr];
 
 const OPTIMISATIONS: Expansion[] = [
@@ -25,7 +27,8 @@ const OPTIMISATIONS: Expansion[] = [
 export function expansions(platform: Convention, optimises: boolean): Expansion[] {
   return [
     ...WIDE_INTEGERS,
-    ...FLOATS,
+    ...conversions(false),
+    libm(ROUNDINGS),
     ...WIDE_FLOATS,
     ...(optimises ? OPTIMISATIONS : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
@@ -48,8 +51,6 @@ export function expansions(platform: Convention, optimises: boolean): Expansion[
     { opcodes: [Opcode.MemSet], expand: fillMemory },
     { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
     { opcodes: [Opcode.Alloca], expand: allocateOnStack(platform.stackAlign) },
-    { opcodes: [Opcode.VaCopy], expand: copyVaList },
-    { opcodes: [Opcode.VaArg], expand: nextVararg },
-    { opcodes: [Opcode.VaStruct], expand: nextStruct },
+    ...varargs(nextArgument),
   ];
 }

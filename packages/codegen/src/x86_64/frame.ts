@@ -5,11 +5,13 @@
  * epilogue by its instructions. So there the frame pointer is set after the registers have their places, and whatever
  * comes after it is free.
  */
-import { Address, AddressKind, type Inst, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
-import { Flow, type InstForm, RegClass } from "@rucc/target";
+import { alignUp, classOfReg } from "@rucc/base/internal";
+import { Address, AddressKind, type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
+import { Flow, type InstForm, type PhysReg, RegClass } from "@rucc/target";
 import { Cond, R11, RBP, RSP } from "@rucc/target/internal";
 import { PAGE_SIZE } from "../expand/memory.ts";
 import type { Finisher, TargetFrame } from "../frame/finish.ts";
+import type { SavedRegister } from "../frame/frame.ts";
 import { BRANCHES, form, JUMP, LEA, LOAD_WORD, STORE_WORD } from "./forms.ts";
 import { isWindows } from "./windows.ts";
 
@@ -21,17 +23,34 @@ const SUB = form("sub_ri_64");
 const COPY = [form("mov_rr_64"), form("fmov_rr")];
 const LOAD = [LOAD_WORD, form("fmov_rm_128")];
 const STORE = [STORE_WORD, form("fmov_mr_128")];
+const WORD = 8;
 /** Below the return address. */
 const FRAME_POINTER_DEPTH = 16;
 const MAX_UNROLLED_PROBES = 4;
 /** With the slots, at most 13 pages, whose probes fit in a Windows prologue. */
 const MAX_WINDOWS_SPILLS = 2048;
 
+const isPushed = ({ reg }: SavedRegister): boolean => classOfReg(reg) === (RegClass.Int as number);
+
+/** Integer registers are pushed, after any frame pointer, and float registers are stored below them. */
+function placeSaved(func: MachineFunc, registers: readonly PhysReg[], into: SavedRegister[]): number {
+  let depth = func.framePointer ? FRAME_POINTER_DEPTH : WORD;
+  for (const reg of registers) {
+    const { size } = func.instructions.registers.classes[classOfReg(reg)];
+    into.push({ reg, depth: (depth = alignUp(depth + size, size)) });
+  }
+  return depth;
+}
+
+function pushedDepth({ func, frame }: Finisher): number {
+  return frame.saved.findLast(isPushed)?.depth ?? (func.framePointer ? FRAME_POINTER_DEPTH : WORD);
+}
+
 function prologue(finisher: Finisher): void {
   const { func, frame } = finisher;
   const windows = isWindows(func);
   const savesFirst = windows && func.framePointer;
-  const size = frame.depth - (savesFirst ? frame.savedDepth : frame.pushedDepth);
+  const size = frame.depth - (savesFirst ? frame.savedDepth : pushedDepth(finisher));
   const pages = Math.floor(size / PAGE_SIZE);
   const loops = func.framePointer && pages > MAX_UNROLLED_PROBES;
   const body = func.entry;
@@ -43,9 +62,9 @@ function prologue(finisher: Finisher): void {
 
   if (func.framePointer) finisher.emit(PUSH, RBP);
   if (func.framePointer && !windows) finisher.emit(COPY[RegClass.Int], RBP, RSP);
-  for (const reg of frame.pushed) finisher.emit(PUSH, reg);
+  for (const { reg } of frame.saved.filter(isPushed)) finisher.emit(PUSH, reg);
   if (savesFirst) {
-    lowerStack(finisher, frame.savedDepth - frame.pushedDepth);
+    lowerStack(finisher, frame.savedDepth - pushedDepth(finisher));
     finisher.emit(COPY[RegClass.Int], RBP, RSP);
     moveFloats(finisher, STORE);
   }
@@ -70,7 +89,8 @@ function lowerStack(finisher: Finisher, bytes: number): void {
 }
 
 function moveFloats(finisher: Finisher, moves: readonly InstForm[]): void {
-  for (const { reg, depth } of finisher.frame.stored) finisher.accessFrame(moves[RegClass.Float], reg, depth);
+  for (const { reg, depth } of finisher.frame.saved.filter((saved) => !isPushed(saved)))
+    finisher.accessFrame(moves[RegClass.Float], reg, depth);
 }
 
 /** Ends the new entry block with a loop that leads to the old one. No convention has an argument in r11. */
@@ -104,13 +124,13 @@ function probe(finisher: Finisher, offset: number): void {
 
 function epilogue(finisher: Finisher): void {
   const { func, frame } = finisher;
-  const size = frame.depth - frame.pushedDepth;
+  const size = frame.depth - pushedDepth(finisher);
   const windows = isWindows(func);
-  if (windows && frame.stored.length === 0 && mayFollowCall(finisher)) finisher.emit(NOP);
+  if (windows && frame.saved.every(isPushed) && mayFollowCall(finisher)) finisher.emit(NOP);
   moveFloats(finisher, LOAD);
-  if (func.dynamicStack || (windows && func.framePointer)) finisher.accessFrame(LEA, RSP, frame.pushedDepth);
+  if (func.dynamicStack || (windows && func.framePointer)) finisher.accessFrame(LEA, RSP, pushedDepth(finisher));
   else if (size > 0) func.setImmediate(finisher.emit(ADD, RSP), size);
-  for (let index = frame.pushed.length - 1; index >= 0; index--) finisher.emit(POP, frame.pushed[index]);
+  for (const { reg } of frame.saved.filter(isPushed).reverse()) finisher.emit(POP, reg);
   if (func.framePointer) finisher.emit(POP, RBP);
 }
 
@@ -135,6 +155,10 @@ export const FRAME: TargetFrame = {
   store: STORE,
   framePointerDepth: (func, frame) => (isWindows(func) ? frame.savedDepth : FRAME_POINTER_DEPTH),
   maxSpillsWithoutFramePointer: (func) => (isWindows(func) ? MAX_WINDOWS_SPILLS : Infinity),
+  placeSaved,
+  // Windows describes a saved float register by an aligned offset from the stack pointer.
+  alignsLeaf: (saved) => !saved.every(isPushed),
+  prefersFramePointer: () => true,
   prologue,
   epilogue,
   expandPseudo,

@@ -1,9 +1,9 @@
 /** The selection rules for x86-64. lower/rule.ts has the notation. */
-import { FloatCond, IntCond, Opcode, Ordering, RmwOp, sizeOf, Type, typeName } from "@rucc/ir";
+import { FloatCond, IntCond, Opcode, Ordering, RmwOp, Type, typeName } from "@rucc/ir";
 import { Cond } from "@rucc/target/internal";
+import { collect, conds, exact, type RuleList, Terms, wide } from "../lower/rule-list.ts";
 import { address, derive, flags, type FlagsLeaf, immediate, type Input, literal, op } from "../lower/rule.ts";
-import { type Operation, type Output, type Pattern, register, type Rule, type Rules, second } from "../lower/rule.ts";
-import { type ImmediateLeaf, type RegisterLeaf, type Step, Transform } from "../lower/rule.ts";
+import { type Operation, type Pattern, register, type Rules, second, type Step, Transform } from "../lower/rule.ts";
 import { family, form, moveName } from "./forms.ts";
 
 const { I1, I8, I16, I32, I64, F32, F64, F128, V128, Void } = Type;
@@ -17,42 +17,6 @@ const onFlags = (name: string, cond: FlagsLeaf, ...inputs: Input[]): Step => ({
   forms: family(name),
   inputs: [cond, ...inputs],
 });
-
-/** A type's width in memory, and the width at which it is computed where upper bits do no harm. */
-const exact = (type: Type): number => sizeOf(type) * 8;
-const wide = (type: Type): number => Math.max(exact(type), 32);
-
-/** The leaves that most rules for a type need, and shorthands for operations at that type. */
-class Terms {
-  readonly type: Type;
-  readonly x: RegisterLeaf;
-  readonly y: RegisterLeaf;
-  readonly k: ImmediateLeaf;
-  readonly at = address();
-  readonly loaded: Operation;
-
-  constructor(type: Type) {
-    this.type = type;
-    this.x = register(type);
-    this.y = register(type);
-    this.k = immediate(type);
-    this.loaded = op(Opcode.Load, type, [this.at]);
-  }
-
-  readonly ir = (opcode: Opcode, ...args: Pattern[]): Operation => op(opcode, this.type, args);
-}
-
-class RuleList {
-  readonly rules: Rule[] = [];
-
-  readonly rule = (name: string, pattern: Operation, ...replacement: Output[]): void => {
-    this.rules.push({ name: `${name}.${typeName(pattern.type)}`, pattern, replacement });
-  };
-
-  readonly condition = (name: string, pattern: Operation, conds: readonly number[], compare: Step): void => {
-    this.rules.push({ name: `${name}.${typeName(pattern.type)}`, pattern, replacement: [compare], conds });
-  };
-}
 
 const ALU = Object.entries({ add: Opcode.Add, sub: Opcode.Sub, and: Opcode.And, or: Opcode.Or, xor: Opcode.Xor });
 const SHIFTS = Object.entries({
@@ -284,14 +248,6 @@ function control({ rule }: RuleList): void {
   rule("unreachable", op(Opcode.Unreachable, Void, []), x64("unreachable"));
 }
 
-/** A table from IR conditions to machine conditions, with -1 for those left out. */
-function conds(entries: readonly (readonly [IntCond | FloatCond, Cond])[]): number[] {
-  const table = new Array<number>(FloatCond.Uno + 1).fill(-1);
-  // On both sides a condition and its negation differ in the lowest bit.
-  for (const [from, to] of entries) [table[from], table[from ^ 1]] = [to, to ^ 1];
-  return table;
-}
-
 function conditions({ condition }: RuleList): void {
   const { Eq, Slt, Sgt, Ult, Ugt } = IntCond;
   const direct = conds([[Eq, Cond.E], [Slt, Cond.L], [Sgt, Cond.G], [Ult, Cond.B], [Ugt, Cond.A]]); // prettier-ignore
@@ -332,12 +288,6 @@ function conditions({ condition }: RuleList): void {
     condition("compare", ir(Opcode.Fcmp, x, y), above, x64(`ucomi_rr_${w}`, x, y));
     condition("compare-swapped", ir(Opcode.Fcmp, x, y), below, x64(`ucomi_rr_${w}`, y, x));
   }
-}
-
-function collect(...groups: ((list: RuleList) => void)[]): Rule[] {
-  const list = new RuleList();
-  for (const group of groups) group(list);
-  return list.rules;
 }
 
 export function createRules(): Rules {

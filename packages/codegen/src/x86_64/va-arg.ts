@@ -1,54 +1,27 @@
-/** Reads and copies a `va_list`, which is that of the function's own convention. varargs.ts says what is in one. */
-import type { Layout, ScalarName } from "@rucc/base";
+/** Finds the next argument in a `va_list`. varargs.ts says what is in one. */
 import { alignOfMember, alignUp, sizeOfMember } from "@rucc/base/internal";
-import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { scalarName } from "@rucc/ir/internal";
-import type { Expand, Expander } from "../expand/expander.ts";
+import { IntCond, Opcode, Type } from "@rucc/ir";
+import { alignPointer, type NextArgument, STACK_SLOT } from "../expand/varargs.ts";
 import { SaveArea, VaList } from "./varargs.ts";
-
-/** Where some bytes of an argument are. */
-interface Piece {
-  readonly address: Value;
-  readonly offset: number;
-  readonly size: number;
-}
-
-const WORD = 8;
 
 const FILES = [
   { isInt: true, field: VaList.IntOffset, stride: SaveArea.IntStride, end: SaveArea.FloatStart },
   { isInt: false, field: VaList.FloatOffset, stride: SaveArea.FloatStride, end: SaveArea.Size },
 ];
 
-export const copyVaList: Expand = (b, { args: [destination, source] }) => {
-  b.bulk(Opcode.MemCopy, destination, source, b.int(Type.I64, b.convention.vaListSize));
-  return [];
-};
-
-/** The two halves of an i128 are side by side wherever they are. */
-export const nextVararg: Expand = (b, { type, args: [list] }) =>
-  b.load(type, next(b, list, scalarName(type))[0].address);
-
-export const nextStruct: Expand = (b, { inst, args: [list, destination] }) => {
-  for (const { address, offset, size } of next(b, list, b.func.layout(inst)))
-    b.bulk(Opcode.MemCopy, b.offset(destination, offset), address, b.int(Type.I64, size));
-  return [];
-};
-
-/** Steps over one argument. */
-function next(b: Expander, list: Value, type: ScalarName | Layout): Piece[] {
+export const nextArgument: NextArgument = (b, list, type) => {
   const size = sizeOfMember(type);
   const passing = b.convention.classify(type, "argument");
   if (b.convention.positional) {
     const word = b.load(Type.Ptr, list);
-    b.store(b.offset(word, WORD), list);
+    b.store(b.offset(word, STACK_SLOT), list);
     return [{ address: passing === "reference" ? b.load(Type.Ptr, word) : word, offset: 0, size }];
   }
 
   const stackArea = b.offset(list, VaList.StackArea);
   const top = b.load(Type.Ptr, stackArea);
   const onStack = alignPointer(b, top, alignOfMember(type));
-  const beyond = b.offset(onStack, alignUp(size, WORD));
+  const beyond = b.offset(onStack, alignUp(size, STACK_SLOT));
   if (typeof passing === "string") {
     b.store(beyond, stackArea);
     return [{ address: onStack, offset: 0, size }];
@@ -73,10 +46,4 @@ function next(b: Expander, list: Value, type: ScalarName | Layout): Piece[] {
       address: b.select(fits, b.offset(saved, index * stride), b.offset(onStack, part.offset)),
     }));
   });
-}
-
-function alignPointer(b: Expander, pointer: Value, align: number): Value {
-  if (align <= WORD) return pointer;
-  const bits = b.convert(Opcode.Bitcast, Type.I64, b.offset(pointer, align - 1));
-  return b.convert(Opcode.Bitcast, Type.Ptr, b.withConstant(Opcode.And, bits, -align));
-}
+};

@@ -1,8 +1,8 @@
 /**
  * Which narrow integers are in fact zero-extended in their registers, so that extending them takes no instruction.
  *
- * Writing 32 bits clears the rest of a register, every rule that computes an i32 does that, and a narrower load is a
- * `movzx`. The allocator moves whole registers, so a parameter is clean if all its arguments are.
+ * On every architecture here, writing 32 bits clears the rest of a register, every rule that computes an i32 does that,
+ * and a narrower load extends with zeros. The allocator moves whole registers, so a parameter is clean if all its arguments are.
  */
 import { EMPTY_TABLE, filled } from "@rucc/base/internal";
 import { type Block, type Func, NO_BLOCK, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
@@ -76,7 +76,7 @@ export class UpperBits {
   }
 }
 
-/** `bsf` of 0 leaves its destination alone, so the counts are not among these. */
+/** x86's `bsf` of 0 leaves its destination alone, so the counts are not among these. */
 function writesWholeResult(opcode: Opcode): boolean {
   return (
     (opcode >= Opcode.Add && opcode <= Opcode.UMax) ||
