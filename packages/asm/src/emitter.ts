@@ -1,7 +1,8 @@
 /** What a module is written through, whether to an object or to assembly text. */
-import type { Name } from "@rucc/base";
+import type { Interner, Name } from "@rucc/base";
 import { type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import type { SymbolFacts } from "@rucc/object";
+import type { Architecture } from "./architecture.ts";
 
 export interface FunctionPlacement {
   readonly symbol: SymbolFacts;
@@ -49,11 +50,17 @@ export interface Emitter<Output> {
   finish(): Output;
 }
 
-const FUNCTION_ALIGN = 16;
+/** What both kinds of emitter are made with. */
+export interface EmitterContext {
+  readonly names: Interner;
+  readonly architecture: Architecture;
+  readonly lookup: SymbolLookup;
+  readonly debugInfo: boolean;
+}
 
 /** A block's alignment is counted from the start of its function. */
-export function functionAlign(func: MachineFunc, placement: FunctionPlacement): number {
-  let align = Math.max(placement.align ?? 1, FUNCTION_ALIGN);
+export function functionAlign(func: MachineFunc, placement: FunctionPlacement, architecture: Architecture): number {
+  let align = Math.max(placement.align ?? 1, architecture.functionAlign);
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block))
     align = Math.max(align, func.align(block));
   return align;

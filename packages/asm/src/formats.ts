@@ -1,15 +1,17 @@
 /** Chooses the emitter for a target. */
 import type { Interner } from "@rucc/base";
 import type { ObjectFile } from "@rucc/object";
-import type { Triple } from "@rucc/target";
+import type { Arch, Triple } from "@rucc/target";
+import type { Architecture } from "./architecture.ts";
 import { CoffObjectEmitter } from "./coff/object-emitter.ts";
 import { CoffTextEmitter } from "./coff/text-emitter.ts";
 import { ElfObjectEmitter } from "./elf/object-emitter.ts";
 import { ElfTextEmitter } from "./elf/text-emitter.ts";
-import type { Emitter, SymbolLookup } from "./emitter.ts";
+import type { Emitter, EmitterContext, SymbolLookup } from "./emitter.ts";
+import { X86_64 } from "./x86_64/architecture.ts";
 
 export interface EmitterOptions {
-  /** Windows has COFF. The default is ELF. */
+  /** Windows has COFF. The default is ELF for x86-64. */
   readonly triple?: Triple | undefined;
   readonly lookup?: SymbolLookup | undefined;
   /** Write line tables. */
@@ -18,16 +20,24 @@ export interface EmitterOptions {
 
 const unknown: SymbolLookup = () => undefined;
 
+const ARCHITECTURES: Partial<Record<Arch, Architecture>> = { x86_64: X86_64 };
+
+function contextOf(names: Interner, { triple, lookup = unknown, debugInfo = false }: EmitterOptions): EmitterContext {
+  const architecture = ARCHITECTURES[triple?.arch ?? "x86_64"];
+  if (architecture === undefined) throw new TypeError(`there is no assembler for ${triple?.text ?? ""}`);
+  return { names, architecture, lookup, debugInfo };
+}
+
 export function objectEmitter(names: Interner, options: EmitterOptions = {}): Emitter<ObjectFile> {
-  const { triple, lookup = unknown, debugInfo = false } = options;
-  return triple?.os === "windows"
-    ? new CoffObjectEmitter(names, lookup, debugInfo, triple.msvc)
-    : new ElfObjectEmitter(names, lookup, debugInfo);
+  const context = contextOf(names, options);
+  return options.triple?.os === "windows"
+    ? new CoffObjectEmitter(context, options.triple.msvc)
+    : new ElfObjectEmitter(context);
 }
 
 export function textEmitter(names: Interner, options: EmitterOptions = {}): Emitter<string> {
-  const { triple, lookup = unknown, debugInfo = false } = options;
-  return triple?.os === "windows"
-    ? new CoffTextEmitter(names, lookup, debugInfo, triple.msvc)
-    : new ElfTextEmitter(names, lookup, debugInfo);
+  const context = contextOf(names, options);
+  return options.triple?.os === "windows"
+    ? new CoffTextEmitter(context, options.triple.msvc)
+    : new ElfTextEmitter(context);
 }

@@ -1,52 +1,43 @@
 /** Writes functions and data into an object in memory. A subclass adds what is particular to a format. */
-import type { Interner } from "@rucc/base";
 import { joinHalves } from "@rucc/base/internal";
 import { AddressKind, type Block, type Inst, type MachineFunc, NO_BLOCK } from "@rucc/mir";
 import { ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
-import { NONE } from "@rucc/target/internal";
+import { type Architecture, type Assembler, type Field, NO_FIELD } from "./architecture.ts";
 import { ObjectLines } from "./dwarf/object-lines.ts";
 import { findLines } from "./dwarf/rows.ts";
 import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
-import type { Initializer, SymbolLookup } from "./emitter.ts";
+import type { EmitterContext, Initializer, SymbolLookup } from "./emitter.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
-import { Assembler } from "./x86_64/assembler.ts";
-import { hasCode } from "./x86_64/jumps.ts";
-
-const INT3 = 0xcc;
 
 export abstract class ObjectEmitter implements Emitter<ObjectFile> {
   protected readonly object: ObjectFile;
   protected readonly lookup: SymbolLookup;
+  protected readonly architecture: Architecture;
   protected readonly assembler: Assembler;
   protected abstract readonly sections: SectionScheme;
   /** By bits, each literal's offset among the read-only data. */
   private readonly literals = new Map<bigint, number>();
   private readonly lineTables: ObjectLines | undefined;
 
-  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean) {
-    this.object = new ObjectFile(names);
+  constructor({ names, architecture, lookup, debugInfo }: EmitterContext) {
+    this.object = new ObjectFile(names, architecture.name);
+    this.architecture = architecture;
     this.lookup = lookup;
-    this.assembler = new Assembler(debugInfo);
+    this.assembler = architecture.createAssembler(debugInfo);
     this.lineTables = debugInfo ? new ObjectLines(this.object) : undefined;
   }
 
   /** Adds the function that has just been assembled to the unwind table. */
   protected abstract describeFrame(func: MachineFunc, code: Section, start: number, size: number): void;
   /** Points a field at the word that holds a symbol's address or a thread-local's offset. */
-  protected abstract relocateIndirect(
-    func: MachineFunc,
-    inst: Inst,
-    code: Section,
-    field: number,
-    addend: number,
-  ): void;
+  protected abstract relocateIndirect(field: Field, reference: "address" | "threadOffset"): void;
   protected abstract addCommon(symbol: ObjectSymbol, data: Data): void;
 
   addFunction(func: MachineFunc, placement: FunctionPlacement): void {
-    const { assembler } = this;
+    const { assembler, architecture } = this;
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
     const code = this.section(this.sections.forFunction(placement, func));
-    const start = code.alignTo(functionAlign(func, placement), INT3);
+    const start = code.alignTo(functionAlign(func, placement, architecture), architecture.filler);
     assembler.assemble(func, code.contents);
     const size = code.size - start;
     this.symbol(placement.symbol).define(code, start, size);
@@ -58,55 +49,37 @@ export abstract class ObjectEmitter implements Emitter<ObjectFile> {
       }
     }
 
-    const lines = this.lineTables && findLines(func, hasCode);
+    const lines = this.lineTables && findLines(func, architecture.hasCode);
     if (lines) this.lineTables.addFunction(placement.symbol, lines, code, start, (inst) => assembler.instOffset(inst));
     this.describeFrame(func, code, start, size);
     for (let note = 0; note < assembler.noteCount; note++) {
-      const distance = assembler.notedFieldDistance(note);
-      if (distance === NONE) continue;
+      const field = assembler.notedField(note);
+      if (field === NO_FIELD) continue;
+      const inst = assembler.notedInst(note);
       this.relocate(
-        func,
-        assembler.notedInst(note),
+        { func, inst, code, offset: start + field, end: start + assembler.notedEnd(note) },
         assembler.notedBlock(note),
-        code,
         start,
-        assembler.notedEnd(note),
-        distance,
       );
     }
   }
 
-  /** The processor counts from the end of the instruction, which an immediate may put well after the field. */
-  private relocate(
-    func: MachineFunc,
-    inst: Inst,
-    block: Block,
-    code: Section,
-    start: number,
-    end: number,
-    distance: number,
-  ): void {
-    const field = start + end - distance;
+  private relocate(field: Field, block: Block, start: number): void {
+    const { func, inst, code } = field;
+    const { relocate } = this.architecture;
     const kind = func.addressKind(inst);
     if (kind === AddressKind.Literal) {
       const data = this.section(this.sections.readOnly);
-      code.relocate(field, RelocationKind.Relative32, data.start, this.literal(func, inst, data) - distance);
+      relocate(field, "direct", data.start, this.literal(func, inst, data));
     } else if (kind === AddressKind.Table) {
       // The table of a function that may be discarded must go with it.
       const data = code.comdat === undefined ? this.section(this.sections.readOnly) : code;
-      code.relocate(
-        field,
-        RelocationKind.Relative32,
-        data.start,
-        this.table(func, block, data, code, start) - distance,
-      );
+      relocate(field, "direct", data.start, this.table(func, block, data, code, start));
     } else if (kind === AddressKind.Got || kind === AddressKind.Tls) {
-      this.relocateIndirect(func, inst, code, field, -distance);
+      this.relocateIndirect(field, kind === AddressKind.Got ? "address" : "threadOffset");
     } else {
-      const symbol = this.object.symbol(func.symbol(inst));
-      if (kind === AddressKind.Symbol)
-        code.relocate(field, RelocationKind.Relative32, symbol, func.displacement(inst) - distance);
-      else code.relocate(field, RelocationKind.Call, symbol, -distance);
+      const reference = kind === AddressKind.Symbol ? "direct" : "call";
+      relocate(field, reference, this.object.symbol(func.symbol(inst)), func.displacement(inst));
     }
   }
 

@@ -3,16 +3,13 @@ import { CompileError, type Interner, type Name } from "@rucc/base";
 import { formatGlobal, formatOffset } from "@rucc/base/internal";
 import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
 import type { SymbolFacts } from "@rucc/object";
-import { Flow, x86_64 } from "@rucc/target";
-import { COND_NAMES } from "@rucc/target/internal";
+import type { Architecture, Labels, References } from "./architecture.ts";
 import { findLines } from "./dwarf/rows.ts";
 import { type LineDirectives, TextLines, type TextSink } from "./dwarf/text-lines.ts";
 import { type Data, type Emitter, functionAlign, type FunctionPlacement } from "./emitter.ts";
-import type { Initializer, SymbolLookup } from "./emitter.ts";
+import type { EmitterContext, Initializer, SymbolLookup } from "./emitter.ts";
 import { quoteBytes } from "./quote.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
-import { ALWAYS, emitJumps, hasCode } from "./x86_64/jumps.ts";
-import { formatInst, type Labels } from "./x86_64/syntax.ts";
 
 /** Writes one function's unwind directives. */
 export interface FrameDirectives {
@@ -20,15 +17,14 @@ export interface FrameDirectives {
   end(): void;
 }
 
-export type References = Pick<Labels, "callee" | "addressWord" | "offsetWord">;
-
 const BYTES_PER_LINE = 64;
 
 export abstract class TextEmitter implements Emitter<string> {
   protected readonly names: Interner;
   protected readonly lookup: SymbolLookup;
   protected abstract readonly sections: SectionScheme;
-  protected abstract readonly references: References;
+  protected readonly architecture: Architecture;
+  protected readonly references: References | undefined = undefined;
   /** What the assembler would not take as part of a name even in quotes, and the names that are its own. */
   protected abstract readonly unquotable: RegExp;
   protected abstract readonly reserved: RegExp;
@@ -44,7 +40,8 @@ export abstract class TextEmitter implements Emitter<string> {
   private currentSection = "";
   private labelCount = 0;
 
-  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean) {
+  constructor({ names, architecture, lookup, debugInfo }: EmitterContext) {
+    this.architecture = architecture;
     this.names = names;
     this.lookup = lookup;
     this.lineTables = debugInfo ? new TextLines(names, this.debugSink()) : undefined;
@@ -64,11 +61,13 @@ export abstract class TextEmitter implements Emitter<string> {
     this.lines.push("");
     const section = this.sections.forFunction(placement, func);
     this.switchTo(section);
-    this.line(`.balign\t${functionAlign(func, placement)}, 0xcc`);
+    this.line(
+      `.balign\t${functionAlign(func, placement, this.architecture)}, 0x${this.architecture.filler.toString(16)}`,
+    );
     const name = this.declare(placement.symbol, section);
     this.lines.push(`${name}:`);
     const frame = this.beginFrame(func, name);
-    const lines = this.lineTables && findLines(func, hasCode);
+    const lines = this.lineTables && findLines(func, this.architecture.hasCode);
     const places = lines && this.lineTables.beginFunction(placement.symbol, lines);
     const blockLabels = new Map<Block, string>();
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
@@ -100,22 +99,18 @@ export abstract class TextEmitter implements Emitter<string> {
     places: LineDirectives | undefined,
   ): void {
     const labels: Labels = {
-      ...this.references,
+      references: this.references,
+      block: labelOf,
       symbol: (name) => this.spell(name),
       table: () => `${labelOf(block)}.table`,
       literal: (bits) => this.word(`.quad\t0x${BigInt.asUintN(64, bits).toString(16)}`),
-    };
-    const jump = (cond: number, target: Block): void => {
-      this.line(`${cond === ALWAYS ? "jmp" : `j${COND_NAMES[cond]}`}\t${labelOf(target)}`);
     };
     if (func.align(block) > 1) this.line(`.balign\t${func.align(block)}`);
     this.lines.push(`${labelOf(block)}:`);
     for (const name of func.labels.get(block) ?? []) this.lines.push(`${this.spell(name)}:`);
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-      const form = x86_64.INSTRUCTIONS.forms[func.form(inst).id];
       places?.before(inst);
-      if (form.flow === Flow.Jump || form.flow === Flow.Branch) emitJumps(func, block, form, { jump });
-      else if (form.mnemonic !== "") this.line(formatInst(func, inst, form, labels));
+      for (const line of this.architecture.format(func, block, inst, labels)) this.line(line);
       frame.after(inst);
     }
   }

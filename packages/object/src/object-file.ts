@@ -135,12 +135,14 @@ export class Section {
 
 export class ObjectFile {
   readonly names: Interner;
+  readonly arch: "x86_64" | "aarch64";
   /** Both in order of first mention, which makes the output independent of how names are numbered. */
   readonly sections = new Map<string, Section>();
   readonly symbols = new Map<Name, ObjectSymbol>();
 
-  constructor(names: Interner) {
+  constructor(names: Interner, arch: ObjectFile["arch"] = "x86_64") {
     this.names = names;
+    this.arch = arch;
   }
 
   section(name: string, kind: SectionKind): Section {

@@ -1,8 +1,9 @@
-import type { Interner, Name } from "@rucc/base";
+import type { Name } from "@rucc/base";
 import { encodeUtf8 } from "@rucc/base/internal";
-import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
+import type { MachineFunc } from "@rucc/mir";
 import { type ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
-import type { Data, Initializer, SymbolLookup } from "../emitter.ts";
+import type { Field, Reference } from "../architecture.ts";
+import type { Data, EmitterContext, Initializer } from "../emitter.ts";
 import { ObjectEmitter } from "../object-emitter.ts";
 import { PrologueReader } from "../x86_64/prologue.ts";
 import { alignCommonOption, checkAlias, commonSize, exportOption, importName } from "./linkage.ts";
@@ -18,8 +19,9 @@ export class CoffObjectEmitter extends ObjectEmitter {
   private readonly addressWords = new Map<Name, number>();
   private readonly offsetWords = new Map<Name, number>();
 
-  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean, msvc: boolean) {
-    super(names, lookup, debugInfo);
+  constructor(context: EmitterContext, msvc: boolean) {
+    super(context);
+    const { names } = context;
     this.sections = new CoffSections(names, msvc);
     this.msvc = msvc;
     this.prologues = new PrologueReader(names);
@@ -50,12 +52,12 @@ export class CoffObjectEmitter extends ObjectEmitter {
     return section;
   }
 
-  protected relocateIndirect(func: MachineFunc, inst: Inst, code: Section, field: number, addend: number): void {
-    const { object } = this;
-    const name = func.symbol(inst);
-    const isOffset = func.addressKind(inst) === AddressKind.Tls;
+  protected relocateIndirect(field: Field, reference: Reference): void {
+    const { object, architecture } = this;
+    const name = field.func.symbol(field.inst);
+    const isOffset = reference === "threadOffset";
     if (!isOffset && this.lookup(name)?.dll === "import") {
-      code.relocate(field, RelocationKind.Relative32, object.symbol(importName(object.names, name)), addend);
+      architecture.relocate(field, "direct", object.symbol(importName(object.names, name)), 0);
       return;
     }
     const data = this.section(this.sections.readOnly);
@@ -71,7 +73,7 @@ export class CoffObjectEmitter extends ObjectEmitter {
       );
       data.appendZeros(8);
     }
-    code.relocate(field, RelocationKind.Relative32, data.start, word + addend);
+    architecture.relocate(field, "direct", data.start, word);
   }
 
   protected addCommon(symbol: ObjectSymbol, data: Data): void {

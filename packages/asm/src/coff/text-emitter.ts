@@ -1,11 +1,12 @@
-import { CompileError, type Interner } from "@rucc/base";
+import { CompileError } from "@rucc/base";
 import { encodeUtf8, formatGlobal } from "@rucc/base/internal";
 import type { MachineFunc } from "@rucc/mir";
 import type { SectionKind, SymbolFacts } from "@rucc/object";
 import { x86_64 } from "@rucc/target";
-import type { Data, Initializer, SymbolLookup } from "../emitter.ts";
+import type { References } from "../architecture.ts";
+import type { Data, EmitterContext, Initializer } from "../emitter.ts";
 import type { SectionChoice } from "../sections.ts";
-import { type FrameDirectives, type References, TextEmitter } from "../text-emitter.ts";
+import { type FrameDirectives, TextEmitter } from "../text-emitter.ts";
 import { PrologueReader, type PrologueStep } from "../x86_64/prologue.ts";
 import { checkAlias, commonSize, exportOption, importName } from "./linkage.ts";
 import { CoffSections, DIRECTIVES } from "./sections.ts";
@@ -31,7 +32,7 @@ export class CoffTextEmitter extends TextEmitter {
   /** Microsoft's mangled names are full of `@`, which is special here only in front of one word. */
   protected readonly unquotable = /[\p{Cc}"\\\uFFFD]|@secrel32/iu;
   protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|[rpx]data|tls|drectve|[cd]tors|CRT)\b|\.$)/;
-  protected readonly references: References = {
+  protected override readonly references: References = {
     callee: (name) => this.spell(name),
     addressWord: (name) =>
       this.lookup(name)?.dll === "import"
@@ -45,8 +46,9 @@ export class CoffTextEmitter extends TextEmitter {
   private readonly initializers: Initializer[] = [];
   private readonly options: string[] = [];
 
-  constructor(names: Interner, lookup: SymbolLookup, debugInfo: boolean, msvc: boolean) {
-    super(names, lookup, debugInfo);
+  constructor(context: EmitterContext, msvc: boolean) {
+    super(context);
+    const { names } = context;
     this.sections = new CoffSections(names, msvc);
     this.msvc = msvc;
     this.prologues = new PrologueReader(names);

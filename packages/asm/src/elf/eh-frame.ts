@@ -1,23 +1,29 @@
 /** Writes `.eh_frame`: one common entry, and an entry for each function with its call frame instructions. */
 import { type ByteBuffer, encodeUtf8 } from "@rucc/base/internal";
 import { RelocationKind, type Section } from "@rucc/object";
-import { DWARF_RETURN_ADDRESS, DWARF_STACK_POINTER, type UnwindSink, WORD } from "../x86_64/call-frames.ts";
+import type { Architecture, UnwindSink } from "../architecture.ts";
 
 enum Cfa {
   Nop = 0x00,
   AdvanceLoc1 = 0x02,
   AdvanceLoc2 = 0x03,
   AdvanceLoc4 = 0x04,
+  OffsetExtended = 0x05,
+  RestoreExtended = 0x06,
   RememberState = 0x0a,
   RestoreState = 0x0b,
   DefCfa = 0x0c,
   DefCfaRegister = 0x0d,
   DefCfaOffset = 0x0e,
-  // These two carry an operand in their low six bits.
+  // These carry an operand in their low six bits.
   AdvanceLoc = 0x40,
   Offset = 0x80,
+  Restore = 0xc0,
 }
 
+const WORD = 8;
+/** Higher numbers do not fit in an opcode. */
+const MAX_INLINE_REGISTER = 63;
 /** Addresses are signed 32-bit distances from the field. */
 const PCREL_SDATA4 = 0x1b;
 
@@ -30,7 +36,7 @@ export class EhFrame implements UnwindSink {
   private entryStart = 0;
   private described = 0;
 
-  constructor(section: Section) {
+  constructor(section: Section, architecture: Architecture) {
     this.section = section;
     const out = (this.out = section.contents);
     section.alignTo(WORD);
@@ -40,11 +46,10 @@ export class EhFrame implements UnwindSink {
     // Code offsets count bytes and stack offsets count words downward; -8 is one byte as a signed LEB128.
     out.u8(1);
     out.u8(-WORD & 0x7f);
-    out.u8(DWARF_RETURN_ADDRESS);
+    out.u8(architecture.returnAddress);
     out.u8(1);
     out.u8(PCREL_SDATA4);
-    this.defineCfa(DWARF_STACK_POINTER, WORD);
-    this.saved(DWARF_RETURN_ADDRESS, WORD);
+    architecture.describeEntry(this);
     this.endEntry();
   }
 
@@ -80,8 +85,12 @@ export class EhFrame implements UnwindSink {
   }
 
   saved(reg: number, depth: number): void {
-    this.instruction(Cfa.Offset | reg);
+    this.aboutRegister(Cfa.Offset, Cfa.OffsetExtended, reg);
     this.out.uleb128(depth / WORD);
+  }
+
+  restored(reg: number): void {
+    this.aboutRegister(Cfa.Restore, Cfa.RestoreExtended, reg);
   }
 
   rememberState(): void {
@@ -90,6 +99,11 @@ export class EhFrame implements UnwindSink {
 
   restoreState(): void {
     this.instruction(Cfa.RestoreState);
+  }
+
+  private aboutRegister(short: Cfa, extended: Cfa, reg: number): void {
+    this.instruction(reg > MAX_INLINE_REGISTER ? extended : short | reg);
+    if (reg > MAX_INLINE_REGISTER) this.out.uleb128(reg);
   }
 
   private beginEntry(identifier: number): void {

@@ -2,8 +2,7 @@ import type { MachineFunc } from "@rucc/mir";
 import type { SectionKind, SymbolFacts } from "@rucc/object";
 import type { Data } from "../emitter.ts";
 import type { SectionChoice } from "../sections.ts";
-import { type FrameDirectives, type References, TextEmitter } from "../text-emitter.ts";
-import { Unwinder } from "../x86_64/call-frames.ts";
+import { type FrameDirectives, TextEmitter } from "../text-emitter.ts";
 import { ELF_SECTIONS } from "./sections.ts";
 
 const SECTION_ATTRIBUTES: Record<SectionKind, string> = {
@@ -25,11 +24,6 @@ export class ElfTextEmitter extends TextEmitter {
   protected readonly unquotable = /[\p{Cc}"\\@\uFFFD]/u;
   protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|rodata|tdata|tbss|eh_frame)?$)/;
   protected readonly sectionOffset = ".long";
-  protected readonly references: References = {
-    callee: (name) => `${this.spell(name)}@PLT`,
-    addressWord: (name) => `${this.spell(name)}@GOTPCREL`,
-    offsetWord: (name) => `${this.spell(name)}@GOTTPOFF`,
-  };
 
   protected beginFrame(func: MachineFunc): FrameDirectives {
     const directive =
@@ -37,10 +31,11 @@ export class ElfTextEmitter extends TextEmitter {
       (...operands: number[]): void => {
         this.line(`.cfi_${name} ${operands.join(", ")}`.trimEnd());
       };
-    const unwinder = new Unwinder({
+    const unwinder = this.architecture.createUnwinder({
       defineCfa: directive("def_cfa"),
       defineCfaRegister: directive("def_cfa_register"),
       defineCfaOffset: directive("def_cfa_offset"),
+      restored: directive("restore"),
       rememberState: directive("remember_state"),
       restoreState: directive("restore_state"),
       saved: (reg, depth) => {

@@ -9,6 +9,7 @@ import { type ByteBuffer, EMPTY_TABLE, fitsInt8, IntList, sized } from "@rucc/ba
 import { type Block, type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
 import { Flow, x86_64 } from "@rucc/target";
 import { NONE } from "@rucc/target/internal";
+import { type Assembler, NO_FIELD } from "../architecture.ts";
 import { Encoder } from "./encoder.ts";
 import { ALWAYS, emitJumps, type JumpSink } from "./jumps.ts";
 
@@ -45,7 +46,7 @@ enum NoteField {
   Stride,
 }
 
-export class Assembler implements JumpSink {
+export class X64Assembler implements Assembler, JumpSink {
   private readonly encoder = new Encoder();
   private readonly jumpOffsets = new IntList();
   private readonly jumpConds = new IntList();
@@ -66,7 +67,6 @@ export class Assembler implements JumpSink {
     this.marksInsts = marksInsts;
   }
 
-  /** Appends the function's code, with rip-relative fields left zero. */
   assemble(func: MachineFunc, out: ByteBuffer): void {
     this.encoder.out.clear();
     this.jumpOffsets.length = this.jumpConds.length = this.jumpTargets.length = this.jumpSizes.length = 0;
@@ -90,7 +90,6 @@ export class Assembler implements JumpSink {
     return this.instOffsets[inst] + this.growth[this.instJumps[inst]];
   }
 
-  /** The instructions that need more than their bytes: a relocation, or an entry in the unwind table. */
   get noteCount(): number {
     return this.notes.length / NoteField.Stride;
   }
@@ -108,8 +107,9 @@ export class Assembler implements JumpSink {
     return this.notes.get(at + NoteField.Offset) + this.growth[this.notes.get(at + NoteField.Jumps)];
   }
 
-  notedFieldDistance(note: number): number {
-    return this.notes.get(note * NoteField.Stride + NoteField.FieldDistance);
+  notedField(note: number): number {
+    const distance = this.notes.get(note * NoteField.Stride + NoteField.FieldDistance);
+    return distance === NONE ? NO_FIELD : this.notedEnd(note) - distance;
   }
 
   jump(cond: number, target: Block): void {

@@ -1,31 +1,24 @@
-/**
- * Works out call frame information from the instructions of the prologue and the epilogues, so that it cannot disagree
- * with them. The CFA is the caller's stack pointer, and a depth is a distance below it.
- */
+/** Call frame information. The CFA is the caller's stack pointer, and a depth is a distance below it. */
 import { type Inst, type MachineFunc, Role } from "@rucc/mir";
 import { Flow, x86_64 } from "@rucc/target";
 import { RBP, RSP } from "@rucc/target/internal";
-
-/** DWARF's call frame instructions. Registers have their DWARF numbers. */
-export interface UnwindSink {
-  defineCfa(reg: number, offset: number): void;
-  defineCfaRegister(reg: number): void;
-  defineCfaOffset(offset: number): void;
-  saved(reg: number, depth: number): void;
-  rememberState(): void;
-  restoreState(): void;
-}
+import type { Unwinder, UnwindSink } from "../architecture.ts";
 
 const { INSTRUCTIONS, REGS } = x86_64;
 const [PUSH, POP, MOV, ADD, SUB] = ["push_64", "pop_64", "mov_rr_64", "add_ri_64", "sub_ri_64"].map((name) =>
   INSTRUCTIONS.get(name),
 );
 
-export const WORD = 8;
-export const DWARF_STACK_POINTER = REGS.dwarfNumber(RSP);
+const WORD = 8;
+const DWARF_STACK_POINTER = REGS.dwarfNumber(RSP);
 export const DWARF_RETURN_ADDRESS = 16;
 
-export class Unwinder {
+export function describeEntry(sink: UnwindSink): void {
+  sink.defineCfa(DWARF_STACK_POINTER, WORD);
+  sink.saved(DWARF_RETURN_ADDRESS, WORD);
+}
+
+export class X64Unwinder implements Unwinder {
   private readonly sink: UnwindSink;
   /** The depth of the stack pointer, now and in the body. */
   private depth = WORD;
@@ -37,7 +30,7 @@ export class Unwinder {
     this.sink = sink;
   }
 
-  /** Says what holds once an instruction has run. Only prologues, epilogues and returns change anything. */
+  /** Only prologues, epilogues and returns change anything. */
   after(func: MachineFunc, inst: Inst): void {
     const { sink } = this;
     const form = func.form(inst);

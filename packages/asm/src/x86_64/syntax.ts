@@ -1,24 +1,31 @@
 /** Writes one instruction in AT&T syntax, from the same row of the table that the encoder reads. */
 import type { Name } from "@rucc/base";
 import { formatOffset, joinHalves } from "@rucc/base/internal";
-import { AddressKind, type Inst, type MachineFunc } from "@rucc/mir";
+import { AddressKind, type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { Flow, x86_64 } from "@rucc/target";
-import { Field, gprName, type X64Form, XMM } from "@rucc/target/internal";
+import { COND_NAMES, Field, gprName, type X64Form, XMM } from "@rucc/target/internal";
+import type { Labels, References } from "../architecture.ts";
+import { ALWAYS, emitJumps } from "./jumps.ts";
 import { threadPointer } from "./thread.ts";
 
-/** How the things that an instruction refers to are spelled. */
-export interface Labels {
-  symbol(name: Name): string;
-  callee(name: Name): string;
-  /** The words that hold a symbol's address, and a thread-local's offset. */
-  addressWord(name: Name): string;
-  offsetWord(name: Name): string;
-  literal(bits: bigint): string;
-  /** The jump table of the current block. */
-  table(): string;
+const ELF_SUFFIXES = { callee: "PLT", addressWord: "GOTPCREL", offsetWord: "GOTTPOFF" };
+
+export function format(func: MachineFunc, block: Block, inst: Inst, labels: Labels): string[] {
+  const form = x86_64.INSTRUCTIONS.forms[func.form(inst).id];
+  if (form.flow !== Flow.Jump && form.flow !== Flow.Branch)
+    return form.mnemonic === "" ? [] : [formatInst(func, inst, form, labels)];
+  const lines: string[] = [];
+  emitJumps(func, block, form, {
+    jump: (cond, target) => lines.push(`${cond === ALWAYS ? "jmp" : `j${COND_NAMES[cond]}`}\t${labels.block(target)}`),
+  });
+  return lines;
 }
 
-export function formatInst(func: MachineFunc, inst: Inst, form: X64Form, labels: Labels): string {
+function formatReference(labels: Labels, kind: keyof References, name: Name): string {
+  return labels.references?.[kind](name) ?? `${labels.symbol(name)}@${ELF_SUFFIXES[kind]}`;
+}
+
+function formatInst(func: MachineFunc, inst: Inst, form: X64Form, labels: Labels): string {
   const first = func.firstListedOperand(inst);
   const operands = form.specs.flatMap((spec, index) => {
     if (spec.kind === "memory") return formatAddress(func, inst, labels);
@@ -28,7 +35,7 @@ export function formatInst(func: MachineFunc, inst: Inst, form: X64Form, labels:
     if (form.flow !== Flow.Next) return `*${name}`;
     return spec.field === Field.Implied ? [] : spec.field === Field.RegAndRm ? [name, name] : name;
   });
-  if (form.hasSymbol) operands.push(labels.callee(func.symbol(inst)));
+  if (form.hasSymbol) operands.push(formatReference(labels, "callee", func.symbol(inst)));
   return operands.length === 0 ? form.mnemonic : `${form.mnemonic}\t${operands.reverse().join(", ")}`;
 }
 
@@ -39,9 +46,9 @@ function formatAddress(func: MachineFunc, inst: Inst, labels: Labels): string {
     case AddressKind.Symbol:
       return `${labels.symbol(func.symbol(inst))}${formatOffset(displacement)}(%rip)`;
     case AddressKind.Got:
-      return `${labels.addressWord(func.symbol(inst))}(%rip)`;
+      return `${formatReference(labels, "addressWord", func.symbol(inst))}(%rip)`;
     case AddressKind.Tls:
-      return `${labels.offsetWord(func.symbol(inst))}(%rip)`;
+      return `${formatReference(labels, "offsetWord", func.symbol(inst))}(%rip)`;
     case AddressKind.Literal:
       return `${labels.literal(joinHalves(func.literalLow(reference), func.literalHigh(reference)))}(%rip)`;
     case AddressKind.Table:

@@ -1,7 +1,6 @@
 /** The operations that x86-64 selects by hand, because they are not a fixed shape of instructions. */
 import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, type VReg } from "@rucc/mir";
-import type { InstForm } from "@rucc/target";
 import type { Selection, TargetSelection } from "../lower/selection.ts";
 import { selectAddress } from "./addresses.ts";
 import { Arithmetic } from "./arithmetic.ts";
