@@ -23,6 +23,8 @@ export const FLAVOURS = {
   // What a front end gives when it leaves the optimising to its back end.
   raw: ["-O2", "-Xclang", "-disable-llvm-passes"],
   scalar: ["-O2", "-fno-vectorize", "-fno-slp-vectorize"],
+  vector: ["-O2"],
+  debug: ["-O1", "-g"],
 };
 export const RUCC = [process.execPath, path.join(here, "../../dist/cli.js")];
 

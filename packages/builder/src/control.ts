@@ -183,7 +183,6 @@ export class ControlBuilder extends MemoryBuilder {
     const { body } = this;
     const [header, first, exit] = [0, 1, 2].map(() => body.builder.createBlock());
     const next = step === undefined ? header : body.builder.createBlock();
-    const { position } = body.builder;
     body.jump(header);
     body.moveTo(header);
     body.nested(() => {
@@ -196,7 +195,6 @@ export class ControlBuilder extends MemoryBuilder {
     this.inside({ kind: "loop", exit, next }, build, next);
     if (step !== undefined) {
       body.moveTo(next);
-      body.builder.position = position;
       this.part(step, header);
     }
     body.moveTo(exit);
@@ -211,9 +209,13 @@ export class ControlBuilder extends MemoryBuilder {
 
   /** Adds a callback's code, and a jump from its end. */
   private part(build: () => void, successor: Block): void {
+    const { builder } = this.body;
+    const { position } = builder;
     this.requireCallback(build, "each part");
     this.body.nested(build);
     this.body.jump(successor);
+    // What comes next is not in this part, which may never have run.
+    builder.position = position;
   }
 
   private inside(construct: Construct, build: (label: Label) => void, successor: Block): void {

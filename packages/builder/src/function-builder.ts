@@ -70,7 +70,7 @@ export class FunctionBuilder<
     return (ssaBuilder ??= new SsaBuilder()).run(func);
   }
 
-  /** Says where the code that is added next came from, for errors and for a debugger. */
+  /** Says where the code that is added next came from, for errors and for a debugger, until this callback ends. */
   at(place: Place): void {
     this.body.begin("at").position = this.body.context.places.add(place);
   }

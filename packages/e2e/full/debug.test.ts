@@ -4,10 +4,8 @@ import path from "node:path";
 import { Program } from "@rucc/builder";
 import { compileModule } from "@rucc/driver/internal";
 import { describe, expect, test } from "vitest";
-import { execute, FLAVOURS, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
+import { execute, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
-
-FLAVOURS.debug ??= ["-O1", "-g"];
 
 const cwd = scratchFolder();
 const at = (file) => path.join(cwd, file);

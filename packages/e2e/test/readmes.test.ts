@@ -1,35 +1,101 @@
-// Each `js` block in a package's README or a guide is run, and must print what its comments show.
+// The examples, and the code in the docs. Each `js` block is run, and must print what its comments show.
 import fs from "node:fs";
 import path from "node:path";
 import { buildSync } from "esbuild";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { ROOT, RUCC, run, scratchFolder } from "./native.ts";
 
 const folder = scratchFolder();
-const PACKAGES = fs.readdirSync(path.join(ROOT, "packages")).filter((name) => name !== "e2e");
+fs.symlinkSync(path.join(ROOT, "node_modules"), path.join(folder, "node_modules"));
+fs.symlinkSync(path.join(ROOT, "examples"), path.join(folder, "examples"));
 
-const PAGES = [...PACKAGES.map((name) => `packages/${name}/README.md`), "docs/allocating.md", "docs/linearscan.md"];
+const read = (page) => fs.readFileSync(path.join(ROOT, page), "utf8");
+const pagesIn = (parent) => fs.readdirSync(path.join(ROOT, parent)).map((name) => `${parent}/${name}`);
+const READMES = pagesIn("packages").flatMap((own) => (own.endsWith("e2e") ? [] : `${own}/README.md`));
+const PAGES = ["README.md", ...READMES, ...pagesIn("docs"), ...pagesIn("spec")].filter((page) => page.endsWith(".md"));
 
-test.each(PAGES)("the examples in %s work", (page) => {
-  const readme = fs.readFileSync(path.join(ROOT, page), "utf8");
-  const [entry, outfile] = ["example.js", "example.cjs"].map((file) => path.join(folder, file));
-  expect(readme).toMatch(/```js\n/);
-  for (const [, code] of readme.matchAll(/```js\n(.*?)```/gs)) {
-    fs.writeFileSync(entry, code);
-    buildSync({
-      entryPoints: [entry],
-      outfile,
-      bundle: true,
-      platform: "node",
-      tsconfig: path.join(ROOT, "tsconfig.json"),
-    });
-    const output = run([process.execPath, outfile], { cwd: folder, env: { ...process.env, FORCE_COLOR: "0" } });
-    expect(code).toContain("// ");
-    for (const [, shown] of code.matchAll(/\/\/ (.*)/g)) expect(output.replaceAll("\t", " ")).toContain(shown);
-  }
+const blocksOf = (page, language) =>
+  [...read(page).matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms"))].map(([, code]) => code);
+const blocks = (language) =>
+  PAGES.flatMap((page) => blocksOf(page, language).map((code, index) => ({ page, number: index + 1, code })));
+
+/** The command that runs a program, with rucc's packages taken from their source. */
+function bundled(entry) {
+  const outfile = path.join(folder, `${path.parse(entry).name}.mjs`);
+  const tsconfig = path.join(ROOT, "tsconfig.json");
+  buildSync({
+    entryPoints: [entry],
+    outfile,
+    tsconfig,
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    external: ["commander", "koffi"],
+  });
+  return [process.execPath, outfile];
+}
+
+const inFolder = (command) => run(command, { cwd: folder, env: { ...process.env, FORCE_COLOR: "0" } });
+
+test.each(READMES)("%s has an example", (page) => {
+  expect(blocksOf(page, "js")).not.toEqual([]);
 });
 
-test("the example in the main README works", () => {
-  run([...RUCC, path.join(ROOT, "examples/gcd.rir"), "-o", path.join(folder, "gcd")]);
-  expect(run([path.join(folder, "gcd")])).toBe("gcd(1071, 462) = 21\n");
+test.each(blocks("js"))("program $number in $page prints what it says", ({ code }) => {
+  const entry = path.join(folder, "block.js");
+  fs.writeFileSync(entry, code);
+  const output = inFolder(bundled(entry)).replaceAll("\t", " ");
+  expect(code).toContain("// ");
+  for (const [, shown] of code.matchAll(/\/\/ (.*)/g)) expect(output).toContain(shown);
+});
+
+test.each(["rir", "mir"].flatMap((kind) => blocks(kind).map((block) => ({ ...block, kind }))))(
+  "the $kind in $page compiles",
+  ({ kind, code }) => {
+    expect(run([...RUCC, "--verify", "-S", "-x", kind, "-", "-o", "-"], { input: code })).toContain(".note.GNU-stack");
+  },
+);
+
+const COMMANDS = blocks("sh").flatMap(({ code }) =>
+  [...code.matchAll(/^(?:rucc|node dist\/cli.js) (.*?)(?: +#.*)?$/gm)].map(([, args]) => args),
+);
+
+test.each(COMMANDS)("rucc %s works", (args) => {
+  const output = inFolder([...RUCC, ...args.split(" ")]);
+  const executable = /-o (\w+)/.exec(args)?.[1];
+  expect(executable === undefined ? output : run([path.join(folder, executable)])).toContain("gcd");
+});
+
+describe("examples/", () => {
+  const example = (file) => bundled(path.join(ROOT, "examples", file));
+
+  test.each([
+    ["kernel.ts", /is 1\.7183\n/],
+    ["ir-alone.ts", /^20! = 2432902008176640000\nbroken.rir:9:\d+: error: .*takes 2 arguments/],
+    ["regalloc-alone.ts", /move \[0\], [xy]\n[^]*mul [xy], [xy], [xy]\nwrite [xy]\n$/],
+    [
+      "target-alone.ts",
+      /linux-gnu: 16 bytes.*an i64.*as i64 and f64\n.*windows-gnu: 16 bytes.*an i32.*by reference\n$/,
+    ],
+  ])("%s", (file, output) => {
+    expect(inFolder(example(file))).toMatch(output);
+  });
+
+  test("Mini runs its tour in process, and as an executable", () => {
+    const mini = [...example("mini/main.ts"), "examples/mini/programs/tour.mini"];
+    const expected = "fib(30) = 832040\nprimes under a million: 78498\nnorm: 1.87082869\ncollatz(27): 111\ntrue\n";
+    expect(inFolder(mini)).toBe(expected);
+    inFolder([...mini, "tour"]);
+    expect(run([path.join(folder, "tour")])).toBe(expected);
+  });
+
+  test.each([
+    ["fn main() { let x = 1 + ; }", "bad.mini:1:25: error: expected an expression, found ;"],
+    ["fn main() { let x = 1 + 2.0; }", "bad.mini:1:25: error: expected int, found float"],
+    ["fn main() {\n  break;\n}", "bad.mini:2:3: error: in @mini_main, break(): this is not inside a loop"],
+    ["fn main() {\n  print(new int[2][2]);\n}", "bad.mini:2: the index is out of range"],
+  ])("Mini reports %j", (text, message) => {
+    fs.writeFileSync(path.join(folder, "bad.mini"), text);
+    expect(() => inFolder([...example("mini/main.ts"), "bad.mini"])).toThrow(message);
+  });
 });
