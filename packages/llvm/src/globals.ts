@@ -2,7 +2,7 @@
 import type { Name } from "@rucc/base";
 import { formatGlobal } from "@rucc/base/internal";
 import type { GlobalSymbol, Module } from "@rucc/ir";
-import type { Intrinsic } from "./intrinsics/intrinsic.ts";
+import type { AnyIntrinsic } from "./intrinsics/intrinsic.ts";
 import { Keyword } from "./keyword.ts";
 import type { LocalKey, Locals } from "./locals.ts";
 import type { Prototype } from "./prototype.ts";
@@ -33,7 +33,7 @@ export class Global {
   loaded = false;
   labels: Map<LocalKey, AddressedLabel> | undefined = undefined;
   /** The intrinsic of this name, once `prototype` is known to suit it. */
-  intrinsic: Intrinsic | undefined = undefined;
+  intrinsic: AnyIntrinsic | undefined = undefined;
 
   constructor(name: Name, symbol: GlobalSymbol | undefined, firstUse: number) {
     this.name = name;

@@ -1,51 +1,30 @@
 /** Finds the intrinsic that a name stands for, checks the types that it is used with, and emits it. */
-import { Type, type Value } from "@rucc/ir";
+import type { Value } from "@rucc/ir";
 import type { Body, Context } from "../context.ts";
 import type { Global } from "../globals.ts";
-import type { Operand } from "../locals.ts";
+import { type Operand, partsOf, type Tuple } from "../locals.ts";
 import type { Prototype } from "../prototype.ts";
 import { Kind, type LlvmType } from "../type.ts";
 import { FLOAT_INTRINSICS } from "./float.ts";
 import { INTEGER_INTRINSICS } from "./integer.ts";
-import type { Intrinsic } from "./intrinsic.ts";
+import type { AnyIntrinsic, Intrinsic } from "./intrinsic.ts";
 import { LIBRARY_INTRINSICS, libraryFunction } from "./library.ts";
+import { hasShape, hasVectorShape, mainVector, resultVector } from "./shape.ts";
 import { SYSTEM_INTRINSICS } from "./system.ts";
+import { VECTOR_INTRINSICS } from "./vector.ts";
 
-const TABLES = [SYSTEM_INTRINSICS, INTEGER_INTRINSICS, FLOAT_INTRINSICS, LIBRARY_INTRINSICS];
+const TABLES = [SYSTEM_INTRINSICS, INTEGER_INTRINSICS, FLOAT_INTRINSICS, LIBRARY_INTRINSICS, VECTOR_INTRINSICS];
 
-function find(context: Context, global: Global): Intrinsic | undefined {
+function find(context: Context, global: Global): AnyIntrinsic | undefined {
   const words = context.module.names.text(global.name).split(".").slice(1);
   while (/^(n?x?v\d+)?(i|b?f|p)\d+$/.test(words.at(-1) ?? "")) words.pop();
-  const name = words.join(".");
+  const name = words.join(".").replace(/^experimental\.(?=vector|stepvector)/, "");
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 
-function suits({ types }: Context, intrinsic: Intrinsic, prototype: Prototype): boolean {
-  const letters = intrinsic.shape.replace(":", "");
-  const actual = [prototype.result, ...prototype.types];
-  const laneCount = prototype.result.kind === Kind.Vector ? prototype.result.count : 0;
-  const first = (letter: string): LlvmType => actual[letters.indexOf(letter)];
-  const fixed: Partial<Record<string, LlvmType>> = {
-    b: types.i1,
-    c: types.i8,
-    w: types.i32,
-    p: types.ptr,
-    d: types.double,
-    m: types.metadata,
-    v: types.void,
-  };
-  const matches = (type: LlvmType, index: number): boolean => {
-    const letter = letters[index];
-    if (type.kind === Kind.Vector && type.count !== laneCount) return false;
-    if (letter === "o") return type === types.struct([first("i"), types.i1]);
-    if (letter === "e") return type === types.struct([first("f"), types.i32]);
-    if (letter === "s") return type.scalar !== Type.Void;
-    if (letter === "l") return type.lane() === types.i32 || type.lane() === types.i64;
-    if (letter === "f") return type === first("f") && type.lane().kind === Kind.Float;
-    if (letter === "i") return type === first("i") && type.lane().kind === Kind.Integer;
-    return letter === "n" ? type.lane().kind === Kind.Integer : type.lane() === fixed[letter];
-  };
-  return actual.length === letters.length && actual.every(matches);
+function suits({ types }: Context, intrinsic: AnyIntrinsic, prototype: Prototype): boolean {
+  if ("shape" in intrinsic) return hasShape(types, intrinsic.shape, prototype);
+  return intrinsic.shapes.some((shape) => hasVectorShape(types, shape, prototype));
 }
 
 /** Declares the function that an intrinsic calls, so that the module's symbols are known before any body is read. */
@@ -56,7 +35,7 @@ export function declareLibraryFunction(context: Context, global: Global, prototy
   if (type.legal) libraryFunction(context, intrinsic.libraryName(type), position);
 }
 
-function check(body: Body, global: Global, prototype: Prototype): Intrinsic {
+function check(body: Body, global: Global, prototype: Prototype): AnyIntrinsic {
   const { context } = body;
   const intrinsic = find(context, global);
   const name = context.globals.describe(global);
@@ -70,29 +49,40 @@ function check(body: Body, global: Global, prototype: Prototype): Intrinsic {
 export function callIntrinsic(body: Body, global: Global, prototype: Prototype, args: readonly Operand[]): void {
   const { result, types } = prototype;
   const intrinsic = (global.prototype === prototype ? global.intrinsic : undefined) ?? check(body, global, prototype);
+  const { builder } = body;
   const type = types.length > 0 ? types[0] : result;
-  const operand =
-    result.kind === Kind.Vector
-      ? lowerLanes(body, intrinsic, type, result, args)
-      : intrinsic.lower({ body, builder: body.builder, type, result, args: args as readonly Value[] });
+  let operand: Operand | undefined;
+  if ("shapes" in intrinsic) {
+    operand = intrinsic.lowerVectors({
+      body,
+      builder,
+      vector: mainVector(intrinsic.shapes[0], prototype),
+      result,
+      args,
+    });
+  } else if (resultVector(result) !== undefined) operand = lowerLanes(body, intrinsic, type, result, args);
+  else operand = intrinsic.lower({ body, builder, type, result, args: args as readonly Value[] });
   if (operand !== undefined) body.define(result, operand);
 }
 
+/** The result is a vector, or a struct of vectors for an intrinsic that gives a struct. */
 function lowerLanes(
   body: Body,
   intrinsic: Intrinsic,
   type: LlvmType,
   result: LlvmType,
   args: readonly Operand[],
-): Operand {
-  return Array.from({ length: result.count }, (_, lane) => {
+): Tuple {
+  const use = {
+    body,
+    builder: body.builder,
+    type: type.lane(),
+    result:
+      result.kind === Kind.Vector ? result.element : body.types.struct(result.fields.map((field) => field.lane())),
+  };
+  const lanes = Array.from({ length: (resultVector(result) as LlvmType).count }, (_, lane) => {
     const scalars = args.map((arg) => (typeof arg === "number" ? arg : arg[lane]));
-    return intrinsic.lower({
-      body,
-      builder: body.builder,
-      type: type.lane(),
-      result: result.element,
-      args: scalars,
-    }) as Value;
+    return partsOf(intrinsic.lower({ ...use, args: scalars }) as Operand);
   });
+  return lanes[0].flatMap((_, field) => lanes.map((parts) => parts[field]));
 }

@@ -85,6 +85,27 @@ function convertSaturating({ body, builder, type, result, args: [value] }: Use, 
   return unless(FloatCond.Uno, value, 0n, integer);
 }
 
+/** Unlike C's `fmin` and `fmax`, these give a NaN if either operand is one, and put -0 below +0. */
+function extreme(wins: FloatCond.Olt | FloatCond.Ogt): Intrinsic {
+  return {
+    shape: "f:ff",
+    lower(use) {
+      const { builder, args } = use;
+      const [left, right] = args;
+      const winningZero = wins === FloatCond.Olt ? NEGATIVE_CLASSES[0] : POSITIVE_CLASSES[0];
+      const winsTie = isInClass({ ...use, args: [left, builder.int(Type.I32, 1 << winningZero)] });
+      const tied = builder.select(winsTie, left, right);
+      const unequal = builder.select(builder.fcmp(wins, left, right), left, right);
+      const ordered = builder.select(builder.fcmp(FloatCond.Oeq, left, right), tied, unequal);
+      return builder.select(
+        builder.fcmp(FloatCond.Uno, left, right),
+        builder.binary(Opcode.FAdd, left, right),
+        ordered,
+      );
+    },
+  };
+}
+
 export const FLOAT_INTRINSICS: IntrinsicTable = {
   fabs: unary(Opcode.FAbs),
   sqrt: unary(Opcode.Sqrt),
@@ -99,6 +120,8 @@ export const FLOAT_INTRINSICS: IntrinsicTable = {
     shape: "f:fff",
     lower: ({ builder, args }) => builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]),
   },
+  minimum: extreme(FloatCond.Olt),
+  maximum: extreme(FloatCond.Ogt),
   "is.fpclass": { shape: "b:fw", lower: isInClass },
   "fptosi.sat": { shape: "n:f", lower: (use) => convertSaturating(use, true) },
   "fptoui.sat": { shape: "n:f", lower: (use) => convertSaturating(use, false) },

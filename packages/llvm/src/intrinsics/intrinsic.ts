@@ -30,3 +30,27 @@ export interface Intrinsic {
 
 /** Intrinsics by their name, without `llvm.` and the types that end it. */
 export type IntrinsicTable = Readonly<Record<string, Intrinsic>>;
+
+export interface VectorUse {
+  readonly body: Body;
+  readonly builder: Builder;
+  /** The type that `V`, `I` or `F` stands for. */
+  readonly vector: LlvmType;
+  readonly result: LlvmType;
+  readonly args: readonly Operand[];
+}
+
+/** An intrinsic that takes or gives whole vectors. */
+export interface VectorIntrinsic {
+  /**
+   * Any one of these may match. The small letters are scalars, and these are added:
+   *
+   *     V  a vector, the same wherever it appears       I, F  likewise, of integers or of floats     x  its element
+   *     M  as many i1         P  as many ptr            W  any number of x     H  half as many x     D  { H, H }
+   */
+  readonly shapes: readonly string[];
+  readonly lowerVectors: (use: VectorUse) => Operand | undefined;
+  readonly libraryName?: Intrinsic["libraryName"];
+}
+
+export type AnyIntrinsic = Intrinsic | VectorIntrinsic;
