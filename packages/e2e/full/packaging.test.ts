@@ -7,6 +7,9 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { ROOT, run, scratchFolder } from "../test/native.ts";
 import { reportOf } from "./chromium.ts";
 
+/** The short part is the `rucc` tarball alone. */
+const SHORT = Boolean(process.env.RUCC_SHORT);
+
 const folder = scratchFolder();
 const [checkout, tarballs] = ["checkout", "tarballs"].map((name) => path.join(folder, name));
 const manifestIn = (...parts) => JSON.parse(fs.readFileSync(path.join(...parts, "package.json"), "utf8"));
@@ -36,7 +39,7 @@ beforeAll(() => {
   const pnpm = (...args) => run(["npx", "-y", packageManager, ...args], asUser(checkout));
   pnpm("install", "--frozen-lockfile", "--ignore-scripts");
   pnpm("pack", "--pack-destination", tarballs);
-  pnpm("--filter", "@rucc/*", "pack", "--pack-destination", tarballs);
+  if (!SHORT) pnpm("--filter", "@rucc/*", "pack", "--pack-destination", tarballs);
 }, 900_000);
 
 /** A new project with these installed. */
@@ -79,7 +82,7 @@ try {
 
 const SOURCES = { tarball: () => tarballOf(RUCC), git: () => `git+${pathToFileURL(checkout)}` };
 
-describe.each(process.env.RUCC_SHORT ? ["tarball"] : Object.keys(SOURCES))("rucc, installed from its %s", (source) => {
+describe.each(SHORT ? ["tarball"] : Object.keys(SOURCES))("rucc, installed from its %s", (source) => {
   let project;
   beforeAll(() => {
     project = install(source, SOURCES[source]());
@@ -130,7 +133,7 @@ describe.each(process.env.RUCC_SHORT ? ["tarball"] : Object.keys(SOURCES))("rucc
   });
 });
 
-describe("the @rucc packages, installed together", () => {
+describe.skipIf(SHORT)("the @rucc packages, installed together", () => {
   const entries = SCOPED.flatMap(({ name, exports }) => Object.keys(exports).map((subpath) => name + subpath.slice(1)));
   let project;
   beforeAll(() => {
@@ -148,7 +151,7 @@ describe("the @rucc packages, installed together", () => {
   });
 });
 
-test.each([RUCC, ...SCOPED])("publint and attw pass $name", (manifest) => {
+test.each(SHORT ? [RUCC] : [RUCC, ...SCOPED])("publint and attw pass $name", (manifest) => {
   run([tool("publint"), "--strict", tarballOf(manifest)]);
   run([tool("attw"), "--profile", "esm-only", "--no-definitely-typed", tarballOf(manifest)]);
 });
