@@ -1,4 +1,5 @@
 /** Faults in the input, and where they are. */
+import { MAX_SOURCE_SIZE } from "./limits.ts";
 import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
 export const NO_POSITION = -1;
@@ -39,6 +40,7 @@ export class Source implements Locator {
   constructor(name: string, contents: Uint8Array | string) {
     this.name = name;
     const bytes = typeof contents === "string" ? encodeUtf8(contents) : contents;
+    requireSourceSize(name, bytes.length);
     const byteOrderMark = bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf ? 3 : 0;
     // Always a plain Uint8Array, so that lexers see one shape whoever made the bytes.
     this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset + byteOrderMark, bytes.length - byteOrderMark);
@@ -90,6 +92,10 @@ export class Source implements Locator {
       throw this.error(stray, "lines end in a carriage return alone; save the file with LF or CRLF");
     }
   }
+}
+
+export function requireSourceSize(name: string, size: number): void {
+  if (size > MAX_SOURCE_SIZE) throw new CompileError(`${name} is over 1 GiB, which is the most that rucc reads`);
 }
 
 function findLineStarts(bytes: Uint8Array): number[] {

@@ -1,11 +1,12 @@
 /** For the other rucc packages only: nothing here is promised to stay. */
 export * from "./bits.ts";
 export * from "./byte-buffer.ts";
-export { NO_POSITION } from "./diagnostic.ts";
+export { NO_POSITION, requireSourceSize } from "./diagnostic.ts";
 export * from "./dominators.ts";
 export * from "./graph.ts";
 export { alignOfMember, SCALAR_SIZES, sizeOfMember } from "./layout.ts";
 export * from "./lexer.ts";
+export * from "./limits.ts";
 export * from "./loops.ts";
 export * from "./operand.ts";
 export * from "./predecessors.ts";

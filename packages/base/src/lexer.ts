@@ -252,9 +252,13 @@ export class Lexer {
     }
     this.token = token;
     this.text = union < 0x80 ? text : decodeUtf8(bytes.subarray(start, end));
-    if (union >= 0x80 && /\s/.test(this.text))
-      throw this.error("this is a no-break or other special space; use a plain one");
+    if (union >= 0x80) this.checkCharacters();
     this.end = end;
+  }
+
+  private checkCharacters(): void {
+    if (this.text.includes("\ufffd")) throw this.error("this is not UTF-8; save the file as UTF-8");
+    if (/\s/.test(this.text)) throw this.error("this is a no-break or other special space; use a plain one");
   }
 }
 

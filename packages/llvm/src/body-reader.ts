@@ -1,8 +1,9 @@
 /** Reads the body of one function: its blocks, and the instructions in each. */
+import { FUNCTION_TOO_LARGE, MAX_FUNCTION_SIZE } from "@rucc/base/internal";
 import { Func, type GlobalSymbol, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { Body, type Context } from "./context.ts";
 import type { Global } from "./globals.ts";
-import { readAddress } from "./instructions/address.ts";
+import { readAddress, typeOfAddress } from "./instructions/address.ts";
 import * as arithmetic from "./instructions/arithmetic.ts";
 import { readAtomicRmw, readCmpXchg, readFence } from "./instructions/atomic.ts";
 import { readCall, readTailCall } from "./instructions/call.ts";
@@ -14,6 +15,7 @@ import { type LocalKey, UNNAMED } from "./locals.ts";
 import { receive } from "./lower/passing.ts";
 import type { Prototype } from "./prototype.ts";
 import { Char, isDigit, type Scanner } from "./scanner.ts";
+import { NO_EXCEPTIONS, SEPARATE_ASSEMBLY } from "./ways-out.ts";
 
 /** What the first scan learned of a definition. */
 export interface FunctionText {
@@ -105,6 +107,7 @@ function readInstructions(body: Body): void {
     if (keyword !== Keyword.Phi) phisAllowed = false;
     else if (!phisAllowed) throw body.error("a phi must be at the start of a block other than the entry");
     readInstruction(body, keyword);
+    if (body.func.nodeCount > MAX_FUNCTION_SIZE) throw scanner.error(FUNCTION_TOO_LARGE, body.func.start);
     if (body.resultKey !== UNNAMED) throw body.error("this instruction has no result to name");
     if (scanner.continues()) throw scanner.expected("metadata or the end of the instruction");
   } while (keyword < Keyword.Br);
@@ -119,7 +122,8 @@ function readInstruction(body: Body, keyword: Keyword): void {
   else if (keyword === Keyword.Br) readBr(body);
   else if (keyword === Keyword.GetElementPtr) {
     scanner.skipFlags();
-    body.define(body.types.ptr, readAddress(body));
+    const address = readAddress(body);
+    body.define(typeOfAddress(body, address), address);
   } else if (keyword === Keyword.Store) readStore(body);
   else if (keyword === Keyword.Icmp) arithmetic.readIcmp(body);
   else if (keyword >= Keyword.Add && keyword <= Keyword.AShr) {
@@ -164,8 +168,8 @@ function readOtherInstruction(body: Body, keyword: Keyword, start: number): void
 
 function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): Error {
   scanner.moveTo(start);
-  if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, "compile with -fno-exceptions");
-  if (keyword === Keyword.CallBr) return scanner.refuse("asm goto");
+  if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, NO_EXCEPTIONS);
+  if (keyword === Keyword.CallBr) return scanner.refuse("asm goto", start, SEPARATE_ASSEMBLY);
   if (keyword === Keyword.AddrSpaceCast) return scanner.refuse("an address space");
   if (keyword === Keyword.BlockLabel || scanner.at(Char.CloseBrace)) {
     return scanner.error("the block before this does not end in a terminator such as br or ret");

@@ -1,6 +1,7 @@
 /** Reads the text of spec/04-mir.md. */
 import type { Interner, Name, Source } from "@rucc/base";
-import { highHalf, isPowerOfTwo, Lexer, lowHalf, Token } from "@rucc/base/internal";
+import { FUNCTION_TOO_LARGE, highHalf, isPowerOfTwo, Lexer, lowHalf } from "@rucc/base/internal";
+import { MAX_FUNCTION_SIZE, Token } from "@rucc/base/internal";
 import { type Convention, Flow, type InstForm, type InstructionSet } from "@rucc/target";
 import { AddressKind } from "./address.ts";
 import { type Inst, NO_INST, Role } from "./insts.ts";
@@ -55,6 +56,7 @@ class Parser {
   private readonly blocks = new Map<string, Block>();
   /** Edges wait until every block's parameters are known. */
   private readonly edges: WrittenEdge[] = [];
+  private instCount = 0;
 
   constructor(lexer: Lexer, names: Interner, func: MachineFunc, conventions: readonly Convention[]) {
     this.conventions = conventions;
@@ -143,6 +145,7 @@ class Parser {
   private inst(block: Block): Inst {
     const { lexer, func, operands } = this;
     const { position } = lexer;
+    if (++this.instCount > MAX_FUNCTION_SIZE) throw lexer.error(FUNCTION_TOO_LARGE, func.start);
     const written: WrittenOperand[] = [];
     if (operands.atOperand()) {
       do written.push(operands.readOperand(true));

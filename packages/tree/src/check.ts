@@ -1,5 +1,6 @@
 /** Checks all that the passes assume of a program. */
 import { CompileError } from "@rucc/base";
+import { FUNCTION_TOO_LARGE, MAX_FUNCTION_SIZE } from "@rucc/base/internal";
 import { type FieldKind, fieldOf, formOf, MAX_NATURAL } from "./forms.ts";
 import { MAX_DEPTH, type Procedure, type Program, type Tree, WORD } from "./tree.ts";
 
@@ -47,6 +48,8 @@ class ProcedureChecker {
   private readonly temps = new Set<number>();
   /** How many ARGs are waiting for their CALL. */
   private argCount = 0;
+  /** The parameters, and the nodes so far. */
+  private size = 0;
 
   constructor(program: Program, procedure: Procedure, arities: ReadonlyMap<string, number>) {
     this.program = program;
@@ -55,14 +58,21 @@ class ProcedureChecker {
   }
 
   run(): void {
-    const { body } = this.procedure;
+    const { body, paramCount } = this.procedure;
+    this.grow(paramCount);
     for (const tree of body) this.check(tree, "s", 1, false);
     if (this.argCount > 0) throw this.fault(body[body.length - 1], "leaves an ARG with no CALL");
     for (const jump of this.jumps)
       if (!this.labels.has(jump.label)) throw this.fault(jump, `goes to ${jump.label}, which is no label`);
   }
 
+  private grow(count: number): void {
+    this.size += count;
+    if (this.size > MAX_FUNCTION_SIZE) throw faultAt(this.program, this.procedure.position, FUNCTION_TOO_LARGE);
+  }
+
   private check(tree: Tree, role: string, depth: number, inExpression: boolean): void {
+    this.grow(1);
     if (depth > MAX_DEPTH) throw this.fault(tree, `is more than ${MAX_DEPTH} deep in its tree`);
     const form = formOf(tree.op);
     if (form === undefined) throw this.fault(tree, "is not an operator");

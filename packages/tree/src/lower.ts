@@ -53,12 +53,12 @@ const words = (count: number): Type[] => new Array<Type>(count).fill(I64);
 
 export function lower({ variables, procedures, source }: Program): Module {
   const module = new Module();
-  for (const { name, size, bytes = new Uint8Array() } of variables) {
-    const symbol = Object.assign(module.declare(name, "data"), { dsoLocal: true });
+  for (const { name, size, bytes = new Uint8Array(), position = NO_POSITION } of variables) {
+    const symbol = Object.assign(module.declare(name, "data"), { dsoLocal: true, source, position });
     module.addData({ symbol, size, align: WORD, constant: false, bytes, relocations: [] });
   }
-  const symbols = procedures.map(({ name, paramCount }) =>
-    module.declareFunction(name, signature(words(paramCount), [I64])),
+  const symbols = procedures.map(({ name, paramCount, position = NO_POSITION }) =>
+    Object.assign(module.declareFunction(name, signature(words(paramCount), [I64])), { source, position }),
   );
   const funcs = symbols.map((symbol) => module.defineFunction(Object.assign(symbol, { dsoLocal: true })));
   procedures.forEach((procedure, index) => {

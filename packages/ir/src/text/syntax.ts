@@ -1,6 +1,6 @@
 /** Reads a function's body into plain records, with its names unresolved and its literals still text. */
 import type { Layout } from "@rucc/base";
-import { type Lexer, Token } from "@rucc/base/internal";
+import { FUNCTION_TOO_LARGE, type Lexer, MAX_FUNCTION_SIZE, Token } from "@rucc/base/internal";
 import { formOf, isConversion, type Keyword, mnemonic } from "../form.ts";
 import type { Module } from "../module.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
@@ -72,6 +72,8 @@ function opcodeNamed(name: string): Opcode | undefined {
 export class SyntaxReader {
   private readonly lexer: Lexer;
   private readonly module: Module;
+  /** The slots, parameters and instructions so far. */
+  private size = 0;
 
   constructor(lexer: Lexer, module: Module) {
     this.lexer = lexer;
@@ -81,6 +83,7 @@ export class SyntaxReader {
   /** Consumes from `{` through `}`. */
   readBody(): BodySyntax {
     const { lexer } = this;
+    const { position } = lexer;
     const body: BodySyntax = { slots: [], blocks: [] };
     lexer.expect("{");
     while (!lexer.accept("}")) {
@@ -91,7 +94,9 @@ export class SyntaxReader {
         const size = lexer.readInteger(0, MAX_INT32);
         lexer.expect("align");
         body.slots.push({ name, size, align: readAlignment(lexer) });
+        this.size++;
       } else this.readStatement(body.blocks);
+      if (this.size > MAX_FUNCTION_SIZE) throw lexer.error(FUNCTION_TOO_LARGE, position);
     }
     return body;
   }
@@ -107,7 +112,9 @@ export class SyntaxReader {
     }
     const word = this.readWord(Token.Word, "", "an instruction");
     if (results.length === 0 && (lexer.at(":") || lexer.at("(") || (lexer.at("label") && !lexer.startsLine))) {
-      blocks.push(this.readHeader(word));
+      const header = this.readHeader(word);
+      blocks.push(header);
+      this.size += header.params.length;
       return;
     }
     const opcode = opcodeNamed(word.text);
@@ -131,6 +138,7 @@ export class SyntaxReader {
     this.readOperands(inst);
     if (!this.atEndOfLine()) throw lexer.expected("the end of the line");
     block.insts.push(inst);
+    this.size += Math.max(results.length, 1);
   }
 
   private readHeader(name: Word): BlockSyntax {
