@@ -2,6 +2,7 @@
 import type { Interner } from "@rucc/base";
 import type { ObjectFile } from "@rucc/object";
 import type { Arch, Triple } from "@rucc/target";
+import { AARCH64 } from "./aarch64/architecture.ts";
 import type { Architecture } from "./architecture.ts";
 import { CoffObjectEmitter } from "./coff/object-emitter.ts";
 import { CoffTextEmitter } from "./coff/text-emitter.ts";
@@ -20,7 +21,7 @@ export interface EmitterOptions {
 
 const unknown: SymbolLookup = () => undefined;
 
-const ARCHITECTURES: Partial<Record<Arch, Architecture>> = { x86_64: X86_64 };
+const ARCHITECTURES: Partial<Record<Arch, Architecture>> = { x86_64: X86_64, aarch64: AARCH64 };
 
 function contextOf(names: Interner, { triple, lookup = unknown, debugInfo = false }: EmitterOptions): EmitterContext {
   const architecture = ARCHITECTURES[triple?.arch ?? "x86_64"];

@@ -5,7 +5,7 @@ import path from "node:path";
 import { Interner, Source } from "@rucc/base";
 import { parseFunc } from "@rucc/mir";
 import { writeElf } from "@rucc/object";
-import { x86_64 } from "@rucc/target";
+import { parseTriple, x86_64 } from "@rucc/target";
 import { objectEmitter, textEmitter } from "../src/index.ts";
 
 export const machine = { instructions: x86_64.INSTRUCTIONS, convention: x86_64.SYSV };
@@ -22,16 +22,16 @@ export function facts(names, text, others = {}) {
 }
 
 /** Writes the same things as an object and as text, assembles the text with GNU as, and dumps both objects. */
-export function bothWays(write, dumpFlags, names = new Interner()) {
+export function bothWays(write, dumpFlags, names = new Interner(), triple = "x86_64-linux-gnu") {
   const [object, text] = [objectEmitter, textEmitter].map((create) => {
-    const emitter = create(names);
+    const emitter = create(names, { triple: parseTriple(triple) });
     write(emitter, names);
     return emitter.finish();
   });
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-asm-"));
   try {
     const run = (program, ...args) =>
-      execFileSync(program, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
+      execFileSync(`${triple}-${program}`, args, { cwd: folder, encoding: "utf8", maxBuffer: 1 << 28 });
     fs.writeFileSync(path.join(folder, "test.o"), writeElf(object));
     const ours = run("objdump", ...dumpFlags, "test.o");
     fs.writeFileSync(path.join(folder, "test.s"), text);

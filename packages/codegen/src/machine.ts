@@ -1,5 +1,6 @@
 import type { Signature } from "@rucc/ir";
 import type { Convention, InstructionSet, TargetInfo } from "@rucc/target";
+import { createBackend } from "./aarch64/backend.ts";
 import type { Backend } from "./backend.ts";
 import { X86_64 } from "./x86_64/backend.ts";
 
@@ -29,8 +30,12 @@ export class Machine {
     return new Machine(X86_64, convention);
   }
 
+  static aarch64(convention: Convention): Machine {
+    return new Machine(createBackend(), convention);
+  }
+
   /** The machine for a target, or undefined if there is no back end for it. */
   static forTarget({ triple, convention }: TargetInfo): Machine | undefined {
-    return triple.arch === "x86_64" && convention !== undefined ? Machine.x86_64(convention) : undefined;
+    return convention === undefined || triple.arch === "riscv64" ? undefined : Machine[triple.arch](convention);
   }
 }

@@ -1,8 +1,9 @@
 import { CompileError, structLayout } from "@rucc/base";
-import { Builder, Module, Opcode, signature, Type, verifyFunc } from "@rucc/ir";
+import { Builder, Module, Opcode, printFunc, signature, Type, verifyFunc } from "@rucc/ir";
 import { isTerminator, opcodeName } from "@rucc/ir/internal";
-import { x86_64 } from "@rucc/target";
+import { aarch64, x86_64 } from "@rucc/target";
 import { expect, test } from "vitest";
+import { createRules as createArmRules } from "../src/aarch64/rules.ts";
 import { compile, Machine, Workspace } from "../src/index.ts";
 import { immediate, op, register } from "../src/lower/rule.ts";
 import { createRules } from "../src/x86_64/rules.ts";
@@ -34,8 +35,8 @@ function shadowed(rules) {
     .map(({ name }) => name);
 }
 
-test("no rule is shadowed by an earlier one", () => {
-  const { values, conditions } = createRules();
+test.for([createRules, createArmRules])("no rule is shadowed by an earlier one", (create) => {
+  const { values, conditions } = create();
   expect([...shadowed(values), ...shadowed(conditions)]).toEqual([]);
   for (const rules of [values, conditions]) expect(new Set(rules.map(({ name }) => name)).size).toBe(rules.length);
 
@@ -74,16 +75,19 @@ function* validFunctions(opcode) {
   }
 }
 
-test.for([x86_64.SYSV, x86_64.WIN64])(
+test.for([x86_64.SYSV, x86_64.WIN64, aarch64.AAPCS64])(
   "under $name every operation compiles at every type that it is valid for",
   (convention) => {
-    const machine = Machine.x86_64(convention);
+    const machine = convention === aarch64.AAPCS64 ? Machine.aarch64(convention) : Machine.x86_64(convention);
     const workspace = new Workspace(machine);
     for (let opcode = Opcode.Add; !isTerminator(opcode); opcode++) {
       if (opcode === Opcode.Call) continue;
       let count = 0;
       for (const [func, names] of validFunctions(opcode)) {
-        compile(func, names, machine, { verify: true }, workspace);
+        const compiling = () => compile(func, names, machine, { verify: true }, workspace);
+        if (convention === aarch64.AAPCS64 && printFunc(func, names).includes("f80"))
+          expect(compiling).toThrow("f80 on this");
+        else compiling();
         count++;
       }
       expect(count, opcodeName(opcode)).toBeGreaterThan(0);

@@ -88,7 +88,7 @@ export function parseOptions(args: readonly string[]): Options | undefined {
       "\nrucc run builds a program and runs it; with --interpret, it interprets one input on any host.",
     )
     .description(
-      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 code, and links them with objects and libraries.",
+      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 or AArch64 code, and links them with objects and libraries.",
     )
     .argument("[INPUT...]", "files, or - for standard input")
     .option("-o <file>", "write here; - is standard output")
@@ -100,7 +100,10 @@ export function parseOptions(args: readonly string[]): Options | undefined {
     .addOption(new Option("-x <kind>", "read the inputs as this kind, whatever their names").choices(INPUT_KINDS))
     .addOption(new Option("-O <level>", "optimisation level").choices(["0", "1", "2", "3", "s"]).default("0"))
     .option("-g", "ask for debug information")
-    .option("--target <triple>", "such as x86_64-w64-windows-gnu; by default the input's, or x86_64-unknown-linux-gnu")
+    .option(
+      "--target <triple>",
+      "such as aarch64-linux-gnu or x86_64-w64-windows-gnu; by default the input's, or the host's",
+    )
     .addOption(new Option("--regalloc <name>", "the register allocator, if not the level's").choices(ALLOCATORS))
     .option("-f <feature>", FEATURE_HELP, (feature) => {
       const pass = PASSES.find((name) => name === feature.replace(/^no-/, ""));

@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CompileError } from "@rucc/base";
+import { hostTriple } from "@rucc/module/internal";
 import { parseTriple } from "@rucc/target";
 import { attempt, replaceFile } from "./files.ts";
 import type { Options } from "./options.ts";
@@ -19,13 +20,23 @@ const NATIVE: Linker = { program: "cc", extension: "", defaultOutput: "a.out" };
 const MINGW: Linker = { program: "x86_64-w64-mingw32-gcc", extension: ".exe", defaultOutput: "a.exe" };
 
 export function isWindows(target: string | undefined): boolean {
-  return parseTriple(target ?? "")?.os === "windows";
+  return parseTriple(target ?? hostTriple())?.os === "windows";
 }
 
-/** The linker for objects that were compiled for these targets, where undefined is the default one. */
+export function isForHost(target: string | undefined): boolean {
+  const [own, host] = [target ?? hostTriple(), hostTriple()].map(parseTriple);
+  return own?.arch === host?.arch && own?.os === host?.os;
+}
+
+/** The linker for objects that were compiled for these targets, where undefined is the host. */
 export function linkerFor(targets: readonly (string | undefined)[]): Linker {
-  const windows = targets.find(isWindows);
-  if (windows === undefined) return NATIVE;
+  const windows = targets.map((target) => target ?? hostTriple()).find(isWindows);
+  if (windows === undefined) {
+    const foreign = targets.find((target) => !isForHost(target));
+    return foreign === undefined
+      ? NATIVE
+      : { ...NATIVE, program: `${parseTriple(foreign)?.arch ?? foreign}-linux-gnu-gcc` };
+  }
   if (!targets.every(isWindows)) throw new CompileError(`only some inputs are for ${windows}; give --target`);
   const msvc = targets.find((target) => parseTriple(target ?? "")?.msvc);
   if (msvc !== undefined)

@@ -1,5 +1,4 @@
 /** A module to an object, an executable, assembly or the text of a stage in between. */
-import { CompileError } from "@rucc/base";
 import { type Module, printModule, verifyModule } from "@rucc/ir";
 import { writeCoff, writeElf } from "@rucc/object";
 import { optimiseModule } from "@rucc/opt";
@@ -26,9 +25,7 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
   }
 
   const target = chooseTarget(module, options.target);
-  const { objectFormat, triple } = target.info;
-  if (objectFormat === "mach-o")
-    throw new CompileError(`${triple.text} needs Mach-O objects, and rucc writes only ELF and COFF`);
+  const { objectFormat } = target.info;
   const compiler = new ModuleCompiler(module, target, options);
   if (emit === "assembly") return compiler.assembly();
   const object = compiler.object();

@@ -47,7 +47,6 @@ export function compileExecutable(
     return linkExecutable(objects, {
       libraries,
       exportAll,
-      arch: target.info.triple.arch,
       locate: (object, name) => sources.get(object)?.lookup(name)?.locate(),
     });
   };

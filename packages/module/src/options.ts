@@ -10,7 +10,7 @@ export interface CompileOptions {
   readonly emit?: "object" | "executable" | TextFormat | undefined;
   /** For an executable, the shared libraries that it may use, in the order of search. One must be the C library. */
   readonly libraries?: readonly LibraryFile[] | undefined;
-  /** A triple. By default the module's own, or x86-64 Linux if it has none. */
+  /** A triple. By default the module's own, or the host's if it has none. */
   readonly target?: string | undefined;
   /** The optimisation level, by default 0. */
   readonly level?: Level | undefined;

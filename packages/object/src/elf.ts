@@ -1,7 +1,8 @@
-/** Writes a relocatable ELF64 object for x86-64. Names and numbers are those of the System V ABI. */
+/** Writes a relocatable ELF64 object. Names and numbers are those of the System V ABI. */
 import { CompileError } from "@rucc/base";
 import { alignUp, ByteBuffer, encodeUtf8 } from "@rucc/base/internal";
-import { type ObjectFile, type ObjectSymbol, type Relocation, RelocationKind } from "./object-file.ts";
+import { ELF_MACHINES, type ElfMachine } from "./elf-machines.ts";
+import { needsTableEntry, type ObjectFile, type ObjectSymbol, type Relocation } from "./object-file.ts";
 import type { Section, SectionKind } from "./object-file.ts";
 import { resolveRelocations } from "./resolve.ts";
 
@@ -14,7 +15,6 @@ enum SectionType {
   Nobits = 8,
   InitArray = 14,
   FiniArray = 15,
-  X86_64Unwind = 0x7000_0001,
 }
 
 const [WRITE, ALLOC, EXECUTE, INFO_LINK, TLS] = [0x1, 0x2, 0x4, 0x40, 0x400];
@@ -28,21 +28,9 @@ const SECTIONS: Record<SectionKind, readonly [SectionType, number]> = {
   "thread-zero": [SectionType.Nobits, ALLOC | WRITE | TLS],
   constructors: [SectionType.InitArray, ALLOC | WRITE],
   destructors: [SectionType.FiniArray, ALLOC | WRITE],
-  unwind: [SectionType.X86_64Unwind, ALLOC],
+  unwind: [SectionType.Progbits, ALLOC],
   directives: [SectionType.Progbits, 0],
   debug: [SectionType.Progbits, 0],
-};
-
-const RELOCATIONS: Partial<Record<RelocationKind, number>> = {
-  [RelocationKind.Absolute64]: 1, // R_X86_64_64
-  [RelocationKind.Relative32]: 2, // R_X86_64_PC32
-  [RelocationKind.Relative64]: 24, // R_X86_64_PC64
-  [RelocationKind.Call]: 4, // R_X86_64_PLT32
-  [RelocationKind.Got]: 9, // R_X86_64_GOTPCREL
-  [RelocationKind.GotLoad]: 42, // R_X86_64_REX_GOTPCRELX
-  [RelocationKind.ThreadOffset]: 22, // R_X86_64_GOTTPOFF
-  // A section that is not loaded has address zero.
-  [RelocationKind.SectionOffset32]: 10, // R_X86_64_32
 };
 
 const BINDINGS = { internal: 0, private: 0, external: 1, common: 1, weak: 2 };
@@ -51,7 +39,6 @@ const VISIBILITIES = { default: 0, hidden: 2, protected: 3 };
 const SHN_LORESERVE = 0xff00;
 const SHN_COMMON = 0xfff2;
 const ET_REL = 1;
-const EM_X86_64 = 62;
 const HEADER_SIZE = 64;
 /** Of both a symbol and a relocation. */
 const ENTRY_SIZE = 24;
@@ -74,6 +61,7 @@ export function writeElf(object: ObjectFile): Uint8Array {
 
 class ElfWriter {
   private readonly object: ObjectFile;
+  private readonly machine: ElfMachine;
   private readonly sections: Section[];
   private readonly sectionIndexes: Map<Section | undefined, number>;
   private readonly symbolIndexes = new Map<ObjectSymbol, number>();
@@ -83,6 +71,7 @@ class ElfWriter {
 
   constructor(object: ObjectFile) {
     this.object = object;
+    this.machine = ELF_MACHINES[object.arch];
     this.sections = [...object.sections.values()];
     this.sectionIndexes = new Map(this.sections.map((section, index) => [section, index + 1]));
     this.strings.u8(0);
@@ -100,7 +89,14 @@ class ElfWriter {
       { name: "", type: SectionType.Null, align: 0 },
       ...sections.map(({ name, kind, contents, size, align }) => {
         const [type, flags] = SECTIONS[kind];
-        return { name, type, flags, contents: contents.view(), size, align };
+        return {
+          name,
+          type: kind === "unwind" ? this.machine.unwindType : type,
+          flags,
+          contents: contents.view(),
+          size,
+          align,
+        };
       }),
       {
         name: ".symtab",
@@ -131,15 +127,13 @@ class ElfWriter {
       throw new CompileError(`an object can have at most ${SHN_LORESERVE - 1} sections`);
     const names = headers.map(({ name }) => this.addString(encodeUtf8(name)));
     headers[symtab + 1] = { ...headers[symtab + 1], contents: this.strings.view() };
-    return writeFile(headers, names, symtab + 1);
+    return writeFile(headers, names, symtab + 1, this.machine.number);
   }
 
   /** Writes the locals and then the globals, and returns the index of the first global. */
   private writeSymbols(relocations: readonly Relocation[][]): number {
-    // A table entry belongs to a symbol, so a section and an offset cannot stand in for one of these.
     const needed = new Set<ObjectSymbol>();
-    for (const list of relocations)
-      for (const { kind, symbol } of list) if (kind >= RelocationKind.Got) needed.add(symbol);
+    for (const list of relocations) for (const { kind, symbol } of list) if (needsTableEntry(kind)) needed.add(symbol);
 
     this.symbols.repeat(0, ENTRY_SIZE);
     for (const section of this.sections) this.writeSymbol(section.start);
@@ -177,7 +171,7 @@ class ElfWriter {
       // The symbols of the sections come first, in the sections' order.
       const index = own ?? this.sectionIndexes.get(symbol.section);
       if (index === undefined) throw new Error("a private symbol is used and not defined");
-      const type = RELOCATIONS[kind];
+      const type = this.machine.relocations[kind];
       if (type === undefined) throw new TypeError(`ELF has no relocation of kind ${kind}`);
       buffer.u64(offset);
       buffer.u32(type);
@@ -196,7 +190,12 @@ class ElfWriter {
   }
 }
 
-function writeFile(headers: readonly SectionHeader[], names: readonly number[], stringsIndex: number): Uint8Array {
+function writeFile(
+  headers: readonly SectionHeader[],
+  names: readonly number[],
+  stringsIndex: number,
+  machine: number,
+): Uint8Array {
   const padded = (header: SectionHeader): number => alignUp(header.contents?.length ?? 0, 16);
   const tableOffset = headers.reduce((offset, header) => offset + padded(header), HEADER_SIZE);
   const file = new ByteBuffer(tableOffset + headers.length * HEADER_SIZE);
@@ -205,7 +204,7 @@ function writeFile(headers: readonly SectionHeader[], names: readonly number[], 
   file.append(Uint8Array.of(0x7f, 0x45, 0x4c, 0x46, 2, 1, 1));
   file.align(16);
   file.u16(ET_REL);
-  file.u16(EM_X86_64);
+  file.u16(machine);
   file.u32(1);
   // No entry point and no program headers.
   for (const field of [0, 0, tableOffset]) file.u64(field);

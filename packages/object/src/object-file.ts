@@ -74,6 +74,25 @@ export enum RelocationKind {
   ImageOffset,
   /** The same, from the start of the section that the linker puts S in. For ELF, that must be a debug section. */
   SectionOffset32,
+
+  // These are fields of AArch64 instructions. An address is a 4 KiB page, relative to P's, and an offset in it.
+  /** As Call, in a `bl` and in a `b`. */
+  Call26,
+  Jump26,
+  Page,
+  /** In an `add`, and in a 64-bit load. */
+  PageOffset,
+  PageOffset64,
+  /** The same for the table entries of Got and ThreadOffset. */
+  GotPage,
+  GotPageOffset,
+  ThreadPage,
+  ThreadPageOffset,
+}
+
+/** Whether it refers to a table entry, which belongs to a symbol: a section and an offset cannot stand in for that. */
+export function needsTableEntry(kind: RelocationKind): boolean {
+  return (kind >= RelocationKind.Got && kind <= RelocationKind.ThreadOffset) || kind >= RelocationKind.GotPage;
 }
 
 export interface Relocation {

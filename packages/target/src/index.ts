@@ -13,3 +13,4 @@ export { RegClass, type RegClassInfo, RegisterFile } from "./register-file.ts";
 export { type CType, type ObjectFormat, TargetInfo } from "./target-info.ts";
 export { type Arch, type Os, parseTriple, type Triple } from "./triple.ts";
 export * as x86_64 from "./x86_64/index.ts";
+export * as aarch64 from "./aarch64/index.ts";

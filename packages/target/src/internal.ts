@@ -2,3 +2,4 @@
 export * from "./x86_64/cond.ts";
 export { Field, NONE, type OperandSpec, type X64Form, XMM } from "./x86_64/form.ts";
 export * from "./x86_64/registers.ts";
+export * as a64 from "./aarch64/internal.ts";

@@ -1,4 +1,5 @@
 import type { ScalarName } from "@rucc/base";
+import { AAPCS64 } from "./aarch64/conventions.ts";
 import type { Convention } from "./convention.ts";
 import type { Arch, Os, Triple } from "./triple.ts";
 import { SYSV, WIN64 } from "./x86_64/conventions.ts";
@@ -6,8 +7,9 @@ import { SYSV, WIN64 } from "./x86_64/conventions.ts";
 export type ObjectFormat = "elf" | "coff" | "mach-o";
 
 const FORMATS: Record<Os, ObjectFormat> = { linux: "elf", windows: "coff", darwin: "mach-o" };
-const CONVENTIONS: Partial<Record<Arch, Record<Os, Convention>>> = {
-  x86_64: { linux: SYSV, windows: WIN64, darwin: SYSV },
+const CONVENTIONS: Partial<Record<Arch, Partial<Record<Os, Convention>>>> = {
+  aarch64: { linux: AAPCS64 },
+  x86_64: { linux: SYSV, windows: WIN64 },
 };
 
 const COMMON_TYPES = {

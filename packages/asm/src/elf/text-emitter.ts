@@ -14,7 +14,7 @@ const SECTION_ATTRIBUTES: Record<SectionKind, string> = {
   "thread-zero": '"awT",@nobits',
   constructors: '"aw",@init_array',
   destructors: '"aw",@fini_array',
-  unwind: '"a",@unwind',
+  unwind: '"a",@progbits',
   directives: '"",@progbits',
   debug: '"",@progbits',
 };

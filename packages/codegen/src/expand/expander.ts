@@ -5,7 +5,18 @@
  * themselves worth selecting is an expansion instead. What an expansion emits is expanded in its turn.
  */
 import type { Interner } from "@rucc/base";
-import { type Block, Builder, CallFlag, type Func, GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
+import {
+  bitsOf,
+  type Block,
+  Builder,
+  CallFlag,
+  type Func,
+  GlobalSymbol,
+  type Inst,
+  NO_BLOCK,
+  NO_INST,
+  Opcode,
+} from "@rucc/ir";
 import { type Signature, signature, type Target, Type, type Value } from "@rucc/ir";
 import { OPCODE_COUNT } from "@rucc/ir/internal";
 import type { Convention } from "@rucc/target";
@@ -153,6 +164,14 @@ export class Expander extends Builder {
   /** An operation with a constant right operand. */
   withConstant(opcode: Opcode, left: Value, right: number | bigint): Value {
     return this.binary(opcode, left, this.int(this.typeOf(left), right));
+  }
+
+  /** A constant stays a constant. */
+  extend(value: Value, type: Type, signed: boolean): Value {
+    const { func } = this;
+    if (func.opcode(value) !== Opcode.Const) return this.convert(signed ? Opcode.SExt : Opcode.ZExt, type, value);
+    const bits = func.constantBits(value);
+    return this.int(type, signed ? BigInt.asIntN(bitsOf(func.type(value)), bits) : bits);
   }
 
   /** Returns the branch. */

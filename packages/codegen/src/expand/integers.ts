@@ -3,15 +3,15 @@ import { bitsOf, IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
 import type { Expand, Expander } from "./expander.ts";
 
-const SIGNED = new Set([Opcode.SDiv, Opcode.SRem, Opcode.SMin, Opcode.SMax, Opcode.SMulHi]);
+const SIGNED = new Set([Opcode.SDiv, Opcode.SRem, Opcode.SMin, Opcode.SMax, Opcode.SMulHi, Opcode.AShr]);
 
 function extension(opcode: Opcode): Opcode {
   return SIGNED.has(opcode) ? Opcode.SExt : Opcode.ZExt;
 }
 
-/** Does a narrow division, minimum or maximum in 32 bits. */
+/** Does a narrow division, right shift, minimum or maximum in 32 bits. */
 export const widenBinary: Expand = (b, { opcode, type, args }) => {
-  const [left, right] = args.map((arg) => b.convert(extension(opcode), Type.I32, arg));
+  const [left, right] = args.map((arg) => b.extend(arg, Type.I32, SIGNED.has(opcode)));
   return b.convert(Opcode.Trunc, type, b.binary(opcode, left, right));
 };
 

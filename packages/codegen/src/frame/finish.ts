@@ -109,9 +109,9 @@ export class Finisher {
     return inst;
   }
 
-  /** Emits an instruction with one register and an address. */
-  access(form: InstForm, reg: PhysReg, base: PhysReg, displacement: number): void {
-    this.emit(form, reg);
+  /** Emits an instruction with one register, or a pair, and an address. */
+  access(form: InstForm, reg: PhysReg, base: PhysReg, displacement: number, second?: PhysReg): void {
+    this.emit(form, reg, second);
     this.func.addAddress(this.address.set(AddressKind.Fixed, base, displacement));
   }
 

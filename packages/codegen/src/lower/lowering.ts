@@ -127,7 +127,12 @@ export class Lowering {
     selection.moveTo(inst);
     if (selection.optimises) selection.ties.visit(inst);
     const { target } = selection;
-    if (target.select(inst) || this.matcher.select(inst) || target.calls.select(inst) || target.selectUnmatched(inst))
+    if (
+      target.select(inst) ||
+      this.matcher.select(inst) ||
+      target.calls.select(inst) ||
+      target.selectUnmatched?.(inst) === true
+    )
       return;
     throw selection.unsupported(`${opcodeName(func.opcode(inst))} on ${typeName(patternType(func, inst))}`);
   }

@@ -26,7 +26,7 @@ import { UpperBits } from "./upper-bits.ts";
 export interface TargetSelection {
   readonly calls: Calls;
   /** Starts on a function. */
-  begin(): void;
+  begin?(): void;
   /** Emits the instructions that put a constant, or a value plus one, in a new register. They may change the flags. */
   materialize(constant: Value): mir.VReg;
   /** The same for an integer that is not in the IR. */
@@ -36,7 +36,7 @@ export interface TargetSelection {
   /** Selects an operation that has no rules, and says whether it could. */
   select(inst: Inst): boolean;
   /** The same for rare operations. It is asked after the rules, so that common ones do not pay for it. */
-  selectUnmatched(inst: Inst): boolean;
+  selectUnmatched?(inst: Inst): boolean;
 }
 
 const MAX_LOOK_THROUGH = 4;
@@ -89,7 +89,7 @@ export class Selection {
     this.survey.begin(func);
     this.upperBits.begin(func);
     this.target.calls.begin();
-    this.target.begin();
+    this.target.begin?.();
     this.optimises = level > 0;
     if (this.optimises) {
       this.flow.run(func);

@@ -4,32 +4,31 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { CompileError } from "@rucc/base";
-import { parseTriple } from "@rucc/target";
+import { hostTriple } from "@rucc/module/internal";
 import { attempt } from "../files.ts";
 import type { Options } from "../options.ts";
+import { isForHost } from "../toolchain.ts";
 import { dieBy } from "./signal.ts";
 
 /** A terminal sends these to the program as well, which decides what becomes of both. */
 const FROM_TERMINAL = ["SIGINT", "SIGQUIT"] as const;
 const FORWARDED = ["SIGTERM", "SIGHUP"] as const;
 
-const FOR_WINDOWS = "a program for Windows does not run on this host; give --interpret";
-
 export function runNatively(
   options: Options,
   argv: readonly string[],
   build: (options: Options) => void,
 ): Promise<number> {
-  if (process.platform !== "linux" || process.arch !== "x64")
-    throw new CompileError("rucc runs programs natively only on x86-64 Linux; give --interpret");
-  if (parseTriple(options.target ?? "")?.os === "windows") throw new CompileError(FOR_WINDOWS);
+  if (process.platform !== "linux")
+    throw new CompileError("rucc runs programs natively only on Linux; give --interpret");
+  if (options.target !== undefined && !isForHost(options.target))
+    throw new CompileError(`a program for ${options.target} does not run on this host; give --interpret`);
 
   const folder = attempt("make a temporary folder", () => fs.mkdtempSync(path.join(os.tmpdir(), "rucc-")));
   try {
     const output = path.join(folder, "program");
-    build({ ...options, output });
-    // The input may have named the target itself.
-    if (fs.existsSync(`${output}.exe`)) throw new CompileError(FOR_WINDOWS);
+    // An input that names another target itself is then refused.
+    build({ ...options, output, target: hostTriple() });
     attempt(`run a program in ${os.tmpdir()} (TMPDIR names another folder)`, () => {
       fs.accessSync(output, fs.constants.X_OK);
     });

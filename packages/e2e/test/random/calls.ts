@@ -101,7 +101,7 @@ export function defineCallee(program: Program): Callee {
 
 function readUnnamed(body: Body, types: readonly Type[]): void {
   const { b, random } = body;
-  const [list, copy] = [b.slot(24, 8), b.slot(24, 8)];
+  const [list, copy] = [b.slot(32, 8), b.slot(32, 8)];
   const read = (from, some) => body.observe(...some.map((type) => b.convert(Opcode.VaArg, type, from)));
   body.statements(random.below(3));
   b.inst(Opcode.VaStart, Type.Void, [list]);

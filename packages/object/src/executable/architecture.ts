@@ -21,15 +21,14 @@ export interface Architecture {
   readonly references: Readonly<Partial<Record<RelocationKind, Reference>>>;
   /** The longest distance that code can span. */
   readonly reach: number;
-  /** The kind of table load that `relax` can turn into a direct reference. */
-  readonly relaxable: RelocationKind;
+  /** A kind of table load, and how to turn one into a direct reference. */
+  readonly relaxation?: { readonly kind: RelocationKind; apply(file: ByteBuffer, field: number): void };
   readonly stubSize: number;
   /** What fills the gaps in code. */
   readonly trap: number;
 
   /** Fills in the field at `field`, whose address is `place`. Returns false if `target` is out of its reach. */
   patch(file: ByteBuffer, field: number, kind: RelocationKind, target: number, place: number): boolean;
-  relax(file: ByteBuffer, field: number): void;
   /** Appends code, for the address `place`, that jumps to the address held at `slot`. */
   writeStub(out: ByteBuffer, place: number, slot: number): void;
   /** The distance from the thread pointer to the executable's own thread-locals. */

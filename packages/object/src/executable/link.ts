@@ -2,6 +2,7 @@
 import { CompileError } from "@rucc/base";
 import { encodeUtf8 } from "@rucc/base/internal";
 import type { ObjectFile } from "../object-file.ts";
+import { AARCH64 } from "./aarch64.ts";
 import type { Architecture } from "./architecture.ts";
 import { DynamicTables } from "./dynamic.ts";
 import { Binding, SectionType, StringTable, SYMBOL_SIZE, WORD } from "./format.ts";
@@ -16,15 +17,16 @@ import { X86_64 } from "./x86_64.ts";
 export interface LinkOptions {
   /** The C library and any others, in the order of search. The executable names only those that it needs. */
   readonly libraries: readonly LibraryFile[];
-  /** As a triple spells it. By default `x86_64`. */
-  readonly arch?: string | undefined;
   /** Offer every global symbol that is not hidden to `dlsym`, and to libraries that are loaded later. */
   readonly exportAll?: boolean | undefined;
   /** Gives errors their places. */
   readonly locate?: Locate | undefined;
 }
 
-const ARCHITECTURES = new Map([["x86_64", X86_64]]);
+const ARCHITECTURES = new Map([
+  ["x86_64", X86_64],
+  ["aarch64", AARCH64],
+]);
 
 export function architectureFor(arch = "x86_64"): Architecture {
   const architecture = ARCHITECTURES.get(arch);
@@ -38,7 +40,9 @@ export function architectureFor(arch = "x86_64"): Architecture {
  * @throws CompileError for a symbol that is undefined, defined twice or out of reach, and for a damaged library.
  */
 export function linkExecutable(objects: readonly ObjectFile[], options: LinkOptions): Uint8Array {
-  const architecture = architectureFor(options.arch);
+  const architecture = architectureFor(objects.at(0)?.arch);
+  if (objects.some(({ arch }) => arch !== objects[0].arch))
+    throw new CompileError("the objects are for different architectures");
   const start = architecture.startObject();
   const all = [start, ...objects];
   const layout = new Layout(all.flatMap(({ sections }) => [...sections.values()]));

@@ -91,7 +91,7 @@ export class Relocator {
       const reference = architecture.references[kind];
       if (reference !== undefined) {
         const isRelaxed = this.isRelaxed(kind, symbol);
-        if (isRelaxed) architecture.relax(file, field);
+        if (isRelaxed) architecture.relaxation?.apply(file, field);
         const target = this.targetOf(symbol, isRelaxed ? "direct" : reference) + addend;
         const place = base === undefined ? address + offset : this.targetOf(symbols.meaning(base), "direct");
         if (!architecture.patch(file, field, kind, target, place))
@@ -135,7 +135,7 @@ export class Relocator {
   }
 
   private isRelaxed(kind: RelocationKind, symbol: LinkSymbol): boolean {
-    return kind === this.architecture.relaxable && this.isAllNear && symbol.strength > 0;
+    return kind === this.architecture.relaxation?.kind && this.isAllNear && symbol.strength > 0;
   }
 
   private bringNear(symbol: LinkSymbol): void {

@@ -1,8 +1,9 @@
 /** Executables for x86-64 Linux. Numbers are those of the System V ABI's AMD64 supplement. */
-import { Interner } from "@rucc/base";
 import { alignUp } from "@rucc/base/internal";
-import { ObjectFile, type ObjectSymbol, RelocationKind, type SymbolFacts } from "../object-file.ts";
+import { ELF_MACHINES } from "../elf-machines.ts";
+import { type ObjectSymbol, RelocationKind, type Section } from "../object-file.ts";
 import type { Architecture } from "./architecture.ts";
+import { startObject, type StartSymbols } from "./start.ts";
 
 const REACH = 2 ** 31;
 const LEA = 0x8d;
@@ -10,7 +11,7 @@ const JUMP_SIZE = 6;
 
 export const X86_64: Architecture = {
   name: "x86-64",
-  machine: 62,
+  machine: ELF_MACHINES.x86_64.number,
   pageSize: 4096,
   interpreter: "/lib64/ld-linux-x86-64.so.2",
   libraryFolders: ["/usr/local/lib", "/usr/lib", "/lib"].flatMap((lib) => [`${lib}/x86_64-linux-gnu`, `${lib}64`, lib]),
@@ -24,7 +25,6 @@ export const X86_64: Architecture = {
     [RelocationKind.ThreadOffset]: "threadOffset",
   },
   reach: REACH,
-  relaxable: RelocationKind.GotLoad,
   stubSize: 8,
   trap: 0xcc,
 
@@ -36,9 +36,12 @@ export const X86_64: Architecture = {
     return true;
   },
 
-  relax(file, field) {
-    // The opcode comes before the ModRM byte.
-    file.bytes[field - 2] = LEA;
+  relaxation: {
+    kind: RelocationKind.GotLoad,
+    apply(file, field) {
+      // The opcode comes before the ModRM byte.
+      file.bytes[field - 2] = LEA;
+    },
   },
 
   writeStub(out, place, slot) {
@@ -48,18 +51,10 @@ export const X86_64: Architecture = {
   },
 
   threadBlockOffset: (size, align) => -alignUp(size, align),
-  startObject,
+  startObject: () => startObject("x86_64", [7, 16], writeStart),
 };
 
-function startObject(): ObjectFile {
-  const object = new ObjectFile(new Interner());
-  const code = object.section(".text", "code");
-  const declare = (text: string, linkage: SymbolFacts["linkage"] = "external"): ObjectSymbol => {
-    const name = object.names.intern(text);
-    const symbol = object.symbol(name);
-    symbol.facts = { name, kind: "function", linkage, visibility: "default", threadLocal: false };
-    return symbol;
-  };
+function writeStart(code: Section, { main, init, startMain }: StartSymbols): void {
   const emit = (bytes: readonly number[], operand?: ObjectSymbol): void => {
     code.contents.append(Uint8Array.from(bytes));
     if (operand === undefined) return;
@@ -75,18 +70,8 @@ function startObject(): ObjectFile {
   emit([0x48, 0x83, 0xe4, 0xf0]); // and $-16, %rsp
   emit([0x50, 0x54]); // push %rax; push %rsp
   emit([0x45, 0x31, 0xc0]); // xor %r8d, %r8d
-  emit([0x48, 0x8b, 0x0d], declare("__libc_csu_init", "weak")); // mov init, %rcx
-  emit([0x48, 0x8b, 0x3d], declare("main")); // mov main, %rdi
-  emit([0xff, 0x15], declare("__libc_start_main")); // call
+  emit([0x48, 0x8b, 0x0d], init); // mov init, %rcx
+  emit([0x48, 0x8b, 0x3d], main); // mov main, %rdi
+  emit([0xff, 0x15], startMain); // call
   emit([0xf4]); // hlt
-  declare("_start").define(code, 0, code.size);
-
-  // A common entry in which the return address is undefined, which ends a backtrace, and an entry that uses it.
-  const unwind = object.section(".eh_frame", "unwind");
-  unwind.alignTo(8);
-  const commonEntry = [20, 0, 0, 0, 0, 0, 0, 0, 1, 0x7a, 0x52, 0, 1, 0x78, 16, 1, 0x1b];
-  unwind.contents.append(Uint8Array.from([...commonEntry, 0x0c, 7, 8, 0x07, 16, 0, 0]));
-  unwind.relocate(unwind.size + 8, RelocationKind.Relative32, code.start, 0);
-  for (const word of [20, unwind.size + 4, 0, code.size, 0, 0]) unwind.contents.u32(word);
-  return object;
 }

@@ -1,0 +1,15 @@
+import type { Block, Inst, MachineFunc } from "@rucc/mir";
+import { Flow } from "@rucc/target";
+import type { a64 } from "@rucc/target/internal";
+
+export function formOf(func: MachineFunc, inst: Inst): a64.A64Form {
+  return func.form(inst) as a64.A64Form;
+}
+
+/** Where the `b` at the end of a block goes, if it needs one: a jump, or a branch that is not taken, may fall through. */
+export function trailingJump(func: MachineFunc, block: Block): Block | undefined {
+  const { flow } = func.form(func.lastInst(block));
+  if (flow !== Flow.Jump && flow !== Flow.Branch) return undefined;
+  const target = func.successor(block, flow === Flow.Jump ? 0 : 1);
+  return target === func.nextBlock(block) ? undefined : target;
+}

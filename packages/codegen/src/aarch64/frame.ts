@@ -1,0 +1,144 @@
+/**
+ * Prologues, epilogues and stack probes.
+ *
+ * Registers are saved in pairs, and the first store lowers the stack for them all. The frame record is lowest, so the
+ * frame pointer is the stack pointer after that. Slots are reached from the stack pointer wherever it holds still, since
+ * an instruction has far more room for a positive offset.
+ */
+import { alignUp, classOfReg } from "@rucc/base/internal";
+import { type Inst, type MachineFunc, NO_BLOCK, NO_INST, Role } from "@rucc/mir";
+import { type PhysReg, RegClass } from "@rucc/target";
+import { a64 } from "@rucc/target/internal";
+import type { Finisher, TargetFrame } from "../frame/finish.ts";
+import type { SavedRegister } from "../frame/frame.ts";
+import { form } from "./forms.ts";
+
+const WORD = 8;
+/** A call stores nothing, so a caller and its leaf may each go this far untouched, and a guard page still holds. */
+const MAX_UNPROBED = 1024;
+const PROBE_STEP = 2048;
+const MAX_UNROLLED_PROBES = 8;
+/** The most that one `add` can take. */
+const MAX_STEP = 0xfff_000;
+
+/** The first is the deepest. Of a float register only the low half is kept. */
+function placeSaved(func: MachineFunc, registers: readonly PhysReg[], into: SavedRegister[]): number {
+  const own = func.framePointer ? [a64.FP, a64.LR] : func.hasCalls ? [a64.LR] : [];
+  const all = [...own, ...registers];
+  const size = alignUp(all.length * WORD, func.convention.stackAlign);
+  all.forEach((reg, index) => into.push({ reg, depth: size - index * WORD }));
+  return size;
+}
+
+/** The saved registers in ones and twos, each of one class. */
+function groups(saved: readonly SavedRegister[]): SavedRegister[][] {
+  const result: SavedRegister[][] = [];
+  for (const each of saved) {
+    const last = result.at(-1);
+    if (last?.length === 1 && classOfReg(last[0].reg) === classOfReg(each.reg)) last.push(each);
+    else result.push([each]);
+  }
+  return result;
+}
+
+/** Stores or loads a group. The deepest moves the stack pointer too. */
+function transfer(finisher: Finisher, group: readonly SavedRegister[], isStore: boolean): void {
+  const { func, frame } = finisher;
+  const [{ reg, depth }] = group;
+  const suffix = classOfReg(reg) === (RegClass.Int as number) ? "64" : "f64";
+  const second = group.at(1)?.reg;
+  if (depth === frame.savedDepth) {
+    const name = `${isStore ? "push" : "pop"}${second === undefined ? "" : "_pair"}_${suffix}`;
+    func.setImmediate(finisher.emit(form(name), reg, second), isStore ? -depth : depth);
+  } else {
+    const name = `${isStore ? "st" : "ld"}${second === undefined ? "r" : "p"}_${suffix}`;
+    finisher.access(form(name), reg, a64.SP, frame.savedDepth - depth, second);
+  }
+}
+
+function moveStack(finisher: Finisher, bytes: number): void {
+  for (let rest = Math.abs(bytes); rest > 0;) {
+    const step = rest < 0x1000 ? rest : Math.min(rest & ~0xfff, MAX_STEP);
+    finisher.access(form("lea"), a64.SP, a64.SP, Math.sign(bytes) * step);
+    rest -= step;
+  }
+}
+
+function probeNext(finisher: Finisher, bytes: number): void {
+  moveStack(finisher, -bytes);
+  finisher.emit(form("probe"));
+}
+
+function prologue(finisher: Finisher): void {
+  const { func, frame } = finisher;
+  const size = frame.depth - frame.savedDepth;
+  const steps = Math.floor(size / PROBE_STEP);
+  const loops = func.framePointer && steps > MAX_UNROLLED_PROBES;
+  const body = func.entry;
+  if (loops) {
+    func.placeBlock(func.createBlock(), NO_BLOCK);
+    func.setFrequency(func.entry, func.frequency(body));
+    finisher.moveTo(func.entry, NO_INST, Role.Prologue);
+  }
+  for (const group of groups(frame.saved)) transfer(finisher, group, true);
+  if (func.framePointer) finisher.access(form("lea"), a64.FP, a64.SP, 0);
+  if (loops) {
+    probeInLoop(finisher, steps);
+    finisher.moveTo(body, func.firstInst(body), Role.Prologue);
+  } else {
+    for (let step = 0; step < steps; step++) probeNext(finisher, PROBE_STEP);
+  }
+  if (size % PROBE_STEP > MAX_UNPROBED) probeNext(finisher, size % PROBE_STEP);
+  else moveStack(finisher, -(size % PROBE_STEP));
+}
+
+/** Ends the new entry block with a loop that leads to the old one. */
+function probeInLoop(finisher: Finisher, steps: number): void {
+  const { func } = finisher;
+  const body = func.nextBlock(func.entry);
+  const loop = func.createBlock();
+  func.placeBlock(loop, func.entry);
+  func.setImmediate(finisher.emit(form("mov_i_32"), a64.SCRATCH), steps);
+  finisher.emit(form("b"));
+  func.addEdge(func.entry, loop);
+
+  finisher.moveTo(loop, NO_INST, Role.Prologue);
+  probeNext(finisher, PROBE_STEP);
+  func.setImmediate(finisher.emit(form("sub_ri_32"), a64.SCRATCH), 1);
+  finisher.emit(form("cbnz_32"), a64.SCRATCH);
+  func.addEdge(loop, loop);
+  func.addEdge(loop, body);
+}
+
+function epilogue(finisher: Finisher): void {
+  const { func, frame } = finisher;
+  const size = frame.depth - frame.savedDepth;
+  if (func.framePointer && (size > 0 || func.dynamicStack)) finisher.access(form("lea"), a64.SP, a64.FP, 0);
+  else moveStack(finisher, size);
+  for (const group of groups(frame.saved).reverse()) transfer(finisher, group, false);
+}
+
+/** `set_stack` is the only pseudo-instruction. The outgoing area stays below whatever `alloca` has taken. */
+function expandPseudo(finisher: Finisher, inst: Inst): void {
+  const { func, frame } = finisher;
+  finisher.access(form("lea"), a64.SP, func.reg(func.firstOperand(inst)), -frame.outgoingSize);
+  finisher.emit(form("probe"));
+}
+
+export function createFrame(): TargetFrame {
+  return {
+    stackPointer: a64.SP,
+    framePointer: a64.FP,
+    copy: [form("mov_r_64"), form("fmov_r")],
+    load: [form("ldr_64"), form("ldr_128")],
+    store: [form("str_64"), form("str_128")],
+    framePointerDepth: (_, frame) => frame.savedDepth,
+    maxSpillsWithoutFramePointer: () => Infinity,
+    placeSaved,
+    alignsLeaf: () => true,
+    prefersFramePointer: (func) => func.dynamicStack,
+    prologue,
+    epilogue,
+    expandPseudo,
+  };
+}
