@@ -66,6 +66,7 @@ define(Opcode.Bswap, { operands: ["T"], results: ["T"], T: MULTIBYTE });
 define([Opcode.SAddOverflow, Opcode.UMulOverflow], { operands: ["T", "T"], results: ["T", I1], T: INTEGER });
 define([Opcode.FAdd, Opcode.CopySign], { operands: ["T", "T"], results: ["T"], T: FLOAT });
 define([Opcode.FNeg, Opcode.Nearest], { operands: ["T"], results: ["T"], T: FLOAT });
+define(Opcode.Fma, { operands: ["T", "T", "T"], results: ["T"], T: FLOAT });
 
 define([Opcode.Trunc, Opcode.SExt], { operands: ["T"], results: ["R"], T: INTEGER, R: INTEGER });
 define([Opcode.FPromote, Opcode.FDemote], { operands: ["T"], results: ["R"], T: FLOAT, R: FLOAT });
@@ -92,6 +93,7 @@ define([Opcode.Prefetch, Opcode.LifetimeEnd], { operands: [Ptr], results: [] });
 define([Opcode.MemCopy, Opcode.MemMove], { operands: [Ptr, Ptr, I64], results: [] });
 define(Opcode.MemSet, { operands: [Ptr, I8, I64], results: [] });
 define(Opcode.Alloca, { operands: [I64], results: [Ptr] });
+define(Opcode.StackGuard, { operands: [], results: [I64] });
 define(Opcode.StackSave, { operands: [], results: [Ptr] });
 define([Opcode.StackRestore, Opcode.VaStart], { operands: [Ptr], results: [] });
 define(Opcode.VaStruct, { operands: [Ptr, Ptr], results: [] });

@@ -63,6 +63,8 @@ export enum Opcode {
   FTrunc,
   Nearest,
 
+  Fma,
+
   Trunc,
   ZExt,
   SExt,
@@ -86,6 +88,7 @@ export enum Opcode {
 
   // From here on an instruction runs even when nothing uses its result.
   VolatileLoad,
+  StackGuard,
   Store,
   VolatileStore,
   AtomicLoad,
@@ -141,7 +144,7 @@ const IRREGULAR_NAMES = new Map([
 
 /** The operation's name in the text form. */
 export function opcodeName(opcode: Opcode): string {
-  const words = /(?<=.)(?=Overflow|Load|Store|Rmw|Address|Save|Restore|If|Indirect)|(?<=^Va|^Lifetime)/g;
+  const words = /(?<=.)(?=Overflow|Load|Store|Rmw|Address|Save|Restore|If|Indirect|Guard)|(?<=^Va|^Lifetime)/g;
   return IRREGULAR_NAMES.get(opcode) ?? Opcode[opcode].replace(words, "_").toLowerCase();
 }
 

@@ -9,7 +9,7 @@ const TYPES = [...INTEGERS, Type.F32, Type.F64, Type.Ptr];
 const FLOATS = [0, -0, 1, -1, 0.1, -0.5, 2.5, 255.9, 3e9, 2 ** 31, -(2 ** 31), 2 ** 63, 1e-42, 5e-324, 1e38, 1e308];
 FLOATS.push(Infinity, -Infinity, NaN);
 const CONDITIONS = { [Opcode.Icmp]: IntCond.Ule + 1, [Opcode.Fcmp]: FloatCond.Uno + 1 };
-const LEFT_TO_THE_MACHINE = [Opcode.FRem, Opcode.CopySign, Opcode.Sqrt, Opcode.Nearest];
+const LEFT_TO_THE_MACHINE = [Opcode.FRem, Opcode.CopySign, Opcode.Sqrt, Opcode.Nearest, Opcode.Fma];
 
 const opcodes = Array.from({ length: Opcode.Concat + 1 }, (_, opcode) => opcode).filter(
   (opcode) => formOf(opcode).results.length === 1 && opcode !== Opcode.Select && !LEFT_TO_THE_MACHINE.includes(opcode),

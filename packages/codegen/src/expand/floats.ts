@@ -8,6 +8,7 @@ const LIBM = new Map([
   [Opcode.Ceil, "ceil"],
   [Opcode.FTrunc, "trunc"],
   [Opcode.Nearest, "nearbyint"],
+  [Opcode.Fma, "fma"],
 ]);
 
 /** By type from f32 on: what libm adds to a function's name, and the runtime's name for the type. */
@@ -75,7 +76,7 @@ export function conversions(hasUnsigned: boolean): Expansion[] {
   ];
 }
 
-/** For `frem` and the roundings, by default at every type. */
+/** For `frem`, `fma` and the roundings, by default at every type. */
 export function libm(opcodes: readonly Opcode[], types?: readonly Type[]): Expansion {
   return { opcodes, types, expand: callLibm };
 }

@@ -1,11 +1,12 @@
 /** What baseline x86-64 has no instructions for. */
 import { Opcode, Type } from "@rucc/ir";
-import type { Convention } from "@rucc/target";
+import { type Convention, x86_64 } from "@rucc/target";
 import { divideByConstant } from "../expand/division.ts";
 import type { Expansion } from "../expand/expander.ts";
 import { conversions, libm } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
+import { GUARD_IN_VARIABLE } from "../expand/stack-protector.ts";
 import { varargs } from "../expand/varargs.ts";
 import { WIDE_FLOATS } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
@@ -28,7 +29,7 @@ export function expansions(platform: Convention, optimises: boolean): Expansion[
   return [
     ...WIDE_INTEGERS,
     ...conversions(false),
-    libm(ROUNDINGS),
+    libm([...ROUNDINGS, Opcode.Fma]),
     ...WIDE_FLOATS,
     ...(optimises ? OPTIMISATIONS : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
@@ -51,6 +52,7 @@ export function expansions(platform: Convention, optimises: boolean): Expansion[
     { opcodes: [Opcode.MemSet], expand: fillMemory },
     { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
     { opcodes: [Opcode.Alloca], expand: allocateOnStack(platform.stackAlign) },
+    ...(platform === x86_64.WIN64 ? [GUARD_IN_VARIABLE] : []),
     ...varargs(nextArgument),
   ];
 }

@@ -91,6 +91,10 @@ family(
   FLOATS,
   (opcode, type) => (body, next) => body.loosen(body.b.unary(opcode, next(type))),
 );
+family([Opcode.Fma], FLOATS, (opcode, type) => (body, next) => {
+  const { b } = body;
+  return body.loosen(b.func.result(b.inst(opcode, type, [next(type), next(type), next(type)])));
+});
 family(
   [Opcode.FNeg, Opcode.FAbs],
   FLOATS,

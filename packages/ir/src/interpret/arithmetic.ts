@@ -143,6 +143,11 @@ export function floatOperation(opcode: Opcode, type: Type, junk: bigint, aBits: 
   return Number.isNaN(value) ? soft.encode(type, soft.NAN, junk) : floatToBits(type, value);
 }
 
+export function fusedMultiplyAdd(type: Type, junk: bigint, operands: readonly bigint[]): bigint {
+  const [a, b, c] = operands.map((bits) => soft.decode(type, bits));
+  return soft.encode(type, soft.add(soft.multiply(a, b), c), junk);
+}
+
 /** An f64 has over twice the digits of an f32, so for these operations rounding through one changes nothing. */
 function doubleOperation(opcode: Opcode, a: number, b: number): number {
   // prettier-ignore

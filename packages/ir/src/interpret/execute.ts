@@ -8,6 +8,7 @@ import {
   compareIntegers,
   convert,
   floatOperation,
+  fusedMultiplyAdd,
   integerOperation,
   modify,
   overflowOperation,
@@ -40,6 +41,7 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
   if (isConversion(opcode)) return [convert(opcode, type, func.type(inst), junk, a)];
   // prettier-ignore
   switch (opcode) {
+    case Opcode.Fma: return [fusedMultiplyAdd(type, junk, args)];
     case Opcode.Icmp: return [BigInt(compareIntegers(func.intCond(inst), width, a, b))];
     case Opcode.Fcmp: return [BigInt(compareFloats(func.floatCond(inst), type, a, b))];
     case Opcode.Select: return [a === 1n ? b : c];
@@ -50,6 +52,8 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
     // Instructions have no addresses here, so this is one that is not null and cannot be read.
     case Opcode.ReturnAddress: return [objects[0].address - 1n];
     case Opcode.Alloca: return [stack.allocate(Number(a), func.allocaAlign(inst), "an alloca")];
+    // Every access is checked here, so the guard need be no secret.
+    case Opcode.StackGuard: return [0n];
     case Opcode.StackSave: return [stack.save()];
     case Opcode.Fence:
     case Opcode.Barrier:

@@ -44,7 +44,6 @@ function splitExponent(use: Use): Value[] {
 export const LIBRARY_INTRINSICS: IntrinsicTable = {
   ...family("f:f", "sin cos tan asin acos atan sinh cosh tanh exp exp2 exp10 log log2 log10 round"),
   ...family("f:ff", "pow atan2"),
-  ...family("f:fff", "fma"),
   ...family("f:fw", "ldexp"),
   ...family("l:f", "lround llround lrint llrint"),
   minnum: direct("f:ff", inLibm("fmin")),

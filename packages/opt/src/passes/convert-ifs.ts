@@ -77,7 +77,7 @@ function costOfArm(func: Func, arm: Block): number {
 /** Divisions, and what may be a library call or a long sequence. */
 function isSlow(opcode: Opcode): boolean {
   if (opcode >= Opcode.SDiv && opcode <= Opcode.URem) return true;
-  if (opcode >= Opcode.Sqrt && opcode <= Opcode.Nearest) return true;
+  if (opcode >= Opcode.Sqrt && opcode <= Opcode.Fma) return true;
   return opcode === Opcode.FDiv || opcode === Opcode.UIToF || opcode === Opcode.FToUI || opcode === Opcode.BitReverse;
 }
 

@@ -137,7 +137,7 @@ export class ValueNumbering {
     keys[at + Key.Head] = head | ((func.immediateA(inst) >> 1) << 12);
     keys[at + Key.First] = isSwapped ? right : left;
     keys[at + Key.Second] = isSwapped ? left : right;
-    keys[at + Key.Third] = opcode === Opcode.Select ? func.arg(inst, 2) : NO_VALUE;
+    keys[at + Key.Third] = func.argCount(inst) === 3 ? func.arg(inst, 2) : NO_VALUE;
     let hash = 0;
     for (let field = 0; field < (Key.Stride as number); field++)
       hash = Math.imul(hash ^ (hash >>> 15) ^ keys[at + field], 0x9e3779b1);
