@@ -7,12 +7,12 @@ import { readAddress, typeOfAddress } from "./instructions/address.ts";
 import * as arithmetic from "./instructions/arithmetic.ts";
 import { readAtomicRmw, readCmpXchg, readFence } from "./instructions/atomic.ts";
 import { readCall, readTailCall } from "./instructions/call.ts";
-import { readBr, readIndirectBr, readPhi, readRet, readSwitch } from "./instructions/control.ts";
+import { readBr, readIndirectBr, readPhi, readResume, readRet, readSwitch } from "./instructions/control.ts";
 import { readAlloca, readLoad, readStore, readVaArg } from "./instructions/memory.ts";
 import * as tuple from "./instructions/tuple.ts";
 import { Keyword } from "./keyword.ts";
 import { type LocalKey, UNNAMED } from "./locals.ts";
-import { receive } from "./lower/passing.ts";
+import { receiveParameter } from "./lower/passing.ts";
 import type { Prototype } from "./prototype.ts";
 import { Char, isDigit, type Scanner } from "./scanner.ts";
 import { NO_EXCEPTIONS, SEPARATE_ASSEMBLY } from "./ways-out.ts";
@@ -69,7 +69,7 @@ function defineParams(body: Body, keys: readonly LocalKey[]): void {
   const take = (): Value => (last = last === NO_VALUE ? func.firstParam(func.entry) : func.nextParam(last));
   for (let index = 0; index < keys.length; index++) {
     const type = body.prototype.types[index];
-    body.locals.define(func, keys[index], type, type.legal ? take() : receive(body, type, take), func.start);
+    body.locals.define(func, keys[index], type, type.legal ? take() : receiveParameter(body, index, take), func.start);
   }
 }
 
@@ -140,6 +140,7 @@ const READERS = new Map<Keyword, (body: Body) => void>([
   [Keyword.Phi, readPhi],
   [Keyword.Ret, readRet],
   [Keyword.MustTail, readTailCall],
+  [Keyword.Resume, readResume],
   [Keyword.Switch, readSwitch],
   [Keyword.IndirectBr, readIndirectBr],
   [Keyword.Unreachable, (body) => body.builder.inst(Opcode.Unreachable, Type.Void)],
@@ -170,7 +171,7 @@ function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): 
   scanner.moveTo(start);
   if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, NO_EXCEPTIONS);
   if (keyword === Keyword.CallBr) return scanner.refuse("asm goto", start, SEPARATE_ASSEMBLY);
-  if (keyword === Keyword.AddrSpaceCast) return scanner.refuse("an address space");
+  if (keyword === Keyword.AddrSpaceCast) return scanner.refuseAddressSpace();
   if (keyword === Keyword.BlockLabel || scanner.at(Char.CloseBrace)) {
     return scanner.error("the block before this does not end in a terminator such as br or ret");
   }

@@ -7,6 +7,7 @@ import { isExpression } from "./instructions/operand.ts";
 import { Keyword, spelling } from "./keyword.ts";
 import {
   acceptByteString,
+  acceptSplat,
   readFloatBits,
   readIntegerBits,
   readMembers,
@@ -64,8 +65,9 @@ export class InitializerReader {
       }
     }
     if (scanner.acceptKeyword(Keyword.Zero)) return;
+    const start = scanner.position;
     if (type.kind >= Kind.Array) this.readAggregate(type, offset);
-    else this.readScalar(type, offset);
+    else this.write(type, this.evaluate(type), offset, start);
   }
 
   private readAggregate(type: LlvmType, offset: number): void {
@@ -76,18 +78,31 @@ export class InitializerReader {
       this.buffer.append(bytes);
       return;
     }
-    if (type.kind === Kind.Vector && type.element.bits % 8 !== 0) {
-      throw scanner.refuse("a vector in memory whose lanes are not whole bytes");
+    if (type.kind === Kind.Vector) {
+      this.readVector(type, offset);
+      return;
     }
     readMembers(scanner, types, type, (member, index) => {
       this.readAt(member, offset + memberOffset(type, index));
     });
   }
 
-  private readScalar(type: LlvmType, offset: number): void {
-    const { scanner } = this.context;
+  private readVector(type: LlvmType, offset: number): void {
+    const { scanner, types } = this.context;
+    const { element } = type;
     const start = scanner.position;
-    const { symbol, base, addend } = this.evaluate(type);
+    const leaves = types.leavesOf(type, start);
+    const splat = acceptSplat(scanner, types, type, () => this.evaluate(element));
+    const lanes = splat === undefined ? [] : leaves.map(() => splat);
+    if (splat === undefined) readMembers(scanner, types, type, () => lanes.push(this.evaluate(element)));
+    if (lanes.every(isNumber)) {
+      // Lanes may share bytes.
+      const bits = lanes.reduceRight((high, { addend }) => (high << BigInt(element.bits)) | addend, 0n);
+      this.write(type, linkTimeValue(bits), offset, start);
+    } else for (const [index, lane] of lanes.entries()) this.write(element, lane, offset + leaves[index].offset, start);
+  }
+
+  private write(type: LlvmType, { symbol, base, addend }: LinkTimeValue, offset: number, start: number): void {
     if (symbol === undefined && base === undefined) {
       if (addend === 0n) return;
       this.padTo(offset);

@@ -131,6 +131,7 @@ export enum Keyword {
   Ret,
   /** It is read together with its `ret`, so it ends a block. */
   MustTail,
+  Resume,
   Unreachable,
 
   Void,
@@ -166,6 +167,7 @@ export enum Keyword {
   UMin,
   FMax,
   FMin,
+  Splat,
   Asm,
   SignExt,
   ZeroExt,
@@ -173,6 +175,7 @@ export enum Keyword {
   SRet,
 
   Define,
+  Personality,
   Declare,
   Attributes,
   Target,
@@ -206,23 +209,24 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
       "norecurse nosync nocallback willreturn mustprogress speculatable memory argmemonly inaccessiblememonly " +
       "inaccessiblemem_or_argmemonly allockind allocsize builtin nobuiltin nomerge noduplicate convergent " +
       "nonlazybind noprofile skipprofile null_pointer_is_valid vscale_range nocf_check strictfp nosanitize_bounds " +
-      "nosanitize_coverage disable_sanitizer_instrumentation",
+      "nosanitize_coverage disable_sanitizer_instrumentation nocreateundeforpoison dead_on_return noext " +
+      "nodivergencesource optforfuzzing",
   ],
   [Keyword.UnsupportedParamAttribute, "inreg nest inalloca preallocated byref swiftself swiftasync swifterror"],
   [
     Keyword.UnsupportedFunctionAttribute,
     "naked alignstack noredzone noimplicitfloat safestack shadowcallstack speculative_load_hardening " +
       "fn_ret_thunk_extern presplitcoroutine sanitize_address sanitize_hwaddress sanitize_memory sanitize_memtag " +
-      "sanitize_thread",
+      "sanitize_thread sanitize_type sanitize_realtime sanitize_numerical_stability jumptable",
   ],
   [Keyword.StackProtector, "ssp sspstrong sspreq"],
   [Keyword.CConvention, "ccc fastcc coldcc"],
   [Keyword.Win64Convention, "win64cc"],
   [Keyword.SysVConvention, "x86_64_sysvcc"],
-  [Keyword.Exception, "invoke landingpad resume catchswitch catchpad catchret cleanuppad cleanupret personality"],
+  [Keyword.Exception, "invoke landingpad catchswitch catchpad catchret cleanuppad cleanupret"],
   [Keyword.UnsupportedType, "ppc_fp128 x86_mmx x86_amx token vscale"],
-  [Keyword.UnsupportedProperty, "gc prefix prologue partition code_model"],
-  [Keyword.UnsupportedConstant, "dso_local_equivalent no_cfi ptrauth splat inrange"],
+  [Keyword.UnsupportedProperty, "gc prefix prologue partition code_model sanitize_address_dyninit"],
+  [Keyword.UnsupportedConstant, "dso_local_equivalent no_cfi ptrauth inrange"],
   [Keyword.AsmOption, "sideeffect inteldialect"],
   [Keyword.Tail, "tail notail"],
   [Keyword.Zero, "zeroinitializer undef poison"],
@@ -246,7 +250,10 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
   [Keyword.DllImport, "dllimport"],
   [Keyword.DllExport, "dllexport"],
   [Keyword.ThreadLocal, "thread_local"],
-  [Keyword.SymbolHint, "default dso_preemptable unnamed_addr local_unnamed_addr"],
+  [
+    Keyword.SymbolHint,
+    "default dso_preemptable unnamed_addr local_unnamed_addr no_sanitize_address no_sanitize_hwaddress",
+  ],
   [Keyword.ExternallyInitialized, "externally_initialized"],
   [Keyword.SourceFilename, "source_filename"],
 ];
@@ -257,13 +264,12 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
  */
 export enum Trie {
   Columns = 40,
-  /** As many as 16 bits can index. */
-  Rows = 1638,
+  Rows = 2048,
 }
 
 /** The trie's column for each byte of a word or a name, and 0 for every other byte. */
 export const WORD_COLUMN = new Uint8Array(256);
-export const KEYWORD_TRIE = new Uint16Array(Trie.Rows * Trie.Columns);
+export const KEYWORD_TRIE = new Int32Array(Trie.Rows * Trie.Columns);
 
 function buildTrie(): void {
   const inKeywords = "abcdefghijklmnopqrstuvwxyz0123456789_";

@@ -84,6 +84,21 @@ export function acceptByteString(scanner: Scanner, type: LlvmType): Uint8Array |
   return bytes;
 }
 
+/** Consumes `splat (T value)` if it comes next and `type` is a vector. `readLane` consumes the value. */
+export function acceptSplat<Lane>(
+  scanner: Scanner,
+  types: TypeTable,
+  type: LlvmType,
+  readLane: () => Lane,
+): Lane | undefined {
+  if (type.kind !== Kind.Vector || !scanner.acceptKeyword(Keyword.Splat)) return undefined;
+  scanner.expect(Char.OpenParen);
+  types.expect(type.element);
+  const lane = readLane();
+  scanner.expect(Char.CloseParen);
+  return lane;
+}
+
 /** Consumes the brackets, commas and types of an aggregate or vector constant. `readMember` consumes each value. */
 export function readMembers(
   scanner: Scanner,
@@ -109,7 +124,7 @@ export function readMembers(
 /** The error for a constant that is none of those we read. */
 export function unknownConstant(scanner: Scanner, type: LlvmType): Error {
   const keyword = scanner.keyword();
-  if (keyword === Keyword.AddrSpaceCast) return scanner.refuse("an address space");
+  if (keyword === Keyword.AddrSpaceCast) return scanner.refuseAddressSpace();
   if (keyword === Keyword.UnsupportedConstant) return scanner.refuse(`the constant '${scanner.text()}'`);
   return scanner.expected(`a value of type ${type.text()}`);
 }

@@ -4,7 +4,8 @@
  * They are interned in a trie that is walked as the parameters are read, so calls of one shape share one signature.
  */
 import { type ConventionName, type Extension, memory, type Param, scalar, type ScalarParam } from "@rucc/ir";
-import { type Signature, SRET, Type } from "@rucc/ir";
+import { type Module, type Signature, SRET, Type } from "@rucc/ir";
+import { arraysOnStack } from "./aarch64-arrays.ts";
 import { Keyword } from "./keyword.ts";
 import { Char, type Scanner } from "./scanner.ts";
 import type { TypeTable } from "./type-table.ts";
@@ -14,6 +15,8 @@ export enum Passing {
   Plain,
   SignExtended,
   ZeroExtended,
+  /** An array that is aligned to 16 if it goes on the stack. */
+  StackAligned,
   Sret,
   /** Not a parameter: the `...` after the named ones. */
   Ellipsis,
@@ -56,6 +59,8 @@ export class Prototype {
   /** Whether every argument is one value that is passed as it is held. */
   readonly plain: boolean;
   signature: Signature | undefined = undefined;
+  /** The arrays that the signature passes as structs, by index. */
+  structs: ReadonlyMap<number, Param> | undefined = undefined;
 
   /** The steps are the result and then the parameters. */
   constructor(steps: readonly Step[]) {
@@ -76,11 +81,13 @@ export class Prototype {
 export class Prototypes {
   private readonly scanner: Scanner;
   private readonly types: TypeTable;
+  private readonly module: Module;
   private readonly roots: Readonly<Record<ConventionName | "default", Step>>;
   private readonly byValue: Param[] = [];
   private readonly byValueIndex = new Map<string, Passing>();
 
-  constructor(scanner: Scanner, types: TypeTable) {
+  constructor(scanner: Scanner, types: TypeTable, module: Module) {
+    this.module = module;
     this.scanner = scanner;
     this.types = types;
     const root = (convention?: ConventionName): Step => new Step(undefined, types.void, Passing.Plain, convention);
@@ -118,8 +125,8 @@ export class Prototypes {
   }
 
   private checked(type: LlvmType, passing: Passing, position: number): Passing {
-    if (passing === Passing.Plain || type.kind === (passing < Passing.Sret ? Kind.Integer : Kind.Pointer))
-      return passing;
+    const kind = passing === Passing.StackAligned ? Kind.Array : passing < Passing.Sret ? Kind.Integer : Kind.Pointer;
+    if (passing === Passing.Plain || type.kind === kind) return passing;
     throw this.scanner.error(`these attributes do not apply to ${type.text()}`, position);
   }
 
@@ -139,10 +146,33 @@ export class Prototypes {
       else if (scanner.acceptKeyword(Keyword.SRet)) {
         this.readTypeArgument();
         passing = Passing.Sret;
-      } else if (keyword === Keyword.UnsupportedParamAttribute) throw scanner.refuse(`the attribute ${scanner.text()}`);
-      else break;
+      } else if (
+        keyword === Keyword.UnsupportedFunctionAttribute &&
+        this.isAArch64() &&
+        scanner.text() === "alignstack"
+      ) {
+        if (this.readStackAlignment() === 16) passing = Passing.StackAligned;
+      } else if (keyword === Keyword.UnsupportedParamAttribute || keyword === Keyword.UnsupportedFunctionAttribute) {
+        throw scanner.refuse(`the attribute ${scanner.text()}`, scanner.position, "use the C convention");
+      } else break;
     }
     return copied === undefined ? passing : this.passByValue(copied, align, start);
+  }
+
+  private isAArch64(): boolean {
+    return /^(aarch64|arm64)-/.test(this.module.triple ?? "");
+  }
+
+  /** Consumes `alignstack(N)`. Every argument on the stack is aligned to 8 anyway. */
+  private readStackAlignment(): number {
+    const { scanner } = this;
+    const start = scanner.position;
+    scanner.advance();
+    scanner.expect(Char.OpenParen);
+    const align = scanner.readAlignment();
+    scanner.expect(Char.CloseParen);
+    if (align > 16) throw scanner.refuse("an argument aligned beyond 16 bytes", start, "pass a pointer");
+    return align;
   }
 
   private readTypeArgument(): LlvmType {
@@ -200,11 +230,21 @@ export class Prototypes {
   private lower(prototype: Prototype, position: number): Signature {
     const { result, types, passings } = prototype;
     const results = result.kind === Kind.Void ? [] : this.scalarsOf(result, prototype.resultPassing, position);
+    if (!prototype.plain && this.isAArch64()) {
+      const args = types.map((type, index) => ({
+        carriers: passings[index] >= Passing.Sret ? [] : this.piecesOf(type, position).map(carrierOf),
+        isArray: type.kind === Kind.Array,
+        isAligned: passings[index] === Passing.StackAligned,
+      }));
+      prototype.structs = arraysOnStack(args);
+    }
     const params: Param[] = [];
     let namedCount = prototype.namedCount === 0 ? 0 : undefined;
     for (let index = 0; index < types.length; index++) {
       const passing = passings[index];
-      if (passing >= Passing.FirstByValue) params.push(this.byValue[passing - Passing.FirstByValue]);
+      const struct = prototype.structs?.get(index);
+      if (struct !== undefined) params.push(struct);
+      else if (passing >= Passing.FirstByValue) params.push(this.byValue[passing - Passing.FirstByValue]);
       else if (passing !== Passing.Sret) params.push(...this.scalarsOf(types[index], passing, position));
       else if (index === 0 && result.kind === Kind.Void) params.push(SRET);
       else throw this.scanner.refuse("sret on a later parameter or together with a result", position);
@@ -214,18 +254,19 @@ export class Prototypes {
   }
 
   private scalarsOf(type: LlvmType, passing: Passing, position: number): ScalarParam[] {
-    const extension = passing === Passing.Plain || type.scalar > Type.I16 ? "none" : EXTENSIONS[passing];
+    const extension = type.kind !== Kind.Integer || type.scalar > Type.I16 ? "none" : EXTENSIONS[passing];
     return this.piecesOf(type, position).map((piece) => scalar(carrierOf(piece), extension));
   }
 
   /** The scalars and whole vectors that a value is passed as. */
   piecesOf(type: LlvmType, position: number): LlvmType[] {
     if (this.types.leavesOf(type, position).length === 0) return [];
+    this.types.refuseWide(type, "as an argument or a result", position);
     if (type.kind === Kind.Struct) return type.fields.flatMap((field) => this.piecesOf(field, position));
     if (type.kind === Kind.Array)
       return new Array<LlvmType[]>(type.count).fill(this.piecesOf(type.element, position)).flat();
     if (type.kind === Kind.Vector && carrierOf(type) === Type.Void) {
-      throw this.scanner.refuse(`${type.text()} as an argument or a result`, position);
+      throw this.scanner.refuse(`${type.text()} as an argument or a result`, position, "pass it through a pointer");
     }
     return [type];
   }
@@ -236,6 +277,8 @@ const EXTENSIONS: readonly Extension[] = ["none", "sext", "zext"];
 /** The IR type that travels in the register that LLVM would use for a scalar or a vector, or Void if there is none. */
 export function carrierOf(type: LlvmType): Type {
   if (type.kind !== Kind.Vector) return type.scalar;
-  if (type.count === 1 || type.element.odd || type.element.bits === 1) return Type.Void;
-  return type.bits === 64 ? Type.F64 : type.bits === 128 ? Type.V128 : Type.Void;
+  if (type.element.odd || type.element.bits === 1 || type.element.bits > 64 || type.bits > 128) return Type.Void;
+  if (type.count === 1) return type.element.scalar;
+  // LLVM adds lanes to a short vector until it fills a register.
+  return type.bits === 64 ? Type.F64 : Type.V128;
 }

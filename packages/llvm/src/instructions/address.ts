@@ -6,25 +6,37 @@ import { fitsInt32, isPowerOfTwo, lowestBit } from "@rucc/base/internal";
 import { Opcode, Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
 import { readSmallLiteral } from "../literal.ts";
+import type { Operand, Tuple } from "../locals.ts";
 import { resize, shiftBy, spreadSign, withConstant } from "../lower/integer.ts";
 import { Char, isSmall, Limit, type Scanner } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
-import { readScalar } from "./operand.ts";
+import { readOperand, readScalar, readTuple } from "./operand.ts";
 
 /** Constant offsets are summed only while a double holds them exactly. */
 const MAX_FOLDED_OFFSET = 2 ** 50;
 
 /** Consumes what follows the keyword and its flags: the type, the base and the indices. */
-export function readAddress(body: Body): Value {
+export function readAddress(body: Body): Operand {
   const { scanner, types, builder } = body;
   let type = types.read();
   types.sizeOf(type, builder.position);
   scanner.expect(Char.Comma);
-  readScalarType(body, Kind.Pointer);
+  const baseType = readTypeOf(body, Kind.Pointer);
+  if (baseType.kind === Kind.Vector) return readLaneIndices(body, readTuple(body, baseType), type, true);
   let address = readScalar(body, types.ptr);
   let offset = 0;
   for (let first = true; scanner.continues(); first = false) {
-    const indexType = readScalarType(body, Kind.Integer);
+    const indexType = readTypeOf(body, Kind.Integer);
+    if (indexType.kind === Kind.Vector) {
+      const base = addOffset(body, address, offset);
+      return readLaneIndices(
+        body,
+        body.types.leavesOf(indexType, builder.position).map(() => base),
+        type,
+        first,
+        indexType,
+      );
+    }
     if (!first && type.kind === Kind.Struct) {
       const field = readFieldIndex(scanner, type);
       offset += type.offsets[field];
@@ -42,12 +54,53 @@ export function readAddress(body: Body): Value {
   return addOffset(body, address, offset);
 }
 
-function readScalarType(body: Body, kind: Kind): LlvmType {
+export function typeOfAddress({ types }: Body, address: Operand): LlvmType {
+  return typeof address === "number" ? types.ptr : types.sequence(Kind.Vector, address.length, types.ptr);
+}
+
+/**
+ * Consumes the remaining indices once the result is known to be a vector. A scalar index applies to every lane.
+ * `pending` is the type of the next index, if that has been consumed.
+ */
+function readLaneIndices(body: Body, bases: Tuple, outer: LlvmType, isFirst: boolean, pending?: LlvmType): Tuple {
+  const { scanner, types, func } = body;
+  const readNext = (): LlvmType | undefined => (scanner.continues() ? readTypeOf(body, Kind.Integer) : undefined);
+  let addresses = bases;
+  let type = outer;
+  for (
+    let indexType = pending ?? readNext(), first = isFirst;
+    indexType !== undefined;
+    indexType = readNext(), first = false
+  ) {
+    const start = scanner.position;
+    const laneType = indexType.lane();
+    const index = readOperand(body, indexType);
+    const indices = typeof index === "number" ? bases.map(() => index) : index;
+    if (indices.length !== bases.length) throw scanner.error(`this index must have ${bases.length} lanes`, start);
+    if (!first && type.kind === Kind.Struct) {
+      const isUniform = func.isInt32(indices[0]) && indices.every((lane) => lane === indices[0]);
+      const field = isUniform ? func.constantLow(indices[0]) : -1;
+      if (field < 0 || field >= type.fields.length)
+        throw scanner.error(`every lane must name the same field of ${type.text()}`, start);
+      const offset = type.offsets[field];
+      addresses = addresses.map((address) => addOffset(body, address, offset));
+      type = type.fields[field];
+      continue;
+    }
+    if (!first) type = elementOf(scanner, type);
+    const size = types.sizeOf(type, start);
+    addresses = addresses.map((address, lane) => addScaled(body, address, laneType, indices[lane], size));
+  }
+  return addresses;
+}
+
+/** Consumes a type whose lanes are of this kind. */
+function readTypeOf(body: Body, kind: Kind): LlvmType {
   const start = body.scanner.position;
   const type = body.types.read();
   if (type.kind === kind && type.scalar !== Type.Void) return type;
-  if (type.kind === Kind.Vector) throw body.refuse("getelementptr on vectors");
-  if (type.kind === kind) body.types.leavesOf(type, start);
+  if (type.kind === Kind.Vector && type.element.kind === kind) return type;
+  body.types.refuseWide(type, "as an index", start);
   throw body.types.mismatch(kind === Kind.Pointer ? "ptr" : "an integer type", type, start);
 }
 

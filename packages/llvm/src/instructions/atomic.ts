@@ -1,12 +1,12 @@
 /** Atomic instructions. Floats go through integers, and what the IR cannot do at once is a loop of `cmpxchg`. */
-import { type Builder, FloatCond, IntCond, Opcode, Ordering, RmwOp, sizeOf, Type, type Value } from "@rucc/ir";
+import { type Builder, FloatCond, IntCond, Opcode, Ordering, RmwOp, Type, type Value } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
-import { reinterpret } from "../lower/cast.ts";
-import { withConstant } from "../lower/integer.ts";
+import { reinterpret, withConstant } from "../lower/integer.ts";
 import { Char, type Scanner } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
+import { type AtomicAccess, atomicAccess } from "./atomic-access.ts";
 import { readTrailingAlignment } from "./memory.ts";
 import { readScalar, readTyped } from "./operand.ts";
 
@@ -35,11 +35,31 @@ const OPERATIONS = new Map<Keyword, readonly [Kind | undefined, RmwOp | Update]>
   [Keyword.UMax, [Kind.Integer, RmwOp.UMax]],
   [Keyword.IncrementWrap, [Kind.Integer, incrementWrap]],
   [Keyword.DecrementWrap, [Kind.Integer, decrementWrap]],
-  [Keyword.FAdd, [Kind.Float, (builder, old, operand) => builder.binary(Opcode.FAdd, old, operand)]],
-  [Keyword.FSub, [Kind.Float, (builder, old, operand) => builder.binary(Opcode.FSub, old, operand)]],
+  [Keyword.FAdd, [Kind.Float, binary(Opcode.FAdd)]],
+  [Keyword.FSub, [Kind.Float, binary(Opcode.FSub)]],
   [Keyword.FMin, [Kind.Float, (builder, old, operand) => preferNumber(builder, FloatCond.Olt, old, operand)]],
   [Keyword.FMax, [Kind.Float, (builder, old, operand) => preferNumber(builder, FloatCond.Ogt, old, operand)]],
 ]);
+
+function binary(opcode: Opcode): Update {
+  return (builder, old, operand) => builder.binary(opcode, old, operand);
+}
+
+/** What the IR's own operations compute, for objects that they cannot reach. */
+const UPDATES: Readonly<Record<RmwOp, Update>> = {
+  [RmwOp.Xchg]: (_builder, _old, operand) => operand,
+  [RmwOp.Add]: binary(Opcode.Add),
+  [RmwOp.Sub]: binary(Opcode.Sub),
+  [RmwOp.And]: binary(Opcode.And),
+  [RmwOp.Or]: binary(Opcode.Or),
+  [RmwOp.Xor]: binary(Opcode.Xor),
+  [RmwOp.Nand]: (builder, old, operand) =>
+    withConstant(builder, Opcode.Xor, builder.binary(Opcode.And, old, operand), -1),
+  [RmwOp.SMin]: binary(Opcode.SMin),
+  [RmwOp.SMax]: binary(Opcode.SMax),
+  [RmwOp.UMin]: binary(Opcode.UMin),
+  [RmwOp.UMax]: binary(Opcode.UMax),
+};
 
 function incrementWrap(builder: Builder, old: Value, limit: Value): Value {
   const zero = builder.int(builder.func.type(old), 0);
@@ -58,7 +78,8 @@ function preferNumber(builder: Builder, cond: FloatCond, old: Value, operand: Va
 
 function readAtomicType(body: Body): LlvmType {
   const type = body.types.read();
-  if (!type.legal || type.bits < 8 || type.bits > 64) throw body.refuse(`an atomic access to ${type.text()}`);
+  if (!type.legal || type.bits < 8 || type.scalar === Type.F80)
+    throw body.refuse(`an atomic access to ${type.text()}`, "use an integer of 8, 16, 32, 64 or 128 bits");
   return type;
 }
 
@@ -84,9 +105,9 @@ function readOrdering(scanner: Scanner, ...forbidden: Ordering[]): Ordering {
   return ordering;
 }
 
-function readAlignment(body: Body, type: LlvmType): void {
-  const align = readTrailingAlignment(body.scanner);
-  if (align !== 0 && align < sizeOf(type.scalar)) throw body.refuse("a misaligned atomic access");
+/** Consumes the alignment, which decides how the object is reached. */
+function readAccess(body: Body, type: LlvmType, address: Value): AtomicAccess {
+  return atomicAccess(body, accessType(type), address, readTrailingAlignment(body.scanner));
 }
 
 export function readAtomicLoad(body: Body): void {
@@ -97,8 +118,7 @@ export function readAtomicLoad(body: Body): void {
   const address = readTyped(body, body.types.ptr);
   readScope(scanner);
   const ordering = readOrdering(scanner, Ordering.Release, Ordering.AcqRel);
-  readAlignment(body, type);
-  body.define(type, reinterpret(builder, builder.atomicLoad(ordering, accessType(type), address), type.scalar));
+  body.define(type, reinterpret(builder, readAccess(body, type, address).load(ordering), type.scalar));
 }
 
 export function readAtomicStore(body: Body): void {
@@ -110,8 +130,7 @@ export function readAtomicStore(body: Body): void {
   const address = readTyped(body, body.types.ptr);
   readScope(scanner);
   const ordering = readOrdering(scanner, Ordering.Acquire, Ordering.AcqRel);
-  readAlignment(body, type);
-  builder.atomicStore(ordering, reinterpret(builder, value, accessType(type)), address);
+  readAccess(body, type, address).store(ordering, reinterpret(builder, value, accessType(type)));
 }
 
 export function readFence(body: Body): void {
@@ -136,10 +155,10 @@ export function readCmpXchg(body: Body): void {
   readScope(scanner);
   const success = readOrdering(scanner);
   const failure = readOrdering(scanner, Ordering.Release, Ordering.AcqRel);
-  readAlignment(body, type);
+  const access = readAccess(body, type, address);
   const both =
     success === Ordering.Release && failure === Ordering.Acquire ? Ordering.AcqRel : Math.max(success, failure);
-  body.define(types.struct([type, types.i1]), body.builder.cmpxchg(both, address, expected, replacement));
+  body.define(types.struct([type, types.i1]), access.compareExchange(both, expected, replacement));
 }
 
 export function readAtomicRmw(body: Body): void {
@@ -156,22 +175,22 @@ export function readAtomicRmw(body: Body): void {
   const operand = readScalar(body, type);
   readScope(scanner);
   const ordering = readOrdering(scanner);
-  readAlignment(body, type);
+  const access = readAccess(body, type, address);
 
-  const access = accessType(type);
-  if (typeof how === "number") {
-    const old = builder.atomicRmw(how, ordering, address, reinterpret(builder, operand, access));
+  const bits = accessType(type);
+  if (typeof how === "number" && access.modify !== undefined) {
+    const old = access.modify(how, ordering, reinterpret(builder, operand, bits));
     body.define(type, reinterpret(builder, old, type.scalar));
     return;
   }
-  const retry = builder.createBlock([access]);
+  const retry = builder.createBlock([bits]);
   const done = builder.createBlock();
-  builder.jump({ block: retry, args: [builder.atomicLoad(Ordering.Relaxed, access, address)] });
+  builder.jump({ block: retry, args: [access.load(Ordering.Relaxed)] });
   builder.moveTo(retry);
   const expected = body.func.firstParam(retry);
   const old = reinterpret(builder, expected, type.scalar);
-  const updated = reinterpret(builder, how(builder, old, operand), access);
-  const [found, replaced] = builder.cmpxchg(ordering, address, expected, updated);
+  const updated = reinterpret(builder, (typeof how === "number" ? UPDATES[how] : how)(builder, old, operand), bits);
+  const [found, replaced] = access.compareExchange(ordering, expected, updated);
   builder.brIf(replaced, done, { block: retry, args: [found] });
   builder.moveTo(done);
   body.define(type, old);

@@ -1,21 +1,23 @@
 /** Reads the operands of instructions. A constant expression becomes the instructions that it spells. */
-import { Opcode, Type, type Value } from "@rucc/ir";
+import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import {
   acceptByteString,
+  acceptSplat,
   readFloatBits,
   readIntegerBits,
   readMembers,
   readSmallLiteral,
   unknownConstant,
 } from "../literal.ts";
-import { type Operand, partsOf, type Tuple } from "../locals.ts";
+import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
 import { cast } from "../lower/cast.ts";
-import { integerBinary } from "../lower/integer.ts";
-import { Char, isSmall } from "../scanner.ts";
+import { integerBinary, integerCompare } from "../lower/integer.ts";
+import { wideBinary, wideConstant } from "../lower/wide.ts";
+import { Char, isSmall, type Scanner } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
-import { readAddress } from "./address.ts";
+import { readAddress, typeOfAddress } from "./address.ts";
 
 export function readOperand(body: Body, type: LlvmType): Operand {
   return type.scalar === Type.Void ? readTuple(body, type) : readScalar(body, type);
@@ -37,7 +39,7 @@ export function readIntegerType(body: Body): LlvmType {
   const start = body.scanner.position;
   const type = body.types.read();
   if (type.kind !== Kind.Integer) throw body.types.mismatch("an integer type", type, start);
-  if (type.scalar === Type.Void) body.types.leavesOf(type, start);
+  body.types.refuseWide(type, "as an index, a count or the operand of a switch", start);
   return type;
 }
 
@@ -66,7 +68,13 @@ function readRareConstant(body: Body, type: LlvmType): Value {
   if (keyword === Keyword.BlockAddress && type.kind === Kind.Pointer) {
     return func.symbolAddress(body.context.globals.readBlockAddress());
   }
+  if (keyword === Keyword.Icmp && type === body.types.i1) return readComparison(body);
   if (!isExpression(keyword, type)) throw unknownConstant(scanner, type);
+  return readWholeExpression(body, keyword, type) as Value;
+}
+
+function readWholeExpression(body: Body, keyword: Keyword, type: LlvmType): Operand {
+  const { scanner } = body;
   scanner.advance();
   scanner.skipFlags();
   if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
@@ -78,35 +86,89 @@ function readRareConstant(body: Body, type: LlvmType): Value {
   return value;
 }
 
+/** Consumes `icmp ne (ptr @weak, ptr null)`, which LLVM wrote until version 19. */
+function readComparison(body: Body): Value {
+  const { scanner, types } = body;
+  scanner.advance();
+  const cond = readIntCond(scanner);
+  scanner.expect(Char.OpenParen);
+  scanner.enter();
+  const start = scanner.position;
+  const type = types.read();
+  if (type.scalar === Type.Void || type.kind === Kind.Float)
+    throw types.mismatch("an integer type or ptr", type, start);
+  const left = readScalar(body, type);
+  scanner.expect(Char.Comma);
+  const right = readTyped(body, type);
+  scanner.leave();
+  scanner.expect(Char.CloseParen);
+  return integerCompare(body.builder, cond, type, left, right);
+}
+
+export function readIntCond(scanner: Scanner): IntCond {
+  const keyword = scanner.keyword();
+  if (keyword < Keyword.Eq || keyword > Keyword.Ule) throw scanner.expected("a condition such as eq or slt");
+  scanner.advance();
+  return IntCond.Eq + keyword - Keyword.Eq;
+}
+
 /** Whether a constant expression of this type can start with the keyword. */
 export function isExpression(keyword: Keyword, type: LlvmType): boolean {
+  if (keyword === Keyword.Icmp) return type.scalar === Type.I1;
+  if (keyword === Keyword.Select) return type.scalar !== Type.Void;
   if (keyword === Keyword.GetElementPtr) return type.kind === Kind.Pointer;
   if (keyword >= Keyword.Add && keyword <= Keyword.AShr) return type.kind === Kind.Integer;
   return keyword >= Keyword.Trunc && keyword <= Keyword.Bitcast;
 }
 
-function readExpression(body: Body, keyword: Keyword, type: LlvmType): Value {
+function readExpression(body: Body, keyword: Keyword, type: LlvmType): Operand {
   const { scanner, types } = body;
-  if (keyword === Keyword.GetElementPtr) return readAddress(body);
-  if (keyword <= Keyword.AShr) {
-    const left = readTyped(body, type);
+  if (keyword === Keyword.GetElementPtr) {
+    const start = scanner.position;
+    const address = readAddress(body);
+    if (typeOfAddress(body, address) !== type) throw types.mismatch(type.text(), typeOfAddress(body, address), start);
+    return address;
+  }
+  if (keyword === Keyword.Select) {
+    const condition = readTyped(body, types.i1);
     scanner.expect(Char.Comma);
-    return integerBinary(body.builder, Opcode.Add + keyword - Keyword.Add, type, left, readTyped(body, type));
+    const ifTrue = readTyped(body, type);
+    scanner.expect(Char.Comma);
+    return body.builder.select(condition, ifTrue, readTyped(body, type));
+  }
+  if (keyword <= Keyword.AShr) {
+    const opcode = Opcode.Add + keyword - Keyword.Add;
+    types.expect(type);
+    const left = partsOf(readOperand(body, type));
+    scanner.expect(Char.Comma);
+    types.expect(type);
+    const right = partsOf(readOperand(body, type));
+    if (type.wide) return wideBinary(body, opcode, type, left, right);
+    return operandOf(
+      type,
+      left.map((lane, index) => integerBinary(body.builder, opcode, type.lane(), lane, right[index])),
+    );
   }
   const from = types.read();
   const operand = readOperand(body, from);
   scanner.expectKeyword(Keyword.To);
   types.expect(type);
-  return cast(body, keyword, from, operand, type) as Value;
+  return cast(body, keyword, from, operand, type);
 }
 
-/** Consumes a value of an aggregate or vector type. */
+/** Consumes a value of an aggregate, vector or wide integer type. */
 export function readTuple(body: Body, type: LlvmType): Tuple {
   const { scanner, types, builder } = body;
   const leaves = types.leavesOf(type, builder.position);
   if (scanner.at(Char.Percent)) return body.locals.readTuple(body.func, type);
   if (scanner.acceptKeyword(Keyword.Zero)) return leaves.map((leaf) => builder.int(leaf.type.scalar, 0));
   if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
+  if ((type.kind === Kind.Vector || type.wide) && isExpression(scanner.keyword(), type.element)) {
+    return readWholeExpression(body, scanner.keyword(), type) as Tuple;
+  }
+  if (type.wide) return wideConstant(builder, type, readIntegerBits(scanner, type));
+  const lane = acceptSplat(scanner, types, type, () => readScalar(body, type.element));
+  if (lane !== undefined) return leaves.map(() => lane);
   const bytes = acceptByteString(scanner, type);
   if (bytes !== undefined) return Array.from(bytes, (byte) => builder.int(Type.I8, byte));
   const parts: Value[] = [];

@@ -5,6 +5,7 @@ import type { Global } from "../globals.ts";
 import { type Operand, partsOf, type Tuple } from "../locals.ts";
 import type { Prototype } from "../prototype.ts";
 import { Kind, type LlvmType } from "../type.ts";
+import { withoutIntrinsic } from "../ways-out.ts";
 import { FLOAT_INTRINSICS } from "./float.ts";
 import { INTEGER_INTRINSICS } from "./integer.ts";
 import type { AnyIntrinsic, Intrinsic } from "./intrinsic.ts";
@@ -15,10 +16,11 @@ import { VECTOR_INTRINSICS } from "./vector.ts";
 
 const TABLES = [SYSTEM_INTRINSICS, INTEGER_INTRINSICS, FLOAT_INTRINSICS, LIBRARY_INTRINSICS, VECTOR_INTRINSICS];
 
-function find(context: Context, global: Global): AnyIntrinsic | undefined {
+function find(context: Context, global: Global, prototype: Prototype): AnyIntrinsic | undefined {
   const words = context.module.names.text(global.name).split(".").slice(1);
-  while (/^(n?x?v\d+)?(i|b?f|p)\d+$/.test(words.at(-1) ?? "")) words.pop();
-  const name = words.join(".").replace(/^experimental\.(?=vector|stepvector)/, "");
+  while (/^(n?x?v\d+)?(p\d+)*(i|b?f|p)\d+$/.test(words.at(-1) ?? "")) words.pop();
+  let name = words.join(".").replace(/^experimental\.(?=vector|stepvector)/, "");
+  if (name.startsWith("lifetime.") && prototype.types.length === 1) name += ".whole";
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
 
@@ -29,7 +31,7 @@ function suits({ types }: Context, intrinsic: AnyIntrinsic, prototype: Prototype
 
 /** Declares the function that an intrinsic calls, so that the module's symbols are known before any body is read. */
 export function declareLibraryFunction(context: Context, global: Global, prototype: Prototype, position: number): void {
-  const intrinsic = find(context, global);
+  const intrinsic = find(context, global, prototype);
   if (intrinsic?.libraryName === undefined || !suits(context, intrinsic, prototype)) return;
   const type = prototype.types[0].lane();
   if (type.legal) libraryFunction(context, intrinsic.libraryName(type), position);
@@ -37,10 +39,12 @@ export function declareLibraryFunction(context: Context, global: Global, prototy
 
 function check(body: Body, global: Global, prototype: Prototype): AnyIntrinsic {
   const { context } = body;
-  const intrinsic = find(context, global);
+  const intrinsic = find(context, global, prototype);
   const name = context.globals.describe(global);
-  if (intrinsic === undefined) throw body.refuse(`the intrinsic ${name}`);
+  if (intrinsic === undefined) throw body.refuse(`the intrinsic ${name}`, withoutIntrinsic(name));
   if (prototype.result.kind !== Kind.Void) body.types.leavesOf(prototype.result, body.builder.position);
+  for (const type of [prototype.result, ...prototype.types])
+    body.types.refuseWide(type, `in ${name}`, body.builder.position);
   if (!suits(context, intrinsic, prototype)) throw body.refuse(`${name} with these types`);
   global.prototype = prototype;
   return (global.intrinsic = intrinsic);

@@ -1,13 +1,24 @@
 /** The float intrinsics that need no library. */
 import { FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
-import { bitcast, reinterpret } from "../lower/cast.ts";
-import { constant, withConstant, wrap } from "../lower/integer.ts";
+import { bitcast } from "../lower/cast.ts";
+import { constant, reinterpret, withConstant, wrap } from "../lower/integer.ts";
 import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
 import { immediate } from "./system.ts";
 
 function unary(opcode: Opcode): Intrinsic {
   return { shape: "f:f", lower: ({ builder, args }) => builder.unary(opcode, args[0]) };
+}
+
+function fuse({ builder, type, args }: Use): Value {
+  return builder.func.result(builder.inst(Opcode.Fma, type.scalar, args));
+}
+
+/** Either rounding is allowed. This is LLVM's choice: fused where every processor of the target has an instruction. */
+function multiplyAdd(use: Use): Value {
+  const { body, builder, type, args } = use;
+  if (type.bits <= 64 && /^(aarch64|arm64)/.test(body.context.module.triple ?? "")) return fuse(use);
+  return builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]);
 }
 
 /** For zero, subnormal, normal, infinity, signalling NaN and quiet NaN: their bits in the mask of `is.fpclass`. */
@@ -116,10 +127,8 @@ export const FLOAT_INTRINSICS: IntrinsicTable = {
   nearbyint: unary(Opcode.Nearest),
   roundeven: unary(Opcode.Nearest),
   copysign: { shape: "f:ff", lower: ({ builder, args }) => builder.binary(Opcode.CopySign, args[0], args[1]) },
-  fmuladd: {
-    shape: "f:fff",
-    lower: ({ builder, args }) => builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]),
-  },
+  fma: { shape: "f:fff", lower: fuse },
+  fmuladd: { shape: "f:fff", lower: multiplyAdd },
   minimum: extreme(FloatCond.Olt),
   maximum: extreme(FloatCond.Ogt),
   "is.fpclass": { shape: "b:fw", lower: isInClass },

@@ -1,8 +1,7 @@
 /** The intrinsics for memory, the stack and variadic arguments, and those that only talk to the optimiser. */
 import { Opcode, Type, type Value } from "@rucc/ir";
 import { expect } from "../expectation.ts";
-import { reinterpret } from "../lower/cast.ts";
-import { constant, resize } from "../lower/integer.ts";
+import { constant, reinterpret, resize } from "../lower/integer.ts";
 import { hide } from "../lower/opaque.ts";
 import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
 
@@ -54,6 +53,17 @@ function lifetimeMarker(opcode: Opcode.LifetimeStart | Opcode.LifetimeEnd): Intr
     shape: "v:np",
     lower({ body, builder, args }) {
       body.context.lifetimes.mark(builder, opcode, args[1], args[0]);
+      return undefined;
+    },
+  };
+}
+
+/** From LLVM 22 a marker has no size. */
+function wholeLifetimeMarker(opcode: Opcode.LifetimeStart | Opcode.LifetimeEnd): Intrinsic {
+  return {
+    shape: "v:p",
+    lower({ body, builder, args }) {
+      body.context.lifetimes.mark(builder, opcode, args[0]);
       return undefined;
     },
   };
@@ -116,6 +126,8 @@ export const SYSTEM_INTRINSICS: IntrinsicTable = {
 
   "lifetime.start": lifetimeMarker(Opcode.LifetimeStart),
   "lifetime.end": lifetimeMarker(Opcode.LifetimeEnd),
+  "lifetime.start.whole": wholeLifetimeMarker(Opcode.LifetimeStart),
+  "lifetime.end.whole": wholeLifetimeMarker(Opcode.LifetimeEnd),
   assume: dropped("v:b"),
   donothing: dropped("v:"),
   sideeffect: dropped("v:"),

@@ -4,12 +4,15 @@ import type { Body } from "../context.ts";
 import { Keyword, spelling } from "../keyword.ts";
 import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
 import { Kind, type LlvmType } from "../type.ts";
-import { resize, shiftBy, spreadSign, wrap } from "./integer.ts";
+import { reinterpret, resize, spreadSign, wrap } from "./integer.ts";
+import { regroup } from "./lanes.ts";
 import { load, store } from "./memory.ts";
+import { wideCast } from "./wide.ts";
 
 export function cast(body: Body, keyword: Keyword, from: LlvmType, operand: Operand, to: LlvmType): Operand {
   if (to.scalar === Type.Void) body.types.leavesOf(to, body.builder.position);
   if (!isValid(keyword, from, to)) throw body.error(`cannot ${spelling(keyword)} ${from.text()} to ${to.text()}`);
+  if (from.wide || to.wide) return wideCast(body, keyword, from, operand, to);
   if (keyword === Keyword.Bitcast) return bitcast(body, from, operand, to);
   if (typeof operand === "number") return castScalar(body.builder, keyword, from, operand, to);
   return castLanes(body.builder, keyword, from, operand, to);
@@ -78,44 +81,15 @@ function castScalar(builder: Builder, keyword: Keyword, from: LlvmType, value: V
   }
 }
 
-/** The same bits in an IR type of the same width. A constant stays a constant. */
-export function reinterpret(builder: Builder, value: Value, to: Type): Value {
-  const { func } = builder;
-  if (func.type(value) === to) return value;
-  if (func.opcode(value) === Opcode.Const) return func.constant(to, func.constantLow(value), func.constantHigh(value));
-  return builder.convert(Opcode.Bitcast, to, value);
-}
-
 /** Reads the bits of a scalar or a vector as another of the same width. Lane 0 is the lowest. */
 export function bitcast(body: Body, from: LlvmType, operand: Operand, to: LlvmType): Operand {
   const { builder, types } = body;
   if (from === to) return operand;
-  const fromLane = from.lane();
-  const toLane = to.lane();
-  const hasF80 = fromLane.scalar === Type.F80 || toLane.scalar === Type.F80;
-  if (fromLane.bits === toLane.bits && !hasF80) {
-    return operandOf(
-      to,
-      partsOf(operand).map((lane) => reinterpret(builder, lane, toLane.scalar)),
-    );
+  if (from.lane().scalar !== Type.F80 && to.lane().scalar !== Type.F80) {
+    return operandOf(to, regroup(builder, from.lane(), partsOf(operand), to.lane(), to.bits / to.lane().bits));
   }
-  const wholeBytes = fromLane.bits % 8 === 0 && toLane.bits % 8 === 0;
-  if (from.bits > 128 || hasF80 || (from.bits > 64 && wholeBytes)) {
-    const slot = builder.slot(types.sizeOf(from, builder.position), 16);
-    store(body, from, operand, slot, false);
-    return load(body, to, slot, false);
-  }
-
-  const whole = types.integer(from.bits).scalar;
-  const bits = partsOf(operand)
-    .map((lane) => resize(builder, reinterpret(builder, lane, types.integer(fromLane.bits).scalar), whole))
-    .reduce((low, lane, index) =>
-      builder.binary(Opcode.Or, low, shiftBy(builder, Opcode.Shl, lane, index * fromLane.bits)),
-    );
-  const laneBits = types.integer(toLane.bits);
-  const lanes = Array.from({ length: to.bits / toLane.bits }, (_, index) => {
-    const lane = resize(builder, shiftBy(builder, Opcode.LShr, bits, index * toLane.bits), laneBits.scalar);
-    return reinterpret(builder, wrap(builder, laneBits, lane), toLane.scalar);
-  });
-  return operandOf(to, lanes);
+  // No integer type of the IR is as wide as an f80.
+  const slot = builder.slot(types.sizeOf(from, builder.position), 16);
+  store(body, from, operand, slot, false);
+  return load(body, to, slot, false);
 }

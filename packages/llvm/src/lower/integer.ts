@@ -42,6 +42,14 @@ export function resize(builder: Builder, value: Value, to: Type, extension = Opc
   return from === to ? value : builder.convert(to < from ? Opcode.Trunc : extension, to, value);
 }
 
+/** The same bits in an IR type of the same width. A constant stays a constant. */
+export function reinterpret(builder: Builder, value: Value, to: Type): Value {
+  const { func } = builder;
+  if (func.type(value) === to) return value;
+  if (func.opcode(value) === Opcode.Const) return func.constant(to, func.constantLow(value), func.constantHigh(value));
+  return builder.convert(Opcode.Bitcast, to, value);
+}
+
 export function integerBinary(builder: Builder, opcode: Opcode, type: LlvmType, left: Value, right: Value): Value {
   return type.odd ? oddBinary(builder, opcode, type, left, right) : builder.binary(opcode, left, right);
 }

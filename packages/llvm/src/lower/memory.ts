@@ -1,41 +1,95 @@
 /** Loads and stores of any type. Each touches the bytes of its value and no others. */
-import { type Builder, Opcode, Type, type Value } from "@rucc/ir";
+import { bitsOf, type Builder, Opcode, Type, type Value } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
-import { type Operand, operandOf, partsOf } from "../locals.ts";
-import { Kind, type Leaf, type LlvmType } from "../type.ts";
+import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
+import { memberCount, memberOffset, memberType } from "../type-table.ts";
+import { Kind, LIMB_BITS, type LlvmType } from "../type.ts";
 import { resize, shiftBy, wrap } from "./integer.ts";
+import { joinCheaply, regroup } from "./lanes.ts";
+
+/** What runs of a vector's lanes are stored as, widest first. */
+const RUN_TYPES = [Type.V128, Type.I64, Type.I32, Type.I16];
 
 export function load(body: Body, type: LlvmType, address: Value, volatile: boolean): Operand {
-  const { builder } = body;
-  const parts = leavesInMemory(body, type).map((leaf) => {
-    const at = builder.offset(address, leaf.offset);
-    return leaf.type.odd ? loadOdd(builder, leaf.type, at, volatile) : builder.load(leaf.type.scalar, at, volatile);
-  });
-  return operandOf(type, parts);
+  const { builder, types } = body;
+  types.leavesOf(type, builder.position);
+  if (type.odd) return loadOdd(builder, type, address, volatile);
+  if (type.legal) return builder.load(type.scalar, address, volatile);
+  if (type.wide) {
+    return limbsOf(body, type).map((limb, index) => {
+      const value = load(body, limb, builder.offset(address, (index * LIMB_BITS) / 8), volatile);
+      return resize(builder, value as Value, Type.I64);
+    });
+  }
+  if (hasPackedLanes(type)) {
+    const bytes = Array.from({ length: type.storeSize() }, (_, index) =>
+      builder.load(Type.I8, builder.offset(address, index), volatile),
+    );
+    return regroup(builder, types.i8, bytes, type.element, type.count);
+  }
+  return membersOf(type).flatMap((member, index) =>
+    partsOf(load(body, member, builder.offset(address, memberOffset(type, index)), volatile)),
+  );
 }
 
 export function store(body: Body, type: LlvmType, operand: Operand, address: Value, volatile: boolean): void {
-  const { builder } = body;
+  const { builder, types } = body;
   const parts = partsOf(operand);
-  for (const [index, leaf] of leavesInMemory(body, type).entries()) {
-    const at = builder.offset(address, leaf.offset);
-    if (leaf.type.odd) storeOdd(builder, leaf.type, parts[index], at, volatile);
-    else builder.store(parts[index], at, volatile);
+  types.leavesOf(type, builder.position);
+  if (type.odd) storeOdd(builder, type, parts[0], address, volatile);
+  else if (type.legal) builder.store(parts[0], address, volatile);
+  else if (type.wide) {
+    for (const [index, limb] of limbsOf(body, type).entries()) {
+      const value = resize(builder, parts[index], limb.scalar);
+      store(body, limb, value, builder.offset(address, (index * LIMB_BITS) / 8), volatile);
+    }
+  } else if (hasPackedLanes(type)) {
+    storeLanes(builder, regroup(builder, type.element, parts, types.i8, type.storeSize()), address, volatile);
+  } else if (type.kind === Kind.Vector && type.element.legal) storeLanes(builder, parts, address, volatile);
+  else {
+    let taken = 0;
+    for (const [index, member] of membersOf(type).entries()) {
+      const own = operandOf(member, parts.slice(taken, (taken += member.leafCount)));
+      store(body, member, own, builder.offset(address, memberOffset(type, index)), volatile);
+    }
   }
 }
 
-/** Whether lanes share bytes, in this type or in any that it contains. */
+/** Whether this is a vector whose lanes share bytes. */
 export function hasPackedLanes(type: LlvmType): boolean {
-  if (type.kind === Kind.Vector) return type.element.bits % 8 !== 0;
-  if (type.leafCount === 0) return false;
-  return type.kind === Kind.Array ? hasPackedLanes(type.element) : type.fields.some(hasPackedLanes);
+  return type.kind === Kind.Vector && type.element.bits % 8 !== 0;
 }
 
-function leavesInMemory(body: Body, type: LlvmType): readonly Leaf[] {
-  const leaves = body.types.leavesOf(type, body.builder.position);
-  if (hasPackedLanes(type)) throw body.refuse("a vector in memory whose lanes are not whole bytes");
-  return leaves;
+/** The limbs of a wide integer as memory has them, where the top one is only as wide as it must be. */
+function limbsOf({ types }: Body, type: LlvmType): readonly LlvmType[] {
+  return Array.from({ length: type.leafCount }, (_, index) =>
+    types.integer(Math.min(LIMB_BITS, type.bits - index * LIMB_BITS)),
+  );
+}
+
+/** An array of empty structs may be of any length, and has nothing to access. */
+function membersOf(type: LlvmType): readonly LlvmType[] {
+  return Array.from({ length: type.leafCount === 0 ? 0 : memberCount(type) }, (_, index) => memberType(type, index));
+}
+
+function storeLanes(builder: Builder, lanes: Tuple, address: Value, volatile: boolean): void {
+  const { func } = builder;
+  const laneBits = bitsOf(func.type(lanes[0]));
+  const runFrom = (start: number): Value => {
+    for (const type of RUN_TYPES) {
+      const count = bitsOf(type) / laneBits;
+      if (count < 2 || start + count > lanes.length) continue;
+      const joined = joinCheaply(builder, lanes.slice(start, start + count), type);
+      if (joined !== undefined) return joined;
+    }
+    return lanes[start];
+  };
+  for (let done = 0; done < lanes.length;) {
+    const run = runFrom(done);
+    builder.store(run, builder.offset(address, (done * laneBits) / 8), volatile);
+    done += bitsOf(func.type(run)) / laneBits;
+  }
 }
 
 /** The size of the largest single access that covers no more than `bytes`. */

@@ -2,11 +2,18 @@
 import { Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
 import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
-import { carrierOf, Passing } from "../prototype.ts";
+import { carrierOf, Passing, type Prototype } from "../prototype.ts";
 import { Kind, type LlvmType } from "../type.ts";
 import { bitcast } from "./cast.ts";
 import { spreadSign, wrap } from "./integer.ts";
-import { packV128, unpackV128 } from "./memory.ts";
+import { load, packV128, store, unpackV128 } from "./memory.ts";
+
+/** Targets differ over vectors of one lane or of under 8 bytes, and `carrierOf` gives what x86-64 does. */
+function vectorCarrier(body: Body, type: LlvmType): Type {
+  const { triple = "x86_64" } = body.context.module;
+  if ((type.count > 1 && type.bits >= 64) || triple.startsWith("x86_64")) return carrierOf(type);
+  throw body.refuse(`${type.text()} as an argument or a result on this target`, "pass it through a pointer");
+}
 
 /** The values that carry an argument or a result. */
 export function send(body: Body, type: LlvmType, passing: Passing, operand: Operand): Value[] {
@@ -18,7 +25,9 @@ export function send(body: Body, type: LlvmType, passing: Passing, operand: Oper
       return passing === Passing.SignExtended ? spreadSign(body.builder, piece, value) : value;
     }
     const lanes = parts.slice(taken, (taken += piece.count));
-    if (carrierOf(piece) === Type.V128) return packV128(body, piece, lanes);
+    const carrier = vectorCarrier(body, piece);
+    if (piece.count === 1) return lanes[0];
+    if (carrier === Type.V128) return packV128(body, piece, lanes);
     return bitcast(body, piece, lanes, body.types.double) as Value;
   });
 }
@@ -28,8 +37,25 @@ export function receive(body: Body, type: LlvmType, take: () => Value): Operand 
   const parts = body.context.prototypes.piecesOf(type, body.builder.position).flatMap((piece): Tuple => {
     // The other side may leave anything above an odd width.
     if (piece.kind !== Kind.Vector) return [wrap(body.builder, piece, take())];
-    if (carrierOf(piece) === Type.V128) return partsOf(unpackV128(body, piece, take()));
+    const carrier = vectorCarrier(body, piece);
+    if (piece.count === 1) return [take()];
+    if (carrier === Type.V128) return partsOf(unpackV128(body, piece, take()));
     return partsOf(bitcast(body, body.types.double, take(), piece));
   });
   return operandOf(type, parts);
+}
+
+/** The values that carry an argument of a call whose signature is known. */
+export function sendArgument(body: Body, prototype: Prototype, index: number, operand: Operand): Value[] {
+  const type = prototype.types[index];
+  const struct = prototype.structs?.get(index);
+  if (struct?.kind !== "struct") return send(body, type, prototype.passings[index], operand);
+  const copy = body.builder.slot(struct.layout.size, struct.layout.align);
+  store(body, type, operand, copy, false);
+  return [copy];
+}
+
+export function receiveParameter(body: Body, index: number, take: () => Value): Operand {
+  const { types, structs } = body.prototype;
+  return structs?.has(index) === true ? load(body, types[index], take(), false) : receive(body, types[index], take);
 }
