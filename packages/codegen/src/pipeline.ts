@@ -55,8 +55,10 @@ const PASSES: readonly Pass[] = [
   },
   {
     name: "lower",
-    run: ({ source, names, level, parts }) => {
+    run: ({ source, func, names, level, parts }) => {
       parts.lowering.run(source as Func, names, level);
+      const wanted = (source as Func).symbol.framePointer;
+      func.framePointer ||= wanted === "always" || (wanted === "non_leaf" && func.hasCalls);
     },
     verify: ({ source, names, level }) => {
       if (level > 1) verifyFunc(source as Func, names);
@@ -115,7 +117,7 @@ const PASSES: readonly Pass[] = [
   {
     name: "layout",
     run: ({ func, backend, level, parts }) => {
-      parts.layout.run(func, backend, level > 0);
+      parts.layout.run(func, backend, level);
       backend.legalise?.(func);
     },
   },

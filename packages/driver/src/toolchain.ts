@@ -67,7 +67,9 @@ function asFile(file: string): string {
 /** LLVM IR text for a C file, as clang's front end alone makes it. */
 export function compileC(file: string, { target, clangFlags, languageFlags, linkFlags }: Options): Uint8Array {
   const args = [
-    ...["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-fno-stack-protector", "-o", "-"],
+    ...["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"],
+    // rucc's own option decides that.
+    "-fomit-frame-pointer",
     ...(target === undefined ? [] : [`--target=${target}`]),
     ...(isWindows(target) ? [] : [linkFlags.includes("-shared") ? "-fPIC" : "-fPIE"]),
     ...clangFlags,

@@ -56,6 +56,8 @@ export class Func extends Nodes implements Graph<Block> {
   entry = NO_BLOCK;
   lastBlock = NO_BLOCK;
   readonly slots: StackSlot[] = [];
+  /** @internal The back end's canary and the slots that it guards, from the top of the frame down. */
+  readonly guardedSlots: Value[] = [];
   /** The blocks whose address is taken, each with the label symbol that names it. */
   readonly labels = new Map<Block, GlobalSymbol>();
   /** Names for the text form, without the `%`. They have no meaning. */
@@ -81,6 +83,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.signature = signatureOf(symbol);
     this.source = undefined;
     this.start = NO_POSITION;
+    this.guardedSlots.length = 0;
     this.blockCount = this.edgeTotal = this.slots.length = this.signatures.length = this.layouts.length = 0;
     this.entry = this.lastBlock = NO_BLOCK;
     if (this.labels.size > 0) this.labels.clear();

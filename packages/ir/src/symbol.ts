@@ -36,6 +36,10 @@ export class GlobalSymbol {
   inlining: Inlining = "default";
   /** A hint that the function is rarely called. */
   cold = false;
+  /** Whether a canary guards the return address: if the function has a buffer on the stack, or always. */
+  stackProtector: "buffers" | "always" | undefined = undefined;
+  /** Whether the function keeps a frame pointer that it may not need: if it makes calls, or always. */
+  framePointer: "non_leaf" | "always" | undefined = undefined;
   /** Keeps a definition that nothing in the module refers to. */
   used = false;
   /** The text that declares it, and where. */

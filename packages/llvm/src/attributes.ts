@@ -1,14 +1,49 @@
 /** The attributes of functions and calls, written in place or gathered in numbered groups. */
-import type { Inlining } from "@rucc/ir";
+import type { GlobalSymbol, Inlining } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
 import { Char, isSmall, type Scanner } from "./scanner.ts";
+import { DROP_THE_OPTION } from "./ways-out.ts";
 
-/** Quoted attributes are an open set that mostly tunes LLVM. These are the ones that ask for different code. */
-const UNSUPPORTED_STRING = new RegExp(
-  "^(split-stack|patchable-function.*|instrument-function-.*|fentry-call|function-instrument|interrupt|stackrealign|" +
-    "no_caller_saved_registers|zero-call-used-regs|sign-return-address|branch-target-enforcement)=(?!none$|false$|skip$)" +
-    "|^use-soft-float=true|^target-features=.*(-sse2?|\\+retpoline.*|\\+soft-float)(,|$)",
+/** A pattern for the whole of a quoted attribute, written as `key=value`. */
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(`^(${patterns.join("|")})$`, "s");
+}
+
+/** Quoted attributes that ask for a body that we cannot write. They mean nothing to a caller. */
+const UNSUPPORTED_IN_BODY = anyOf(
+  "(split-stack|patchable-function.*|instrument-function-.*|fentry-call|function-instrument|interrupt|stackrealign|" +
+    "no_caller_saved_registers|zero-call-used-regs|sign-return-address|branch-target-enforcement|no-jump-tables|" +
+    "guarded-control-stack|branch-protection-pauth-lr|disable-tail-calls|xray-.*|mnop-mcount|mrecord-mcount)" +
+    "=(?!(none|false|skip)$).*",
+  "use-soft-float=true",
+  "probe-stack=(?!inline-asm$).*",
+  "stack-probe-size=(?!4096$).*",
+  "target-features=(.*,)?(-(sse2?|x87|fp-armv8)|\\+(soft-float|strict-align|(retpoline|reserve-|lvi-|harden-sls).*))(,.*)?",
 );
+
+/** Those that permit, tune or describe, or ask for what our code always does. Any other is refused. */
+const HARMLESS = anyOf(
+  "(target-cpu|tune-cpu|target-features|min-legal-vector-width|prefer-vector-width|reciprocal-estimates)=.*",
+  "(no-(trapping|(infs|nans|signed-zeros)-fp)-math|approx-func-fp-math|less-precise-fpmad|no-builtins?(-.*)?)=.*",
+  "(alloc-family|alloc-variant-zeroed|modular-format|llvm.assume|warn-stack-size|sample-profile-.*|use-sample-profile)=.*",
+  "(stack-protector-buffer-size|probe-stack|stack-probe-size|no-stack-arg-probe|no-realign-stack)=.*",
+  "(correctly-rounded-divide-sqrt-fp-math|no-frame-pointer-elim(-non-leaf)?|sign-return-address-key)=.*",
+  "(function|call)-inline-(cost|threshold).*",
+  // LLVM reports a call of such a function only if its own optimiser has failed to remove it.
+  "dontcall-(warn|error)=.*",
+  "[^=]*=(false|none|skip)",
+);
+
+/** An attribute that cannot be honoured. */
+export interface Refusal {
+  readonly name: string;
+  readonly position: number;
+}
+
+export function refuseAttribute(scanner: Scanner, { name, position }: Refusal): Error {
+  const wayOut = name.startsWith('"') ? `${DROP_THE_OPTION}, or delete it if it does not matter` : DROP_THE_OPTION;
+  return scanner.refuse(`the attribute ${name}`, position, wayOut);
+}
 
 /** Of two requests, the later in this list holds. */
 const INLINING_RANKS: readonly Inlining[] = ["default", "hint", "always", "never"];
@@ -19,7 +54,14 @@ export class Attributes {
   inlining: Inlining = "default";
   cold = false;
   /** The first attribute that a function's body could not honour. It is harmless on a declaration. */
-  unsupported: { readonly name: string; readonly position: number; readonly wayOut?: string } | undefined = undefined;
+  unsupported: Refusal | undefined = undefined;
+  /** The first attribute whose meaning we do not know. It may change how the function is called. */
+  unknown: Refusal | undefined = undefined;
+  /** A request to treat subnormal numbers as zero, which `unsafeMath` makes optional. */
+  flushesSubnormals: Refusal | undefined = undefined;
+  unsafeMath = false;
+  stackProtector: GlobalSymbol["stackProtector"] = undefined;
+  framePointer: GlobalSymbol["framePointer"] = undefined;
   align: number | undefined = undefined;
 
   requestInlining(inlining: Inlining): void {
@@ -31,6 +73,11 @@ export class Attributes {
     this.requestInlining(group.inlining);
     this.cold ||= group.cold;
     this.unsupported ??= group.unsupported;
+    this.unknown ??= group.unknown;
+    this.flushesSubnormals ??= group.flushesSubnormals;
+    this.unsafeMath ||= group.unsafeMath;
+    if (this.stackProtector !== "always") this.stackProtector = group.stackProtector ?? this.stackProtector;
+    this.framePointer ??= group.framePointer;
     this.align ??= group.align;
   }
 }
@@ -107,7 +154,8 @@ export class AttributeGroups {
         attributes.returnsTwice = true;
         break;
       case Keyword.StackProtector:
-        attributes.unsupported ??= { name: scanner.text(), position, wayOut: "compile with -fno-stack-protector" };
+        if (scanner.text() === "sspreq") attributes.stackProtector = "always";
+        else attributes.stackProtector ??= "buffers";
         break;
       case Keyword.UnsupportedFunctionAttribute:
         attributes.unsupported ??= { name: scanner.text(), position };
@@ -135,9 +183,18 @@ export class AttributeGroups {
       return false;
     }
     const value = scanner.accept(Char.Equals) ? scanner.readText() : "";
-    if (UNSUPPORTED_STRING.test(`${key}=${value}`)) {
-      attributes.unsupported ??= { name: value === "" ? `"${key}"` : `"${key}"="${value}"`, position };
-    }
+    const pair = `${key}=${value}`;
+    const refusal = {
+      name: (value === "" ? [key] : [key, value]).map((text) => JSON.stringify(text)).join("="),
+      position,
+    };
+    if (pair === "frame-pointer=all" || pair === "no-frame-pointer-elim=true") attributes.framePointer = "always";
+    else if (key === "frame-pointer" && value.startsWith("non-leaf")) attributes.framePointer = "non_leaf";
+    else if (key === "unsafe-fp-math") attributes.unsafeMath = value === "true";
+    else if (key.startsWith("denormal-fp-math")) {
+      if (!/^ieee(,ieee)?$/.test(value)) attributes.flushesSubnormals ??= refusal;
+    } else if (UNSUPPORTED_IN_BODY.test(pair)) attributes.unsupported ??= refusal;
+    else if (!HARMLESS.test(pair)) attributes.unknown ??= refusal;
     return true;
   }
 }

@@ -36,7 +36,7 @@ export class Context {
   constructor(source: Source) {
     const scanner = (this.scanner = new Scanner(source));
     this.types = new TypeTable(scanner);
-    this.prototypes = new Prototypes(scanner, this.types);
+    this.prototypes = new Prototypes(scanner, this.types, this.module);
     this.attributeGroups = new AttributeGroups(scanner);
     this.locals = new Locals(scanner, this.types);
     this.edges = new Edges(scanner, this.locals);

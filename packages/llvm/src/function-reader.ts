@@ -1,12 +1,13 @@
 /** Reads the headers of functions. Their bodies are skipped, and read only when a caller loads them. */
-import { Attributes } from "./attributes.ts";
+import { Attributes, refuseAttribute } from "./attributes.ts";
 import { type FunctionText, readBody } from "./body-reader.ts";
 import type { Context } from "./context.ts";
 import type { Global } from "./globals.ts";
+import { InitializerReader } from "./initializer.ts";
 import { declareLibraryFunction } from "./intrinsics/call.ts";
 import { Keyword } from "./keyword.ts";
 import { type LocalKey, UNNAMED } from "./locals.ts";
-import { Properties } from "./properties.ts";
+import { Properties, skipSymbolMetadata } from "./properties.ts";
 import type { Prototype } from "./prototype.ts";
 import { Char, type Scanner } from "./scanner.ts";
 
@@ -36,7 +37,7 @@ export class FunctionReader {
     const start = scanner.position;
     const isDefinition = scanner.keyword() === Keyword.Define;
     scanner.advance();
-    while (scanner.at(Char.Bang)) scanner.skipAttachment();
+    while (scanner.at(Char.Bang)) skipSymbolMetadata(scanner);
     const properties = new Properties(scanner);
     const result = prototypes.readResult();
     const global = (context.subject = context.globals.readNew());
@@ -50,12 +51,10 @@ export class FunctionReader {
     for (;;) {
       const { position } = scanner;
       if (attributeGroups.atReference()) groups.push({ number: attributeGroups.readNumber(), position });
-      else if (isDefinition && scanner.at(Char.Bang)) scanner.skipAttachment();
+      else if (isDefinition && scanner.at(Char.Bang)) skipSymbolMetadata(scanner);
       else if (scanner.keyword() === Keyword.SymbolHint) scanner.advance();
+      else if (scanner.acceptKeyword(Keyword.Personality)) skipPersonality(context);
       else if (!attributeGroups.acceptAttribute(attributes) && !properties.acceptPlacement(scanner)) break;
-    }
-    if (scanner.keyword() === Keyword.Exception) {
-      throw scanner.refuse("exception handling", scanner.position, "compile with -fno-exceptions");
     }
     checkLinkage(scanner, properties, isDefinition, start);
 
@@ -88,7 +87,8 @@ export class FunctionReader {
   private finishFunction({ global, prototype, start, section, attributes, groups, text }: Header): void {
     const { context } = this;
     for (const { number, position } of groups) attributes.include(context.attributeGroups.get(number, position));
-    const { returnsTwice, unsupported, align } = attributes;
+    const { returnsTwice, unknown, align } = attributes;
+    if (unknown !== undefined) throw refuseAttribute(context.scanner, unknown);
     global.returnsTwice = returnsTwice;
     if (global.symbol === undefined) declareLibraryFunction(context, global, prototype, start);
     else {
@@ -99,9 +99,10 @@ export class FunctionReader {
     // An `available_externally` body is dropped, unless it is `alwaysinline`: then there may be no other definition.
     if (text === undefined || (!global.hasBody && attributes.inlining !== "always")) return;
     const own = global.hasBody ? text : { ...text, symbol: context.globals.declareLocalCopy(global, text.symbol) };
-    if (unsupported !== undefined) {
-      throw context.scanner.refuse(`the attribute ${unsupported.name}`, unsupported.position, unsupported.wayOut);
-    }
+    const unsupported = attributes.unsupported ?? (attributes.unsafeMath ? undefined : attributes.flushesSubnormals);
+    if (unsupported !== undefined) throw refuseAttribute(context.scanner, unsupported);
+    own.symbol.stackProtector = attributes.stackProtector;
+    own.symbol.framePointer = attributes.framePointer;
     context.module.addFunction({
       symbol: own.symbol,
       align,
@@ -110,6 +111,12 @@ export class FunctionReader {
       load: (spare) => readBody(context, own, spare),
     });
   }
+}
+
+/** A personality routine has work only where there are landing pads, and those are refused. */
+function skipPersonality(context: Context): void {
+  context.types.expect(context.types.ptr);
+  new InitializerReader(context).evaluate(context.types.ptr);
 }
 
 function checkLinkage(scanner: Scanner, properties: Properties, isDefinition: boolean, position: number): void {

@@ -127,7 +127,7 @@ export class InitializerReader {
   }
 
   private notLinkable(position: number): Error {
-    return this.context.scanner.refuse("a constant that a linker cannot compute", position);
+    return this.context.scanner.refuse("a constant that a linker cannot compute", position, "set it at run time");
   }
 
   /** Consumes a constant of a scalar type. Its addend is unsigned, in the width of the type. */

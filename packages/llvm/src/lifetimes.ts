@@ -21,7 +21,7 @@ export class Lifetimes {
     this.markers.length = this.inexact.length = 0;
   }
 
-  mark(builder: Builder, opcode: Opcode.LifetimeStart | Opcode.LifetimeEnd, pointer: Value, size: Value): void {
+  mark(builder: Builder, opcode: Opcode.LifetimeStart | Opcode.LifetimeEnd, pointer: Value, size?: Value): void {
     const marker = builder.inst(opcode, Type.Void, [pointer]);
     this.markers.push(marker);
     if (!coversSlot(builder.func, pointer, size)) this.inexact.push(marker);
@@ -45,8 +45,9 @@ export class Lifetimes {
   }
 }
 
-function coversSlot(func: Func, pointer: Value, size: Value): boolean {
-  if (func.opcode(pointer) !== Opcode.SlotAddr || !func.isInt32(size)) return false;
+function coversSlot(func: Func, pointer: Value, size: Value | undefined): boolean {
+  if (func.opcode(pointer) !== Opcode.SlotAddr) return false;
+  if (size === undefined || !func.isInt32(size)) return size === undefined;
   const bytes = func.constantLow(size);
   return bytes === WHOLE || bytes >= func.slot(func.slotOf(pointer)).size;
 }

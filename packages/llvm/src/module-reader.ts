@@ -8,8 +8,10 @@ import { verifyDeclarations } from "@rucc/ir/internal";
 import { Context } from "./context.ts";
 import { FunctionReader } from "./function-reader.ts";
 import { Keyword } from "./keyword.ts";
+import { ModuleFlags } from "./module-flags.ts";
 import { Char } from "./scanner.ts";
 import { VariableReader } from "./variable-reader.ts";
+import { SEPARATE_ASSEMBLY } from "./ways-out.ts";
 
 /**
  * Reads LLVM IR text. A fault or an unsupported construct throws a located `CompileError`: from here, or from
@@ -25,17 +27,22 @@ export function importLlvm(source: Source): Module {
 
   const variables = new VariableReader(context);
   const functions = new FunctionReader(context);
+  const flags = new ModuleFlags(scanner);
   scanner.restart(0);
   while (!scanner.at(Char.End)) {
     context.subject = undefined;
-    if (scanner.at(Char.Bang)) context.branchWeights.skipDefinition();
-    else if (scanner.at(Char.Caret)) scanner.skipLine();
+    if (scanner.at(Char.Bang)) {
+      flags.noteDefinition();
+      context.branchWeights.skipDefinition();
+    } else if (scanner.at(Char.Caret)) scanner.skipLine();
     else if (scanner.at(Char.At)) variables.read();
     else if (scanner.at(Char.Percent)) types.readDefinition();
     else if (scanner.at(Char.Dollar)) skipComdat(context);
     else if (scanner.keyword() === Keyword.Define || scanner.keyword() === Keyword.Declare) functions.read();
     else readDirective(context);
   }
+  context.subject = undefined;
+  flags.check();
   types.checkAllDefined();
   context.globals.checkAllDefined();
   functions.finish();
@@ -48,7 +55,8 @@ function skipComdat({ scanner, module }: Context): void {
   scanner.readName(module.names, scanner.position + 1);
   scanner.expect(Char.Equals);
   scanner.expectKeyword(Keyword.Comdat);
-  if (!["any", "exactmatch", "samesize"].includes(scanner.text())) throw scanner.refuse("this kind of comdat");
+  if (!["any", "exactmatch", "samesize"].includes(scanner.text()))
+    throw scanner.refuse("this kind of comdat", scanner.position, "write any");
   scanner.advance();
 }
 
@@ -60,8 +68,7 @@ function readDirective({ scanner, types, module, attributeGroups }: Context): vo
     scanner.readString();
   } else if (scanner.acceptKeyword(Keyword.Module)) {
     scanner.expectKeyword(Keyword.Asm);
-    if (scanner.readText().trim() !== "")
-      throw scanner.refuse("module-level assembly", start, "move it to a file of its own");
+    if (scanner.readText().trim() !== "") throw scanner.refuse("module-level assembly", start, SEPARATE_ASSEMBLY);
   } else if (!scanner.acceptKeyword(Keyword.Target)) throw scanner.expected("a function, a variable or a type");
   else if (scanner.acceptKeyword(Keyword.Triple)) {
     scanner.expect(Char.Equals);

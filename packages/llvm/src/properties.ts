@@ -2,6 +2,7 @@
 import type { GlobalSymbol, Linkage, Visibility } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
 import { Char, type Scanner } from "./scanner.ts";
+import { DROP_THE_OPTION } from "./ways-out.ts";
 
 const LINKAGES = new Map<Keyword, Linkage>([
   [Keyword.Private, "private"],
@@ -56,7 +57,8 @@ export class Properties {
     refuseProperty(scanner);
     if (scanner.acceptKeyword(Keyword.Section)) this.section = scanner.readText();
     else if (scanner.keyword() === Keyword.Comdat) {
-      if (this.linkage === "external") throw scanner.refuse("a comdat on a symbol that is not weak");
+      if (this.linkage === "external")
+        throw scanner.refuse("a comdat on a symbol that is not weak", scanner.position, "make it weak_odr");
       // Each symbol is a group of its own. A local one stays whichever copy is kept, which only costs its space.
       this.comdat = this.linkage === "weak";
       scanner.advance();
@@ -76,8 +78,19 @@ export class Properties {
   }
 }
 
+/** The attachments that ask something of the object file. LLVM lets any other be dropped. */
+const BINDING_METADATA = ["absolute_symbol", "associated", "exclude", "func_sanitize", "kcfi_type", "pcsections"];
+
+/** Consumes a pair such as `!dbg !3` on a function or a variable. */
+export function skipSymbolMetadata(scanner: Scanner): void {
+  const binding = BINDING_METADATA.find((name) => scanner.startsWith(name, scanner.position + 1));
+  if (binding !== undefined) throw scanner.refuse(`the metadata !${binding}`, scanner.position, DROP_THE_OPTION);
+  scanner.skipAttachment();
+}
+
 function refuseProperty(scanner: Scanner): void {
   const keyword = scanner.keyword();
-  if (keyword === Keyword.UnsupportedProperty) throw scanner.refuse(`'${scanner.text()}'`);
-  if (keyword === Keyword.AddrSpace) throw scanner.refuse("an address space");
+  if (keyword === Keyword.UnsupportedProperty)
+    throw scanner.refuse(`'${scanner.text()}'`, scanner.position, DROP_THE_OPTION);
+  if (keyword === Keyword.AddrSpace) throw scanner.refuseAddressSpace();
 }

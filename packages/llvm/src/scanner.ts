@@ -427,6 +427,10 @@ export class Scanner {
     return this.expected(`'${String.fromCharCode(byte)}'`);
   }
 
+  refuseAddressSpace(): CompileError {
+    return this.refuse("an address space", this.position, "use an ordinary pointer");
+  }
+
   /** An error for valid LLVM IR that rucc does not compile. */
   refuse(construct: string, position = this.position, wayOut?: string): CompileError {
     const message = `${this.describeSubject()} uses ${construct}, which rucc does not support`;

@@ -5,12 +5,14 @@ import { Type } from "@rucc/ir";
 import { integerType } from "@rucc/ir/internal";
 import { Keyword } from "./keyword.ts";
 import { Char, Limit, type Scanner } from "./scanner.ts";
-import { Kind, type Leaf, LlvmType } from "./type.ts";
+import { Kind, type Leaf, LIMB_BITS, LlvmType } from "./type.ts";
 
 const MAX_SIZE = 2 ** 47;
 /** The most scalars in a value of an aggregate or vector type. */
 const MAX_LEAVES = 1024;
 const MAX_INTEGER_BITS = 1 << 23;
+/** The widest integer value. The code for a product grows with the square of this. */
+const MAX_VALUE_BITS = 4096;
 
 export class TypeTable {
   readonly all: LlvmType[] = [];
@@ -93,15 +95,22 @@ export class TypeTable {
     else if (scanner.next === Char.LowerI && scanner.number <= 128) type = this.narrow[scanner.number];
     if (type === undefined) type = this.readOther();
     else scanner.advance();
-    if (scanner.next === Char.Star || scanner.keyword() === Keyword.AddrSpace) throw this.refusePointer();
-    return type;
+    const { next } = scanner;
+    const goesOn = next === Char.Star || next === Char.OpenParen || scanner.keyword() === Keyword.AddrSpace;
+    return goesOn ? this.readPointerSuffixes(type) : type;
   }
 
-  private refusePointer(): Error {
+  /** A typed pointer, such as `i8**` or `void (i32)*`, is `ptr`. Parameters that no star follows are left unread. */
+  private readPointerSuffixes(pointee: LlvmType): LlvmType {
     const { scanner } = this;
-    return scanner.at(Char.Star)
-      ? scanner.refuse("a typed pointer", scanner.position, "write ptr")
-      : scanner.refuse("an address space");
+    for (let type = pointee; ; type = this.ptr) {
+      const { position } = scanner;
+      if (scanner.at(Char.OpenParen)) scanner.skipGroup();
+      if (scanner.keyword() === Keyword.AddrSpace) throw scanner.refuseAddressSpace();
+      if (scanner.accept(Char.Star)) continue;
+      scanner.moveTo(position);
+      return type;
+    }
   }
 
   /** Consumes the given type. */
@@ -123,7 +132,8 @@ export class TypeTable {
     if (scanner.at(Char.OpenBrace)) return this.struct(this.readFields(false));
     if (scanner.accept(Char.Less)) {
       if (scanner.at(Char.OpenBrace)) return this.struct(this.readFields(true), true);
-      if (scanner.keyword() === Keyword.UnsupportedType) throw scanner.refuse("a scalable vector");
+      if (scanner.keyword() === Keyword.UnsupportedType)
+        throw scanner.refuse("a scalable vector", scanner.position, "give it a fixed length");
       return this.readSequence(Kind.Vector, Char.Greater);
     }
     const type = this.typeOfWord();
@@ -154,10 +164,11 @@ export class TypeTable {
       case Keyword.Target:
         throw scanner.refuse(`the type ${scanner.text()}`);
       case Keyword.AddrSpace:
-        throw scanner.refuse("an address space");
+        throw scanner.refuseAddressSpace();
       default:
         // A convention comes just before a function's result type, and there are too many to list.
-        if (/cc$|^cc\d+$/.test(scanner.text())) throw scanner.refuse(`the calling convention ${scanner.text()}`);
+        if (/cc$|^cc\d+$/.test(scanner.text()))
+          throw scanner.refuse(`the calling convention ${scanner.text()}`, scanner.position, "use the C convention");
         throw scanner.expected("a type");
     }
   }
@@ -202,16 +213,25 @@ export class TypeTable {
     return fields;
   }
 
-  /** Reads `%name = type { ... }`. */
+  /** Reads `%name = type { ... }`, or another name for a type that is not a struct. */
   readDefinition(): void {
     const { scanner } = this;
     const start = scanner.position;
+    const known = this.named.length;
     const type = this.readNamed();
+    const isNew = this.named.length > known;
     if (!this.undefinedNames.delete(type)) throw scanner.error(`${type.text()} is defined twice`, start);
     scanner.expect(Char.Equals);
     scanner.expectKeyword(Keyword.Type);
     if (scanner.acceptKeyword(Keyword.Opaque)) return;
+    const body = scanner.position;
     type.packed = scanner.accept(Char.Less);
+    if (!scanner.at(Char.OpenBrace)) {
+      if (!isNew) throw scanner.error(`${type.text()} is not a struct, so it must be defined before it is used`, start);
+      scanner.moveTo(body);
+      this.named[known] = this.read();
+      return;
+    }
     type.fields = this.readFields(type.packed);
     type.kind = Kind.Struct;
   }
@@ -232,11 +252,15 @@ export class TypeTable {
       const [head, first, second] = part.split(":");
       if (/^p0?$/.test(head)) return first === "64" && second === "64";
       if (/^[ifv]\d+$/.test(head)) return Number(first) === naturalAlignment(Number(head.slice(1))) * 8;
-      return /^(e|m|p\d+|ni?\d*|S\d+|F[in]\d+|[APG]0)$/.test(head) || (head === "a" && first === "0");
+      return /^(e|m|p\d+|ni?\d*|S\d+|F[in]\d+|[APG]0|s0?)$/.test(head) || (/^a0?$/.test(head) && first === "0");
     };
     const has = (prefix: string): boolean => parts.some((part) => part.startsWith(prefix));
     if (!parts.every(natural) || !has("i64:")) {
-      throw scanner.refuse("a data layout that is not little-endian, 64-bit and naturally aligned", start);
+      throw scanner.refuse(
+        "a data layout that is not little-endian, 64-bit and naturally aligned",
+        start,
+        "compile for a 64-bit target",
+      );
     }
     if (!has("i128:")) this.wideAlign = 8;
   }
@@ -261,6 +285,7 @@ export class TypeTable {
       size = Math.ceil(type.bits / 8);
       type.align = type.kind === Kind.Integer && type.bits > 64 ? this.wideAlign : naturalAlignment(type.bits);
       if (type.kind === Kind.Vector) type.leafCount = type.count;
+      if (type.wide) type.leafCount = Math.ceil(type.bits / LIMB_BITS);
     } else {
       const cause = this.undefinedNames.has(type) ? "is not defined before it is used here" : "has no size";
       throw scanner.error(`${type.text()} ${cause}`, position);
@@ -294,13 +319,27 @@ export class TypeTable {
     return (type.leaves ??= this.flatten(type, position));
   }
 
+  /** For the places that take an integer only if one IR value holds it. */
+  refuseWide(type: LlvmType, place: string, position: number): void {
+    if (!type.wide) return;
+    const construct = `${type.text()}, an integer of over 128 bits, ${place}`;
+    throw this.scanner.refuse(construct, position, "split it into narrower ones");
+  }
+
   private flatten(type: LlvmType, position: number): Leaf[] {
     const { scanner } = this;
     if (type.scalar !== Type.Void) return [{ type, offset: 0 }];
-    if (type.kind === Kind.Integer) throw scanner.refuse(`${type.text()}, an integer of over 128 bits`, position);
-    if (type.kind === Kind.Float) throw scanner.refuse(`the type ${type.text()}`, position);
+    if (type.kind === Kind.Vector) this.refuseWide(type.element, "in a vector", position);
+    if (type.wide && type.bits > MAX_VALUE_BITS)
+      throw scanner.refuse(`${type.text()}, an integer of over ${MAX_VALUE_BITS} bits`, position);
+    if (type.kind === Kind.Float) throw scanner.refuse(`the type ${type.text()}`, position, "use float");
     this.sizeOf(type, position);
     if (type.leafCount > MAX_LEAVES) throw scanner.refuse(`a value made of over ${MAX_LEAVES} scalars`, position);
+    if (type.wide)
+      return Array.from({ length: type.leafCount }, (_, index) => ({
+        type: this.i64,
+        offset: (index * LIMB_BITS) / 8,
+      }));
     const leaves: Leaf[] = [];
     for (let index = 0; leaves.length < type.leafCount; index++) {
       const start = memberOffset(type, index);

@@ -21,6 +21,9 @@ export interface Leaf {
   readonly offset: number;
 }
 
+/** The width of the parts of an integer that no IR type holds. */
+export const LIMB_BITS = 64;
+
 const NONE: readonly never[] = [];
 
 export class LlvmType {
@@ -36,6 +39,8 @@ export class LlvmType {
   readonly odd: boolean;
   /** Whether this is exactly `scalar`. */
   readonly legal: boolean;
+  /** Whether this is an integer that takes a tuple of limbs. */
+  readonly wide: boolean;
 
   /** The element of an array or a vector. Any other type is its own. */
   element: LlvmType = this;
@@ -63,6 +68,7 @@ export class LlvmType {
     this.scalar = scalar;
     this.odd = scalar !== Type.Void && bits < bitsOf(scalar);
     this.legal = scalar !== Type.Void && !this.odd;
+    this.wide = kind === Kind.Integer && scalar === Type.Void;
   }
 
   /** The type of one lane of a vector, or else this type. */

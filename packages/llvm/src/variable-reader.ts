@@ -3,8 +3,9 @@ import type { DataRelocation, GlobalSymbol } from "@rucc/ir";
 import type { Context } from "./context.ts";
 import type { Global } from "./globals.ts";
 import { InitializerReader } from "./initializer.ts";
+import { isExpression } from "./instructions/operand.ts";
 import { Keyword } from "./keyword.ts";
-import { Properties } from "./properties.ts";
+import { Properties, skipSymbolMetadata } from "./properties.ts";
 import { Passing } from "./prototype.ts";
 import { Char } from "./scanner.ts";
 import { Kind, type LlvmType } from "./type.ts";
@@ -37,7 +38,8 @@ export class VariableReader {
     scanner.expect(Char.Equals);
     const properties = new Properties(scanner);
     const keyword = scanner.keyword();
-    if (keyword === Keyword.IFunc) throw scanner.refuse("an ifunc");
+    if (keyword === Keyword.IFunc)
+      throw scanner.refuse("an ifunc", scanner.position, "call through a function pointer");
     if (global.symbol !== undefined && scanner.acceptKeyword(Keyword.Alias)) {
       properties.applyTo(global.symbol, true);
       this.readAlias(global.symbol, start);
@@ -56,11 +58,14 @@ export class VariableReader {
     const size = imported ? 0 : types.sizeOf(type, typeStart);
     const contents = imported ? undefined : this.initializers.read(type);
     let { align } = type;
-    while (scanner.continues()) {
-      if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
+    while (scanner.accept(Char.Comma)) {
+      if (scanner.at(Char.Bang)) skipSymbolMetadata(scanner);
+      else if (scanner.keyword() === Keyword.SymbolHint) scanner.advance();
+      else if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
       else if (!properties.acceptPlacement(scanner)) throw scanner.expected("'align' or 'section'");
     }
-    if (scanner.at(Char.Hash)) throw scanner.refuse("attributes on a variable");
+    if (scanner.at(Char.Hash))
+      throw scanner.refuse("attributes on a variable", scanner.position, "use the section attribute, not a pragma");
     const { symbol } = global;
     const isDefinition = contents !== undefined && properties.keyword !== Keyword.AvailableExternally;
     if (symbol !== undefined) properties.applyTo(symbol, isDefinition);
@@ -107,7 +112,7 @@ export class VariableReader {
     if (scanner.at(Char.OpenParen)) prototypes.readParameters(prototypes.begin(type, Passing.Plain));
     scanner.expect(Char.Comma);
     // An expression is written without its type.
-    if (scanner.keyword() === Keyword.Ptr) types.read();
+    if (!isExpression(scanner.keyword(), types.ptr) && !scanner.at(Char.At)) types.expect(types.ptr);
     const { symbol: target, base, addend } = this.initializers.evaluate(types.ptr);
     if (target === undefined || base !== undefined) throw scanner.error("an alias must name an address", position);
     this.aliases.set(symbol, { target, offset: Number(BigInt.asIntN(64, addend)), position });

@@ -66,6 +66,8 @@ export class MachineFunc extends Insts {
 
   // What the frame must provide.
   readonly slots: StackSlot[] = [];
+  /** How many of the first slots lie in order at the top of the frame: a canary, and those that it guards. */
+  guardedCount = 0;
   /** The size of the largest area of stack arguments that a call needs. */
   outgoingSize = 0;
   /** Whether the stack pointer moves in the body. */
@@ -93,6 +95,7 @@ export class MachineFunc extends Insts {
     this.start = NO_POSITION;
     this.blockCount = this.edges.length = this.lists.length = this.slots.length = this.outgoingSize = 0;
     this.entry = this.lastBlock = NO_BLOCK;
+    this.guardedCount = 0;
     this.dynamicStack = this.framePointer = this.returnsTwice = false;
     if (this.foreignCalls.size > 0) this.foreignCalls.clear();
     if (this.labels.size > 0) this.labels.clear();

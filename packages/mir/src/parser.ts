@@ -88,6 +88,7 @@ class Parser {
       func.createSlot(size, this.alignment(func.convention.stackAlign));
     }
     if (lexer.accept("outgoing")) func.outgoingSize = lexer.readInteger(0, SIZE_MAX);
+    if (lexer.accept("guarded")) func.guardedCount = lexer.readInteger(0, func.slots.length);
     func.dynamicStack = lexer.accept("dynamic_stack");
     func.framePointer = lexer.accept("frame_pointer");
     func.returnsTwice = lexer.accept("returns_twice");

@@ -41,6 +41,7 @@ class Printer {
     const { func } = this;
     const facts = ["virtual", ...func.slots.map(({ size, align }, slot) => `slot${slot} size ${size} align ${align}`)];
     if (func.outgoingSize > 0) facts.push(`outgoing ${func.outgoingSize}`);
+    if (func.guardedCount > 0) facts.push(`guarded ${func.guardedCount}`);
     if (func.dynamicStack) facts.push("dynamic_stack");
     if (func.framePointer) facts.push("frame_pointer");
     if (func.returnsTwice) facts.push("returns_twice");

@@ -44,7 +44,9 @@ export function chooseTarget(module: Module, requested: string | undefined): Tar
   }
   const own = parseTriple(module.triple ?? text);
   if (own?.arch !== info.triple.arch || own.os !== info.triple.os) {
-    throw new CompileError(`the input was written for ${module.triple ?? text}, and the target is ${text}`);
+    throw new CompileError(
+      `the input was written for ${module.triple ?? text}, and the target is ${text}; make it again for that target, or leave out --target`,
+    );
   }
   return { info, machine };
 }

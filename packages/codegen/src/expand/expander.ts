@@ -25,6 +25,7 @@ import type { Machine } from "../machine.ts";
 import { reshapeBranches } from "./branches.ts";
 import { expandIndirectBranches } from "./indirect-branches.ts";
 import { callLegally, isLegal, legaliseSignatures } from "./signatures.ts";
+import { protectStack } from "./stack-protector.ts";
 import { expandSwitches } from "./switches.ts";
 import { Temporaries } from "./temporaries.ts";
 
@@ -88,6 +89,7 @@ export class Expander extends Builder {
   run(table: ExpansionTable, optimises: boolean): void {
     const { func } = this;
     legaliseSignatures(this);
+    protectStack(this);
     // Switches before other branches: one may drop an edge that no case takes, and so change what is reachable.
     expandSwitches(this);
     expandIndirectBranches(this);
@@ -191,6 +193,11 @@ export class Expander extends Builder {
     callee.signature = signature(params, result === Type.Void ? [] : [result]);
     if (isLegal(callee.signature, this.machine.convention)) return this.call(callee, args);
     return callLegally(this, callee.signature, this.address(callee), args, CallFlag.None);
+  }
+
+  /** The address of a variable of the C library. */
+  libraryVariable(name: string): Value {
+    return this.address(new GlobalSymbol(this.names.intern(name), "data"));
   }
 
   /** Makes a block and places it after the current one. */

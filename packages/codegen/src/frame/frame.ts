@@ -4,6 +4,7 @@
  *     incoming arguments
  *     ---------------------- the caller's stack pointer, which is aligned; depths are counted down from here
  *     saved registers        and the return address, as the architecture has them
+ *     guarded slots          a canary, and below it the buffers, so that an overrun meets it first
  *     slots and spills
  *     the area of `alloca`
  *     outgoing arguments
@@ -61,6 +62,7 @@ export class Frame {
     this.byFramePointer = func.framePointer && shape.prefersFramePointer(func);
     this.slotDepths = sized(this.slotDepths, func.slots.length);
     this.spillDepths = sized(this.spillDepths, allocation.slotCount);
+    for (let slot = 0; slot < func.guardedCount; slot++) this.placeSlot(func, slot);
     if (optimises) {
       this.placeByUse(func, allocation);
     } else {
@@ -105,7 +107,7 @@ export class Frame {
   }
 
   private placeSlots(func: MachineFunc, small: boolean): void {
-    for (let slot = 0; slot < func.slots.length; slot++)
+    for (let slot = func.guardedCount; slot < func.slots.length; slot++)
       if (func.slots[slot].size <= SMALL_SLOT === small) this.placeSlot(func, slot);
   }
 
@@ -125,6 +127,7 @@ export class Frame {
     }
     const sign = this.byFramePointer ? -1 : 1;
     for (const index of [...densities.keys()].sort((left, right) => sign * (densities[left] - densities[right]))) {
+      if (index < func.guardedCount) continue;
       if (index < slots.length) this.placeSlot(func, index);
       else this.placeSpill(func, allocation, index - slots.length);
     }

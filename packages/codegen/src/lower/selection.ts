@@ -96,6 +96,8 @@ export class Selection {
       this.ties.begin(func);
       this.sharing.run(func);
     }
+    for (const address of func.guardedSlots)
+      this.out.guardedCount = Math.max(this.out.guardedCount, this.slot(address) + 1);
     // Only `greedy` can take a constant back into its loop.
     this.hoists = level > 1 && this.flow.loops.headers.length > 0;
     if (!this.hoists) return;

@@ -9,6 +9,9 @@ import { Constants } from "./constants.ts";
 import { form, LEA, LOAD_WORD } from "./forms.ts";
 import { X87 } from "./x87.ts";
 
+/** Where Linux keeps the stack guard in a thread's control block: `%fs:0x28`. */
+const GUARD_OFFSET = 0x28;
+
 export class X64Selection implements TargetSelection {
   readonly calls: X64Calls;
   private readonly selection: Selection;
@@ -67,6 +70,11 @@ export class X64Selection implements TargetSelection {
       case Opcode.ReturnAddress:
         selection.defineFrom(inst, LOAD_WORD, scratch.set(AddressKind.Incoming, 0, -8));
         return true;
+      case Opcode.StackGuard: {
+        const thread = selection.computeWithAddress(LOAD_WORD, scratch.set(AddressKind.Thread));
+        selection.defineFrom(inst, LOAD_WORD, scratch.set(AddressKind.Register, thread, GUARD_OFFSET));
+        return true;
+      }
       default:
         return false;
     }

@@ -26,7 +26,17 @@ export interface BodyReader extends Dialect {
 type Attributes = Partial<
   Pick<
     GlobalSymbol,
-    "linkage" | "visibility" | "dsoLocal" | "threadLocal" | "inlining" | "cold" | "used" | "dll" | "comdat"
+    | "linkage"
+    | "visibility"
+    | "dsoLocal"
+    | "threadLocal"
+    | "inlining"
+    | "cold"
+    | "used"
+    | "dll"
+    | "comdat"
+    | "stackProtector"
+    | "framePointer"
   >
 >;
 
@@ -43,6 +53,10 @@ const ATTRIBUTES = new Map<string, Attributes>([
   ["thread_local", { threadLocal: true }],
   ...INLININGS.map((inlining) => [`inline_${inlining}`, { inlining }] as const),
   ["cold", { cold: true }],
+  ["protect_buffers", { stackProtector: "buffers" }],
+  ["protect_always", { stackProtector: "always" }],
+  ["frame_pointer_non_leaf", { framePointer: "non_leaf" }],
+  ["frame_pointer_always", { framePointer: "always" }],
   ["used", { used: true }],
 ]);
 

@@ -109,6 +109,8 @@ export function formatAttributes(symbol: GlobalSymbol): string {
   if (threadLocal) text += "thread_local ";
   if (used) text += "used ";
   if (inlining !== "default") text += `inline_${inlining} `;
+  if (symbol.stackProtector !== undefined) text += `protect_${symbol.stackProtector} `;
+  if (symbol.framePointer !== undefined) text += `frame_pointer_${symbol.framePointer} `;
   return cold ? `${text}cold ` : text;
 }
 

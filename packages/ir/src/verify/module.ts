@@ -100,6 +100,8 @@ function symbolFault(symbol: GlobalSymbol, hasDefinition: boolean): string | und
   if (kind !== "function" && (symbol.cold || symbol.inlining !== "default")) {
     return `is ${symbol.cold ? "cold" : `inline_${symbol.inlining}`}, which only a function can be`;
   }
+  if (kind !== "function" && (symbol.stackProtector ?? symbol.framePointer) !== undefined)
+    return "asks for a kind of frame, which only a function has";
   if (kind === "label")
     return linkage === "private" && !hasDefinition ? undefined : "is a label, so it must be private and name a block";
   if (!hasDefinition && linkage !== "external" && linkage !== "weak") {

@@ -1,13 +1,14 @@
 /** The instructions that compute on scalars, and on vectors lane by lane. */
-import { type Builder, FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import { type Builder, FloatCond, Opcode, Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
 import { cast } from "../lower/cast.ts";
 import { integerBinary, integerCompare } from "../lower/integer.ts";
+import { wideBinary, wideCompare } from "../lower/wide.ts";
 import { Char } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
-import { readOperand } from "./operand.ts";
+import { readIntCond, readOperand, readTuple } from "./operand.ts";
 
 const FLOAT_CONDITIONS = new Map([
   [Keyword.Oeq, FloatCond.Oeq],
@@ -46,6 +47,12 @@ function readPair<Operator>(body: Body, type: LlvmType, emit: Emit<Operator>, op
   return combineLanes(body.builder, type, emit, operator, left, right as Tuple);
 }
 
+function readWidePair(body: Body, type: LlvmType): [Tuple, Tuple] {
+  const left = readTuple(body, type);
+  body.scanner.expect(Char.Comma);
+  return [left, readTuple(body, type)];
+}
+
 function combineLanes<Operator>(
   builder: Builder,
   type: LlvmType,
@@ -62,7 +69,8 @@ export function readIntegerBinary(body: Body, written: Opcode): void {
   const opcode = written === Opcode.Or && body.scanner.startsWith("disjoint") ? Opcode.Add : written;
   body.scanner.skipFlags();
   const type = readTypeOf(body, Kind.Integer);
-  body.define(type, readPair(body, type, integerBinary, opcode));
+  if (type.wide) body.define(type, wideBinary(body, written, type, ...readWidePair(body, type)));
+  else body.define(type, readPair(body, type, integerBinary, opcode));
 }
 
 export function readFloatBinary(body: Body, opcode: Opcode): void {
@@ -85,11 +93,11 @@ export function readFNeg(body: Body): void {
 export function readIcmp(body: Body): void {
   const { scanner, types } = body;
   scanner.skipFlags();
-  const keyword = scanner.keyword();
-  if (keyword < Keyword.Eq || keyword > Keyword.Ule) throw scanner.expected("a condition such as eq or slt");
-  scanner.advance();
+  const cond = readIntCond(scanner);
   const type = readTypeOf(body, Kind.Integer, Kind.Pointer);
-  const result = readPair(body, type, integerCompare, IntCond.Eq + keyword - Keyword.Eq);
+  const result = type.wide
+    ? wideCompare(body.builder, cond, type, ...readWidePair(body, type))
+    : readPair(body, type, integerCompare, cond);
   body.define(types.withLane(type, types.i1), result);
 }
 

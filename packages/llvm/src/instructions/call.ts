@@ -1,18 +1,21 @@
 /** Calls of functions, intrinsics and empty inline assembly. */
 import { CallFlag, type Inst, NO_VALUE, type Value } from "@rucc/ir";
 import { tailCallFault } from "@rucc/ir/internal";
-import { Attributes } from "../attributes.ts";
+import { Attributes, refuseAttribute } from "../attributes.ts";
 import type { Body } from "../context.ts";
 import type { Global } from "../globals.ts";
 import { callIntrinsic } from "../intrinsics/call.ts";
 import { Keyword } from "../keyword.ts";
 import { type Operand, UNNAMED } from "../locals.ts";
-import { receive, send } from "../lower/passing.ts";
+import { receive, sendArgument } from "../lower/passing.ts";
 import { Passing, type Prototype, type Step } from "../prototype.ts";
 import { Char, type Scanner } from "../scanner.ts";
 import { Kind } from "../type.ts";
+import { DROP_THE_OPTION } from "../ways-out.ts";
 import { emitEmptyAsm, readEmptyAsm } from "./inline-asm.ts";
 import { readOperand, readScalar } from "./operand.ts";
+
+const ORDINARY_CALL = "make it an ordinary call";
 
 /** Consumes what follows `call`. */
 export function readCall(body: Body, tail = CallFlag.None): void {
@@ -24,7 +27,7 @@ export function readCall(body: Body, tail = CallFlag.None): void {
   const args: Operand[] = [];
 
   if (scanner.acceptKeyword(Keyword.Asm)) {
-    if (tail !== CallFlag.None) throw body.refuse("musttail on inline assembly");
+    if (tail !== CallFlag.None) throw body.refuse("musttail on inline assembly", ORDINARY_CALL);
     const constraints = readEmptyAsm(body);
     const prototype = readArguments(body, result, written, undefined, args);
     readCallAttributes(body);
@@ -51,12 +54,13 @@ export function readCall(body: Body, tail = CallFlag.None): void {
   else if (global.symbol !== undefined) {
     emitCall(body, prototype, func.symbolAddress(global.localCopy ?? global.symbol), args, flags);
   } else if (tail === CallFlag.None) callIntrinsic(body, global, prototype, args);
-  else throw body.refuse("musttail on an intrinsic");
+  else throw body.refuse("musttail on an intrinsic", ORDINARY_CALL);
 }
 
 /** Consumes what follows `musttail`, through the `ret`. */
 export function readTailCall(body: Body): void {
-  if (body.prototype.namedCount !== -1) throw body.refuse("musttail in a variadic function, to forward its '...'");
+  if (body.prototype.namedCount !== -1)
+    throw body.refuse("musttail in a variadic function, to forward its '...'", "pass a va_list");
   body.scanner.expectKeyword(Keyword.Call);
   readCall(body, CallFlag.Tail);
 }
@@ -112,19 +116,18 @@ function readCallAttributes(body: Body): boolean {
   let returnsTwice = false;
   for (;;) {
     const start = scanner.position;
-    if (groups.atReference()) {
-      if (groups.get(groups.readNumber(), start).returnsTwice) returnsTwice = true;
-    } else if (groups.mayBeAtAttribute()) {
-      const attributes = new Attributes();
-      if (!groups.acceptAttribute(attributes)) return returnsTwice;
-      if (attributes.returnsTwice) returnsTwice = true;
-    } else return returnsTwice;
+    let attributes: Attributes;
+    if (groups.atReference()) attributes = groups.get(groups.readNumber(), start);
+    else if (!groups.mayBeAtAttribute() || !groups.acceptAttribute((attributes = new Attributes())))
+      return returnsTwice;
+    if (attributes.unknown !== undefined) throw refuseAttribute(scanner, attributes.unknown);
+    returnsTwice ||= attributes.returnsTwice;
   }
 }
 
 function skipOperandBundles(body: Body, callee: Global | undefined): void {
   const isAssume = callee !== undefined && body.context.globals.describe(callee) === "@llvm.assume";
-  if (!isAssume) throw body.scanner.refuse("an operand bundle");
+  if (!isAssume) throw body.scanner.refuse("an operand bundle", body.scanner.position, DROP_THE_OPTION);
   body.scanner.skipGroup();
 }
 
@@ -158,7 +161,7 @@ function returnFromTailCall(body: Body, { result }: Prototype, call: Inst): void
 }
 
 function sendArguments(body: Body, prototype: Prototype, args: readonly Operand[]): Value[] {
-  return args.flatMap((arg, index) => send(body, prototype.types[index], prototype.passings[index], arg));
+  return args.flatMap((arg, index) => sendArgument(body, prototype, index, arg));
 }
 
 function receiveResult(body: Body, prototype: Prototype, call: Inst): Operand {

@@ -188,3 +188,9 @@ function readHoisted(body: Body, type: LlvmType): Operand {
   hoisted.set(key, first);
   return first;
 }
+
+/** Without a landing pad there is no exception to resume, but rustc leaves its dead cleanup blocks behind. */
+export function readResume(body: Body): void {
+  readOperand(body, body.types.read());
+  body.builder.inst(Opcode.Trap, Type.Void);
+}

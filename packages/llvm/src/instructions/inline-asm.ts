@@ -8,6 +8,7 @@ import { hide, publish } from "../lower/opaque.ts";
 import type { Prototype } from "../prototype.ts";
 import { Char } from "../scanner.ts";
 import { Kind } from "../type.ts";
+import { SEPARATE_ASSEMBLY } from "../ways-out.ts";
 
 /** Consumes what follows `asm`, up to the arguments, and returns the constraints that are not clobbers. */
 export function readEmptyAsm(body: Body): string[] {
@@ -15,7 +16,7 @@ export function readEmptyAsm(body: Body): string[] {
   while (scanner.keyword() === Keyword.AsmOption || scanner.keyword() === Keyword.UnsupportedFunctionAttribute) {
     scanner.advance();
   }
-  if (scanner.readText().trim() !== "") throw body.refuse("inline assembly", "move it to a file of its own");
+  if (scanner.readText().trim() !== "") throw body.refuse("inline assembly", SEPARATE_ASSEMBLY);
   scanner.expect(Char.Comma);
   const constraints = scanner.readText().split(",");
   return constraints.filter((constraint) => constraint !== "" && !constraint.startsWith("~"));
@@ -52,7 +53,7 @@ export function emitEmptyAsm(
     const tied = tiedArgs.get(index);
     if (isResult(constraint)) {
       if (tied === undefined || types[tied] !== resultTypes[resultsSeen++]) {
-        throw body.refuse("an inline assembly output that is not tied to an input of its type");
+        throw body.refuse("an inline assembly output that is not tied to an input of its type", SEPARATE_ASSEMBLY);
       }
       if (types[tied].kind === Kind.Pointer) parts.push(hide(body, args[tied] as Value));
       else parts.push(...partsOf(args[tied]));

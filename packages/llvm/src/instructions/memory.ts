@@ -30,12 +30,11 @@ export function readAlloca(body: Body): void {
   for (let first = true; scanner.continues(); first = false) {
     if (scanner.acceptKeyword(Keyword.Align)) align = scanner.readAlignment();
     else if (first) count = readScalar(body, readIntegerType(body));
-    else
-      throw scanner.keyword() === Keyword.AddrSpace ? scanner.refuse("an address space") : scanner.expected("'align'");
+    else throw scanner.keyword() === Keyword.AddrSpace ? scanner.refuseAddressSpace() : scanner.expected("'align'");
   }
   if (body.labelled === func.entry && (count === undefined || func.opcode(count) === Opcode.Const)) {
     const size = count === undefined ? elementSize : elementSize * Number(func.constantBits(count));
-    if (size > MAX_SLOT_SIZE) throw body.refuse("a local variable of 2 GiB or more");
+    if (size > MAX_SLOT_SIZE) throw body.refuse("a local variable of 2 GiB or more", "put it on the heap");
     body.define(types.ptr, builder.slot(size, align));
     return;
   }

@@ -73,7 +73,7 @@ function ofThisFrame(opcode: Opcode): Intrinsic {
   return {
     shape: "p:w",
     lower(use) {
-      if (immediate(use, 0) !== 0) throw use.body.refuse("the frame or return address of a caller");
+      if (immediate(use, 0) !== 0) throw use.body.refuse("the frame or return address of a caller", "use backtrace()");
       return use.builder.func.result(use.builder.inst(opcode, Type.Ptr));
     },
   };

@@ -73,6 +73,8 @@ export class Inliner {
     if (!sameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
     if (callee.readsVaList && body.signature.convention !== func.signature.convention) return false;
     if (body.symbol.inlining === "always") return callerSize + cost <= HARD_MAX_CALLER;
+    // Its buffers would lose their canary, or gain one where their author ruled that out.
+    if (body.symbol.stackProtector !== func.symbol.stackProtector) return false;
     const growth = cost - costOf(func, call);
     if (frameSize(body) > MAX_FRAME) return false;
     if (growth <= 0) return true;

@@ -1,0 +1,36 @@
+/** The arrays that clang passes for AArch64 go wholly in registers or wholly on the stack. */
+import { Interpreter } from "@rucc/ir";
+import { expect, test } from "vitest";
+import { importAll } from "./import.ts";
+
+const TRIPLE = 'target triple = "aarch64-unknown-linux-gnu"\n';
+
+test.each([
+  ["i64, i64, i64, i64, i64, i64, [2 x i64]", []],
+  ["ptr sret(i8), i64, i64, i64, i64, i64, i64, [2 x i64]", []],
+  ["i64, i64, i64, i64, i64, i64, i64, [2 x i64], [4 x float] alignstack(8)", ["7: 16 align 8"]],
+  ["i32, i128, i128, ptr, [2 x i64]", ["4: 16 align 8"]],
+  ["[4 x double], [2 x fp128], [3 x float], [1 x float], i64", ["6: 12 align 4", "7: 4 align 4"]],
+  ["[4 x double], [4 x double], [2 x double] alignstack(16)", ["8: 16 align 16"]],
+])("in (%s) the structs are %j", (params, expected) => {
+  const { signature } = importAll(`${TRIPLE}declare void @f(${params})`).lookup("f");
+  const structs = signature.params.flatMap(({ kind, layout }, index) =>
+    kind === "struct" ? [`${index}: ${layout.size} align ${layout.align}`] : [],
+  );
+  expect(structs).toEqual(expected);
+});
+
+test("an array that is passed as a struct arrives whole", () => {
+  const module = importAll(`${TRIPLE}
+define i64 @difference([7 x i64] %filler, [2 x i64] %pair) {
+  %first = extractvalue [2 x i64] %pair, 0
+  %second = extractvalue [2 x i64] %pair, 1
+  %result = sub i64 %first, %second
+  ret i64 %result
+}
+define i64 @f() {
+  %result = call i64 @difference([7 x i64] zeroinitializer, [2 x i64] [i64 50, i64 8])
+  ret i64 %result
+}`);
+  expect(new Interpreter(module).call("f", [])).toEqual([42n]);
+});
