@@ -13,10 +13,12 @@ const programs = JSON.parse(fs.readFileSync(path.join(here, "programs.json"), "u
 export const PROGRAMS = Object.keys(programs);
 export const LINUX = "x86_64-unknown-linux-gnu";
 export const WINDOWS = "x86_64-w64-windows-gnu";
+export const AARCH64 = "aarch64-unknown-linux-gnu";
 /** By target, the program that links, and what goes in front of an executable to run it. */
 const TOOLS = {
   [LINUX]: { linker: "cc", runner: [] },
   [WINDOWS]: { linker: "x86_64-w64-mingw32-gcc", runner: ["env", "WINEDEBUG=-all", "wine"] },
+  [AARCH64]: { linker: "aarch64-linux-gnu-gcc", runner: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
 };
 export const FLAVOURS = {
   plain: ["-O0"],

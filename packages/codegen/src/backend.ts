@@ -18,6 +18,8 @@ export interface Backend {
   readonly allocatable: readonly PhysReg[];
   readonly jump: InstForm;
   readonly trap: InstForm;
+  /** What a hot loop is aligned to. */
+  readonly loopAlign: number;
   readonly frame: TargetFrame;
   readonly expansions: (platform: Convention, optimises: boolean) => readonly Expansion[];
   readonly rules: () => Rules;

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ALLOCATORS } from "@rucc/codegen";
 import { describe, expect, test } from "vitest";
-import { execute, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
+import { AARCH64, execute, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const folder = scratchFolder();
@@ -38,6 +38,10 @@ test.each(cases(["scalar"]))("%s, %s becomes an executable with only node on the
 
 test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on Windows", (name, flavour, level) =>
   expectSameOutput(name, flavour, level, WINDOWS),
+);
+
+test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on AArch64", (name, flavour, level) =>
+  expectSameOutput(name, flavour, level, AARCH64),
 );
 
 describe.each(cases(["plain"], ["scalar"]))("%s, %s", (name, flavour) => {

@@ -54,6 +54,6 @@ test("in a function of 2,000 instructions, a click scrolls every pane to the val
       spills: document.querySelectorAll(".spill").length,
     };
   });
-  expect(visible).toEqual([true, true, true, true]);
+  expect(visible).toEqual([true, true, true, true, true]);
   expect(spills).toBeGreaterThan(100);
 });

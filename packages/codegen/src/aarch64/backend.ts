@@ -21,6 +21,7 @@ export function createBackend(): Backend {
     allocatable: [...a64.XS.filter((reg) => !RESERVED.includes(reg)), ...a64.VS],
     jump: form("b"),
     trap: form("udf"),
+    loopAlign: 1,
     frame: createFrame(),
     expansions,
     rules: createRules,

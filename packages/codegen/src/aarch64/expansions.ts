@@ -6,6 +6,7 @@ import type { Expand, Expansion } from "../expand/expander.ts";
 import { conversions, libm } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
+import { GUARD_IN_VARIABLE } from "../expand/stack-protector.ts";
 import { varargs } from "../expand/varargs.ts";
 import { WIDE_FLOATS } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
@@ -51,7 +52,7 @@ export function expansions(platform: Convention, optimises: boolean): Expansion[
     ...WIDE_INTEGERS,
     ...conversions(true),
     libm([Opcode.FRem]),
-    libm([Opcode.Floor, Opcode.Ceil, Opcode.FTrunc, Opcode.Nearest], [F128]),
+    libm([Opcode.Floor, Opcode.Ceil, Opcode.FTrunc, Opcode.Nearest, Opcode.Fma], [F128]),
     ...WIDE_FLOATS,
     ...(optimises ? [{ opcodes: divisions, types: [I8, I16, I32, I64], expand: divideByConstant }] : []),
     {
@@ -76,6 +77,7 @@ export function expansions(platform: Convention, optimises: boolean): Expansion[
     { opcodes: [Opcode.MemSet], expand: fillMemory },
     { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
     { opcodes: [Opcode.Alloca], expand: allocateOnStack(platform.stackAlign) },
+    GUARD_IN_VARIABLE,
     ...varargs(nextArgument),
   ];
 }

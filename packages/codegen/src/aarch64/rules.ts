@@ -227,6 +227,8 @@ function floats({ rule }: RuleList): void {
       frinti: Nearest,
     }))
       rule(name, ir(opcode, x), a64(`${name}_${w}`, x));
+    const z = register(type);
+    rule("fma", ir(Opcode.Fma, x, y, z), a64(`fmadd_${w}`, x, y, z));
     const magnitude = a64(`from_fpr_${w}`, a64(`fabs_${w}`, x));
     const sign = a64(`lsr_ri_${w}`, a64(`from_fpr_${w}`, y), w - 1);
     rule("copysign", ir(Opcode.CopySign, x, y), a64(`to_fpr_${w}`, a64(`orr_lsl_${w}`, magnitude, sign, w - 1)));
@@ -321,9 +323,8 @@ function branches({ rule }: RuleList): void {
     branch("zero", IntCond.Eq, x, 0, a64(`cbz_${exact(type)}`, x));
     branch("not-zero", IntCond.Ne, x, 0, a64(`cbnz_${exact(type)}`, x));
   }
-  const [compare, bool, target] = [flags(true), register(I1), register(I64)];
-  rule("branch-compare", op(Opcode.BrIf, Void, [compare]), onFlags("b_*", compare));
-  rule("branch", op(Opcode.BrIf, Void, [bool]), a64("tbnz", bool, 0));
+  const [compare, target] = [flags(), register(I64)];
+  rule("branch", op(Opcode.BrIf, Void, [compare]), onFlags("b_*", compare));
   rule("branch-indirect", op(Opcode.BrIndirect, Void, [target]), a64("br", target));
   rule("jump", op(Opcode.Jump, Void, []), a64("b"));
   rule("trap", op(Opcode.Trap, Void, []), a64("udf"));

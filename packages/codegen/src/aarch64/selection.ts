@@ -1,5 +1,5 @@
 /** The operations that AArch64 selects by hand, because they are not a fixed shape of instructions. */
-import { bitsOf, type Inst, Opcode, Type, type Value } from "@rucc/ir";
+import { bitsOf, type Inst, IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, type VReg } from "@rucc/mir";
 import { a64 } from "@rucc/target/internal";
 import type { Selection, TargetSelection } from "../lower/selection.ts";
@@ -47,6 +47,8 @@ export class A64Selection implements TargetSelection {
         return true;
       case Opcode.And:
         return this.extractField(inst);
+      case Opcode.BrIf:
+        return this.branchOnZero(inst);
       case Opcode.Switch:
         this.jumpThroughTable(inst);
         return true;
@@ -57,6 +59,24 @@ export class A64Selection implements TargetSelection {
       default:
         return false;
     }
+  }
+
+  /** The tests that need no flags, beyond what rules can see: of a bool, and of a compare that is elsewhere or shared. */
+  private branchOnZero(inst: Inst): boolean {
+    const { selection } = this;
+    const { func } = selection;
+    const compare = func.arg(inst, 0);
+    if (func.opcode(compare) !== Opcode.Icmp && func.opcode(compare) !== Opcode.Fcmp) {
+      selection.out.setImmediate(selection.emitWith(form("tbnz"), selection.use(compare)), 0);
+      return true;
+    }
+    if (func.opcode(compare) !== Opcode.Icmp || func.intCond(compare) > IntCond.Ne) return false;
+    if (selection.survey.hasOneUse(compare) && func.blockOf(compare) === selection.rootBlock) return false;
+    const zero = func.arg(compare, 1);
+    if (func.type(zero) < Type.I32 || !func.isInt32(zero) || func.constantLow(zero) !== 0) return false;
+    const name = `${func.intCond(compare) === IntCond.Eq ? "cbz" : "cbnz"}_${bitsOf(func.type(zero))}`;
+    selection.emitWith(form(name), selection.use(func.arg(compare, 0)));
+    return true;
   }
 
   /** A right shift and then a mask of low bits. It takes two constants, and a rule has room for one. */

@@ -2,22 +2,28 @@
 import { AddressKind, type Block, type MachineFunc, NO_BLOCK, NO_INST } from "@rucc/mir";
 import { Flow } from "@rucc/target";
 import type { Backend } from "../backend.ts";
+import type { Level } from "../pipeline.ts";
 import { Placement } from "./placement.ts";
+import { TailMerger } from "./tails.ts";
 import { Threading } from "./threading.ts";
 
 /** The most instructions that a block which ends in a computed goto may have, to be copied. */
 const MAX_DISPATCH_SIZE = 12;
 
 export class Layout {
+  private readonly tails = new TailMerger();
   private readonly threading = new Threading();
   private readonly placement = new Placement();
 
-  run(func: MachineFunc, backend: Backend, optimises: boolean): void {
+  run(func: MachineFunc, backend: Backend, level: Level): void {
+    const optimises = level > 0;
     const reorders = optimises && func.entry !== func.lastBlock;
+    // Computed gotos are better kept apart, as duplicateDispatch says.
+    if (reorders && level > 1 && func.labels.size === 0) this.tails.run(func, backend.jump);
     if (reorders) this.placement.weighEdges(func);
     this.threading.run(func, backend.jump);
     if (reorders && func.labels.size > 0) duplicateDispatch(func, backend);
-    if (reorders) this.placement.run(func);
+    if (reorders) this.placement.run(func, backend.loopAlign);
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       const terminator = func.lastInst(block);
       const form = func.form(terminator);

@@ -16,7 +16,6 @@ const NEIGHBOUR_VALUE = 1.7;
 const COLD_SHARE = 128;
 /** A loop is aligned if it is entered by jumps this many times more than through the padding, and is no colder. */
 const ALIGN_SHARE = 4;
-const LOOP_ALIGN = 16;
 
 export class Placement {
   /** By edge, how often it is taken; and by block, its first edge. */
@@ -46,7 +45,7 @@ export class Placement {
     }
   }
 
-  run(func: MachineFunc): void {
+  run(func: MachineFunc, loopAlign: number): void {
     const { order } = this;
     this.formChains(func, this.rankEdges(func));
     this.orderChains(func);
@@ -54,7 +53,7 @@ export class Placement {
       func.removeBlock(order.get(index));
       func.placeBlock(order.get(index), order.get(index - 1));
     }
-    this.alignLoops(func);
+    if (loopAlign > 1) this.alignLoops(func, loopAlign);
   }
 
   /** Sorts the edges that could fall through, by keys that have the value above the edge's number. */
@@ -125,7 +124,7 @@ export class Placement {
     for (let index = 0; index < cold.length; index++) order.push(cold.get(index));
   }
 
-  private alignLoops(func: MachineFunc): void {
+  private alignLoops(func: MachineFunc, align: number): void {
     const passed = (this.marks = filled(this.marks, func.blockCount, 0));
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       passed[block] = 1;
@@ -140,7 +139,7 @@ export class Placement {
           weight >= ALIGN_SHARE * Math.max(falling, func.frequency(func.entry)) &&
           weight * 2 >= func.frequency(target)
         ) {
-          func.setAlign(target, LOOP_ALIGN);
+          func.setAlign(target, align);
         }
       }
     }

@@ -14,6 +14,7 @@ export const X86_64: Backend = {
   allocatable: [...GPRS.filter((reg) => reg !== RSP), ...XMMS],
   jump: JUMP,
   trap: form("ud2"),
+  loopAlign: 16,
   frame: FRAME,
   expansions,
   rules: createRules,

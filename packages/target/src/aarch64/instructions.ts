@@ -125,6 +125,7 @@ function floats(form: Row, bits: number): void {
     frinti: 15,
   }))
     sized(op, `${op} Fd, Fn`, 0x1e20_4000 + (code << 15));
+  sized("fmadd", "fmadd Fd, Fn, Fm, Fa", 0x1f00_0000);
   sized("fcvt", `fcvt ${bits === 64 ? "S" : "D"}d, Fn`, bits === 64 ? 0x1e22_4000 : 0x1e22_c000);
   sized("fcmp_rr", "fcmp Fn, Fm", 0x1e20_2000, SETS);
   sized("fcmp_rz", "fcmp Fn, #0.0", 0x1e20_2008, SETS);
