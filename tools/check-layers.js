@@ -38,7 +38,9 @@ for (const name of fs.readdirSync(packages)) {
     .readdirSync(path.join(root, "src"), { recursive: true })
     .filter((file) => file.endsWith(".ts"))) {
     const source = path.join(root, "src", file);
-    for (const { fileName } of ts.preProcessFile(fs.readFileSync(source, "utf8")).importedFiles) {
+    // The scanner overlooks `export * as name from`.
+    const text = fs.readFileSync(source, "utf8").replace(/^export \* as \w+/gm, "export *");
+    for (const { fileName } of ts.preProcessFile(text).importedFiles) {
       const fault = (why) => faults.push(`${name}/src/${file} imports ${fileName}, ${why}`);
       const dependency = fileName.split("/", fileName.startsWith("@") ? 2 : 1).join("/");
       unused.delete(dependency);

@@ -99,3 +99,13 @@ describe.each([Type.I8, Type.I16, Type.I32, Type.I64])("division by a constant o
     }
   });
 });
+
+test("blocks that end alike share their tail, and those that only look alike do not", () => {
+  const failing = (name, code) => `${name}:\ncall @report(${code}, 7)\ncall @abort()\nunreachable\n`;
+  const text = `declare func @report(i32, i32)\ndeclare func @abort()
+    func @f(i32) {
+    entry(%x: i32): switch %x, default: done, [1]: one, [20]: two, [300]: three
+    ${failing("one", 1)}${failing("two", 2)}${failing("three", 1)}done: return }`;
+  const count = (own, pattern) => compileText(text, { level: own }).match(pattern).length;
+  expect([count(1, /@abort/g), count(2, /@abort/g), count(2, /\$rdi = x64.mov_ri_32/g)]).toEqual([3, 1, 2]);
+});

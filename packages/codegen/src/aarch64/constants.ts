@@ -1,35 +1,14 @@
-/** Puts constants in registers. Each is one machine instruction until layout, so that the allocator can make it again. */
+/** Each constant is one machine instruction until layout, so that the allocator can make it again. */
 import { Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG, type VReg } from "@rucc/mir";
-import { RegClass } from "@rucc/target";
-import type { Selection } from "../lower/selection.ts";
+import { Constants } from "../lower/constants.ts";
 import { hasSmallOffset, selectAddress } from "./addresses.ts";
 import { form } from "./forms.ts";
 
 /** Beyond this an offset could take a symbol out of reach, though the symbol itself is within it. */
 const MAX_SYMBOL_OFFSET = 2 ** 20;
 
-export class Constants {
-  private readonly selection: Selection;
-  private readonly address = new Address();
-
-  constructor(selection: Selection) {
-    this.selection = selection;
-  }
-
-  materialize(constant: Value): VReg {
-    const { func } = this.selection;
-    const opcode = func.opcode(constant);
-    if (opcode === Opcode.SymbolAddr) return this.symbol(constant);
-    if (opcode === Opcode.SlotAddr) return this.slot(constant);
-    if (opcode === Opcode.PtrAdd || opcode === Opcode.Add) return this.sum(constant);
-    const type = func.type(constant);
-    if (type === Type.F80) throw this.selection.unsupported("f80 on this architecture");
-    if (this.selection.classOfType(type) === RegClass.Float)
-      return type > Type.F64 ? this.vector(constant) : this.float(constant);
-    return this.integer(func.constantLow(constant), type < Type.I64 ? 0 : func.constantHigh(constant));
-  }
-
+export class A64Constants extends Constants {
   integer(low: number, high: number): VReg {
     return this.selection.computeWithImmediate(
       form(high === 0 ? "mov_i_32" : "mov_i_64"),
@@ -39,8 +18,7 @@ export class Constants {
     );
   }
 
-  /** Any constant of at most 64 bits, in the low half of a register. The rest is cleared. */
-  private float(constant: Value): VReg {
+  protected float(constant: Value): VReg {
     const { selection } = this;
     const { func } = selection;
     const type = func.type(constant);
@@ -61,15 +39,11 @@ export class Constants {
     );
   }
 
-  private vector(constant: Value): VReg {
-    const { func } = this.selection;
-    const low = this.float(func.wideHalf(constant, 0));
-    const high = func.wideHalf(constant, 1);
-    if (func.isInt32(high) && func.constantLow(high) === 0) return low;
+  protected concat(low: VReg, high: Value): VReg {
     return this.selection.compute(form("insert_high"), low, this.materialize(high));
   }
 
-  private sum(sum: Value): VReg {
+  protected sum(sum: Value): VReg {
     const { selection } = this;
     const { func } = selection;
     if (func.opcode(sum) === Opcode.PtrAdd && hasSmallOffset(selection, sum)) {
@@ -90,18 +64,7 @@ export class Constants {
     return selection.compute(form(`add_rr_${bits}`), vreg, this.integer(addend, addend >> 31));
   }
 
-  private slot(constant: Value): VReg {
-    const { selection, address } = this;
-    const { align } = selection.func.slot(selection.func.slotOf(constant));
-    const slack = Math.max(align - selection.out.convention.stackAlign, 0);
-    const start = selection.computeWithAddress(
-      form("lea"),
-      address.set(AddressKind.Slot, selection.slot(constant), slack),
-    );
-    return slack === 0 ? start : selection.computeWithImmediate(form("and_ri_64"), start, -align);
-  }
-
-  private symbol(constant: Value): VReg {
+  protected symbol(constant: Value): VReg {
     const { selection, address } = this;
     const symbol = selection.func.symbolOf(constant);
     let offset = selection.func.symbolOffset(constant);

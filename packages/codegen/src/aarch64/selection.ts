@@ -1,11 +1,11 @@
 /** The operations that AArch64 selects by hand, because they are not a fixed shape of instructions. */
 import { bitsOf, type Inst, IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { Address, AddressKind, type VReg } from "@rucc/mir";
+import { Address, AddressKind } from "@rucc/mir";
 import { a64 } from "@rucc/target/internal";
 import type { Selection, TargetSelection } from "../lower/selection.ts";
 import { hasSmallOffset, selectAddress } from "./addresses.ts";
 import { A64Calls } from "./calls.ts";
-import { Constants } from "./constants.ts";
+import { A64Constants } from "./constants.ts";
 import { form } from "./forms.ts";
 
 /** In a frame record, it follows the caller's frame pointer. */
@@ -13,22 +13,14 @@ const RETURN_ADDRESS = 8;
 
 export class A64Selection implements TargetSelection {
   readonly calls: A64Calls;
+  readonly constants: A64Constants;
   private readonly selection: Selection;
-  private readonly constants: Constants;
   private readonly scratch = new Address();
 
   constructor(selection: Selection) {
     this.selection = selection;
-    this.constants = new Constants(selection);
+    this.constants = new A64Constants(selection);
     this.calls = new A64Calls(selection);
-  }
-
-  materialize(constant: Value): VReg {
-    return this.constants.materialize(constant);
-  }
-
-  integer(low: number, high: number): VReg {
-    return this.constants.integer(low, high);
   }
 
   /** A prefetch has no size, and is addressed as a word is. */

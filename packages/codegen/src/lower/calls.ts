@@ -37,10 +37,10 @@ export interface SavedRegister {
 }
 
 export abstract class Calls {
+  readonly forms: CallForms;
   protected readonly selection: Selection;
   protected readonly placer: Placer;
   protected readonly address = new Address();
-  private readonly forms: CallForms;
   /** Nothing is saved until a `va_start` needs it. */
   private saved: readonly SavedRegister[] | undefined = undefined;
   /** The operands of the instruction being put together. */

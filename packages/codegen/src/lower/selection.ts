@@ -16,6 +16,7 @@ import { SlotSharing } from "../frame/slot-sharing.ts";
 import type { Machine } from "../machine.ts";
 import type { Level } from "../pipeline.ts";
 import type { Calls } from "./calls.ts";
+import type { Constants } from "./constants.ts";
 import { Hoisting } from "./hoisting.ts";
 import { Subscripts } from "./subscripts.ts";
 import { Survey } from "./survey.ts";
@@ -25,12 +26,9 @@ import { UpperBits } from "./upper-bits.ts";
 /** The parts of selection that an architecture writes by hand. */
 export interface TargetSelection {
   readonly calls: Calls;
+  readonly constants: Constants;
   /** Starts on a function. */
   begin?(): void;
-  /** Emits the instructions that put a constant, or a value plus one, in a new register. They may change the flags. */
-  materialize(constant: Value): mir.VReg;
-  /** The same for an integer that is not in the IR. */
-  integer(low: number, high: number): mir.VReg;
   /** Fills in the addressing mode that reaches a pointer, for an access of this many bytes. */
   address(pointer: Value, into: mir.Address, size: number): void;
   /** Selects an operation that has no rules, and says whether it could. */
@@ -166,7 +164,9 @@ export class Selection {
     for (let source = this.source(value), part = half; ; source = this.source(source)) {
       const opcode = func.opcode(source);
       if (isConstant(opcode)) {
-        return this.target.materialize(func.type(source) === Type.I128 ? func.wideHalf(source, part) : source);
+        return this.target.constants.materialize(
+          func.type(source) === Type.I128 ? func.wideHalf(source, part) : source,
+        );
       }
       if (opcode === Opcode.Concat) {
         source = func.arg(source, part);
@@ -175,7 +175,7 @@ export class Selection {
         source = func.arg(func.definition(source), 0);
         part = opcode === Opcode.Split ? 0 : 1;
       } else if (opcode === Opcode.PtrAdd && this.optimises && this.isBetterRemade(source)) {
-        return this.target.materialize(source);
+        return this.target.constants.materialize(source);
       } else {
         return this.define(source) + part;
       }
@@ -207,7 +207,7 @@ export class Selection {
   /** Makes a loop's counter plus a constant here, where the old value is last needed, so that they can share a register. */
   step(sum: Value): mir.VReg {
     this.survey.dropArguments(sum);
-    return this.target.materialize(sum);
+    return this.target.constants.materialize(sum);
   }
 
   /** As `use`, for an operand that can be in any register, so that in a loop a constant can wait in one. */
@@ -229,7 +229,7 @@ export class Selection {
   }
 
   private readonly makeIn = (constant: Value, vreg: mir.VReg): void => {
-    this.target.materialize(constant);
+    this.target.constants.materialize(constant);
     this.out.setVReg(this.out.firstOperand((this.out.instCount - 1) as mir.Inst), vreg);
   };
 
@@ -273,7 +273,7 @@ export class Selection {
 
   /** A register that holds a 32-bit constant. */
   integer(value: number): mir.VReg {
-    return this.target.integer(value, 0);
+    return this.target.constants.integer(value, 0);
   }
 
   /** Emits an instruction with no operands yet. */

@@ -1,8 +1,6 @@
-/** Puts constants in registers. */
 import { Opcode, Type, type Value } from "@rucc/ir";
 import { Address, AddressKind, NO_REG, type VReg } from "@rucc/mir";
-import { RegClass } from "@rucc/target";
-import type { Selection } from "../lower/selection.ts";
+import { Constants } from "../lower/constants.ts";
 import { isNear, isRipRelative, selectAddress } from "./addresses.ts";
 import { form, LEA, LEA_32, LOAD_WORD } from "./forms.ts";
 import { isWindows, threadBlock } from "./windows.ts";
@@ -12,27 +10,7 @@ const MOV_32 = form("mov_ri_32");
 const MOV_64 = form("mov_ri_64");
 const MOVABS = form("movabs_ri_64");
 
-export class Constants {
-  private readonly selection: Selection;
-  private readonly address = new Address();
-
-  constructor(selection: Selection) {
-    this.selection = selection;
-  }
-
-  materialize(constant: Value): VReg {
-    const { func } = this.selection;
-    const opcode = func.opcode(constant);
-    if (opcode === Opcode.SymbolAddr) return this.symbol(constant);
-    if (opcode === Opcode.SlotAddr) return this.slot(constant);
-    if (opcode === Opcode.PtrAdd || opcode === Opcode.Add) return this.sum(constant);
-    const type = func.type(constant);
-    if (this.selection.classOfType(type) === RegClass.Float) {
-      return type >= Type.F80 ? this.vector(constant) : this.float(constant);
-    }
-    return this.integer(func.constantLow(constant), type < Type.I64 ? 0 : func.constantHigh(constant));
-  }
-
+export class X64Constants extends Constants {
   integer(low: number, high: number): VReg {
     const { func, root, optimises } = this.selection;
     // A `mov` can be put off until its register is free, since it leaves the flags alone. It then becomes an `xor`.
@@ -42,8 +20,7 @@ export class Constants {
     return this.selection.computeWithImmediate(high === low >> 31 ? MOV_64 : MOVABS, NO_REG, low, high);
   }
 
-  /** Any constant of at most 64 bits, in the low half of an xmm register. */
-  private float(constant: Value): VReg {
+  protected float(constant: Value): VReg {
     const { selection } = this;
     const { func } = selection;
     const low = func.constantLow(constant);
@@ -53,16 +30,11 @@ export class Constants {
     return selection.computeWithAddress(form("fmov_rm_64"), this.address);
   }
 
-  private vector(constant: Value): VReg {
-    const { func } = this.selection;
-    const low = this.float(func.wideHalf(constant, 0));
-    const high = func.wideHalf(constant, 1);
-    // Making the low half cleared the high one.
-    if (func.isInt32(high) && func.constantLow(high) === 0) return low;
+  protected concat(low: VReg, high: Value): VReg {
     return this.selection.compute(form("fconcat_rr"), low, this.float(high));
   }
 
-  private sum(sum: Value): VReg {
+  protected sum(sum: Value): VReg {
     const { selection } = this;
     const { func } = selection;
     const address = new Address();
@@ -71,15 +43,7 @@ export class Constants {
     return selection.computeWithAddress(func.type(sum) <= Type.I32 ? LEA_32 : LEA, address);
   }
 
-  private slot(constant: Value): VReg {
-    const { selection, address } = this;
-    const { align } = selection.func.slot(selection.func.slotOf(constant));
-    const slack = Math.max(align - selection.out.convention.stackAlign, 0);
-    const start = selection.computeWithAddress(LEA, address.set(AddressKind.Slot, selection.slot(constant), slack));
-    return slack === 0 ? start : selection.computeWithImmediate(form("and_ri_64"), start, -align);
-  }
-
-  private symbol(constant: Value): VReg {
+  protected symbol(constant: Value): VReg {
     const { selection, address } = this;
     const symbol = selection.func.symbolOf(constant);
     const offset = selection.func.symbolOffset(constant);

@@ -1,11 +1,11 @@
 /** The operations that x86-64 selects by hand, because they are not a fixed shape of instructions. */
 import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
-import { Address, AddressKind, type VReg } from "@rucc/mir";
+import { Address, AddressKind } from "@rucc/mir";
 import type { Selection, TargetSelection } from "../lower/selection.ts";
 import { selectAddress } from "./addresses.ts";
 import { Arithmetic } from "./arithmetic.ts";
 import { X64Calls } from "./calls.ts";
-import { Constants } from "./constants.ts";
+import { X64Constants } from "./constants.ts";
 import { form, LEA, LOAD_WORD } from "./forms.ts";
 import { X87 } from "./x87.ts";
 
@@ -14,15 +14,15 @@ const GUARD_OFFSET = 0x28;
 
 export class X64Selection implements TargetSelection {
   readonly calls: X64Calls;
+  readonly constants: X64Constants;
   private readonly selection: Selection;
-  private readonly constants: Constants;
   private readonly x87: X87;
   private readonly arithmetic: Arithmetic;
   private readonly scratch = new Address();
 
   constructor(selection: Selection) {
     this.selection = selection;
-    this.constants = new Constants(selection);
+    this.constants = new X64Constants(selection);
     this.x87 = new X87(selection);
     this.calls = new X64Calls(selection, this.x87);
     this.arithmetic = new Arithmetic(selection);
@@ -30,14 +30,6 @@ export class X64Selection implements TargetSelection {
 
   begin(): void {
     this.x87.begin();
-  }
-
-  materialize(constant: Value): VReg {
-    return this.constants.materialize(constant);
-  }
-
-  integer(low: number, high: number): VReg {
-    return this.constants.integer(low, high);
   }
 
   selectUnmatched(inst: Inst): boolean {

@@ -86,7 +86,7 @@ const count = (place: (value: number, bits: number) => number): ImmediateKind =>
 const hexadecimal: ImmediateKind["format"] = (value, bits) => `#0x${BigInt.asUintN(bits, value).toString(16)}`;
 
 /** The value of `fmov`'s eight bits: a sign, three of exponent and four of fraction. */
-export function floatOfImmediate(byte: number): number {
+function floatOfImmediate(byte: number): number {
   return (byte & 0x80 ? -1 : 1) * (1 + (byte & 15) / 16) * 2 ** ((((byte >> 4) & 7) ^ 4) - 3);
 }
 
