@@ -60,6 +60,8 @@ export class Func extends Nodes implements Graph<Block> {
   readonly guardedSlots: Value[] = [];
   /** The blocks whose address is taken, each with the label symbol that names it. */
   readonly labels = new Map<Block, GlobalSymbol>();
+  /** @internal Whether it computes on vectors that were split into scalars. A hint to the optimiser, with no meaning. */
+  hasSplitVectors = false;
   /** Names for the text form, without the `%`. They have no meaning. */
   readonly valueNames = new Map<Value, string>();
 
@@ -86,6 +88,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.guardedSlots.length = 0;
     this.blockCount = this.edgeTotal = this.slots.length = this.signatures.length = this.layouts.length = 0;
     this.entry = this.lastBlock = NO_BLOCK;
+    this.hasSplitVectors = false;
     if (this.labels.size > 0) this.labels.clear();
     if (this.valueNames.size > 0) this.valueNames.clear();
     if (this.switchCases.size > 0) this.switchCases.clear();
@@ -97,6 +100,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.reset(other.symbol).copyNodes(other);
     ({ signature: this.signature, source: this.source, start: this.start } = other);
     ({ blockCount: this.blockCount, entry: this.entry, lastBlock: this.lastBlock, edgeTotal: this.edgeTotal } = other);
+    this.hasSplitVectors = other.hasSplitVectors;
     this.blocks = other.blocks.slice();
     this.edges = other.edges.slice();
     for (const slot of other.slots) this.slots.push(slot);

@@ -123,6 +123,9 @@ export class ModuleOptimiser implements Callees {
       entry.isNeeded = true;
       let body = this.bodyOf(entry);
       if (entry.state === State.Read && this.needsWork(entry)) body = this.optimiseWithCallees(entry);
+      else if (entry.state === State.Read && body.hasSplitVectors && entry.census?.returnsTwice === false) {
+        this.getPipeline().tidyLanes(body);
+      }
       for (const symbol of body.mentionedSymbols()) this.need(this.entries.get(symbol));
       if (entry.isInlinable) body = this.copier.copyFunc(body, this.takeSpare(body.symbol));
       else {
@@ -202,8 +205,7 @@ export class ModuleOptimiser implements Callees {
 
   private optimise(entry: Entry): void {
     const func = entry.body as Func;
-    this.pipeline ??= new Pipeline(this.module.names, new Globals(this.module), this, this.options);
-    if (entry.census?.returnsTwice === false) this.pipeline.optimise(func);
+    if (entry.census?.returnsTwice === false) this.getPipeline().optimise(func);
     const body = (entry.body = this.timed("compact", () => this.copier.copyFunc(func, new Func(func.symbol))));
     this.spare = func;
     entry.state = State.Optimised;
@@ -211,6 +213,10 @@ export class ModuleOptimiser implements Callees {
     const isSmall = entry.cost <= MAX_OPTIONAL_COST || func.symbol.inlining === "always";
     entry.isInlinable = isSmall && this.mayInline(entry) && canInline(body);
     entry.readsVaList = entry.isInlinable && readsVaList(body);
+  }
+
+  private getPipeline(): Pipeline {
+    return (this.pipeline ??= new Pipeline(this.module.names, new Globals(this.module), this, this.options));
   }
 
   private timed<T>(phase: string, work: () => T): T {

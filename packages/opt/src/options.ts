@@ -1,5 +1,13 @@
 /** The passes of -O1, and then those that -O2 adds. */
-const CHEAP_PASSES = ["promote", "simplify", "dead-code", "merge-blocks", "inline", "thread-jumps"] as const;
+const CHEAP_PASSES = [
+  "promote",
+  "simplify",
+  "dead-code",
+  "merge-blocks",
+  "inline",
+  "thread-jumps",
+  "order-lanes",
+] as const;
 export const PASSES = [...CHEAP_PASSES, "number-values", "convert-ifs", "rotate-loops", "hoist-invariants"] as const;
 
 export type PassName = (typeof PASSES)[number];
@@ -11,7 +19,7 @@ export interface OptimiseOptions {
   readonly passes?: readonly PassName[] | undefined;
   /**
    * The module may have been through an optimiser already. Functions are then left alone unless they keep their variables
-   * in stack slots, as a front end does.
+   * in stack slots, as a front end does. Vectors that were split into scalars are still tidied.
    */
   readonly mayBeOptimised?: boolean | undefined;
   /** Run the verifier after each pass. The input is verified either way. */

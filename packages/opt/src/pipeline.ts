@@ -16,6 +16,7 @@ import { DeadCode } from "./passes/dead-code.ts";
 import { InvariantHoister } from "./passes/hoist-invariants.ts";
 import { BlockMerger } from "./passes/merge-blocks.ts";
 import { ValueNumbering } from "./passes/number-values.ts";
+import { LaneOrderer } from "./passes/order-lanes.ts";
 import { rotateLoops } from "./passes/rotate-loops.ts";
 import { JumpThreader } from "./passes/thread-jumps.ts";
 import { Promoter } from "./promote/promoter.ts";
@@ -51,6 +52,7 @@ export class Pipeline {
     const threader = new JumpThreader(flow, duplicator);
     const numbering = new ValueNumbering(flow, aliases);
     const hoister = new InvariantHoister(flow, aliases);
+    const orderer = new LaneOrderer();
     this.names = names;
     this.options = options;
     this.enabled = passesOf(options);
@@ -65,6 +67,7 @@ export class Pipeline {
       "convert-ifs": (func) => convertIfs(func, flow),
       "rotate-loops": (func) => rotateLoops(func, flow, duplicator),
       "hoist-invariants": (func) => hoister.run(func),
+      "order-lanes": (func) => orderer.run(func),
     };
   }
 
@@ -83,6 +86,15 @@ export class Pipeline {
     const rotated = this.repeat("rotate-loops", 1, func);
     if (this.repeat("hoist-invariants", 1, func) || rotated) this.repeat("number-values", 1, func);
     this.repeat("thread-jumps", 1, func);
+    if (func.hasSplitVectors) this.run("order-lanes", func);
+  }
+
+  /** For code that another optimiser finished with before its vectors were split. */
+  tidyLanes(func: Func): void {
+    this.flow.invalidate();
+    this.run("simplify", func);
+    this.run("dead-code", func);
+    this.run("order-lanes", func);
   }
 
   /** Runs a pass and tidies up after it, while it finds work. Says whether it found any. */

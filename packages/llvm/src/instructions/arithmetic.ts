@@ -61,6 +61,7 @@ function combineLanes<Operator>(
   left: Tuple,
   right: Tuple,
 ): Tuple {
+  builder.func.hasSplitVectors = true;
   return left.map((lane, index) => emit(builder, operator, type.element, lane, right[index]));
 }
 

@@ -29,6 +29,7 @@ export class Copier {
   begin(from: Func, into: Func): void {
     this.from = from;
     this.into = into;
+    into.hasSplitVectors ||= from.hasSplitVectors;
     this.values = filled(this.values, from.nodeCount, NO_VALUE);
     this.blocks = sized(this.blocks, from.blockCount);
   }

@@ -1,0 +1,50 @@
+/** e2e/full/vectors.test.ts runs each operation against clang. These are the constants, and the shape of the code. */
+import { printModule } from "@rucc/ir";
+import { expect, test } from "vitest";
+import { importAll, interpret } from "./import.ts";
+
+const define = (result, ...lines) => `define ${result} @f(ptr %p, ptr %q) {\n${lines.join("\n")}\n}\n`;
+const accesses = (...lines) => printModule(importAll(define("void", ...lines, "ret void"))).match(/load v128|store/g);
+
+test("lanes that share bytes, and splats, are laid out in a variable", () => {
+  const [packed, repeated] = importAll(`@a = global <3 x i3> <i3 1, i3 2, i3 7>
+@b = global <3 x i16> splat (i16 258)`).data;
+  expect([...packed.bytes]).toEqual([0b11_010_001, 1]);
+  expect([...repeated.bytes]).toEqual([2, 1, 2, 1, 2, 1]);
+});
+
+test("a constant expression can be a vector of addresses", () => {
+  const text = `@g = global [3 x i32] [i32 5, i32 6, i32 7]
+declare <2 x i32> @llvm.experimental.stepvector.v2i32()
+${define(
+  "i32",
+  "%steps = call <2 x i32> @llvm.experimental.stepvector.v2i32()",
+  "%one = extractelement <2 x i32> %steps, i32 1",
+  "%at = extractelement <2 x ptr> getelementptr (i32, ptr @g, <2 x i64> <i64 0, i64 2>), i32 %one",
+  "%r = load i32, ptr %at",
+  "ret i32 %r",
+)}`;
+  expect(interpret(text).call("f", [0n, 0n]).map(Number)).toEqual([7]);
+});
+
+test("a copy and a fill are one store each, but a shuffled copy is not", () => {
+  const load = "%v = load <4 x i32>, ptr %p";
+  const shuffle = "%w = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> <i32 3, i32 2, i32 1, i32 0>";
+  expect(accesses(load, "store <4 x i32> %v, ptr %q")).toEqual(["load v128", "store"]);
+  expect(accesses("store <16 x i8> splat (i8 7), ptr %q")).toEqual(["store"]);
+  expect(accesses(load, shuffle, "store <4 x i32> %w, ptr %q")).toEqual(["store", "store", "store", "store"]);
+});
+
+test("loads that a store separates are not joined", () => {
+  const lines = [
+    "%low = load i64, ptr %p",
+    "store i8 0, ptr %q",
+    "%next = getelementptr i8, ptr %p, i64 8",
+    "%high = load i64, ptr %next",
+    "%v = insertelement <2 x i64> poison, i64 %low, i32 0",
+    "%w = insertelement <2 x i64> %v, i64 %high, i32 1",
+    "store <2 x i64> %w, ptr %q",
+  ];
+  expect(accesses(...lines)).toEqual(["store", "store", "store"]);
+  expect(accesses(...lines.toSpliced(1, 1))).toEqual(["load v128", "store"]);
+});
