@@ -32,7 +32,7 @@ int main(void) {
   count(NULL);
   pthread_join(other, NULL);
   show(__atomic_load_n(&wide, __ATOMIC_ACQUIRE));
-  printf("%d %g %g\n", __atomic_load_n(&odd.count, __ATOMIC_SEQ_CST), single, twice);
+  printf("%d %g %g\n", __atomic_load_n(&odd.count, __ATOMIC_SEQ_CST), (double)atomic_load(&single), atomic_load(&twice));
 
   u128 pattern = (u128)0x0123456789abcdef << 64 | 0xfedcba9876543210, expected = 1;
   __atomic_store_n(&wide, pattern, __ATOMIC_RELEASE);

@@ -22,7 +22,9 @@ export function atomicAccess(body: Body, type: Type, address: Value, align: numb
 function byInstructions(builder: Builder, type: Type, address: Value): AtomicAccess {
   return {
     load: (ordering) => builder.atomicLoad(ordering, type, address),
-    store: (ordering, value) => void builder.atomicStore(ordering, value, address),
+    store(ordering, value) {
+      builder.atomicStore(ordering, value, address);
+    },
     compareExchange: (ordering, expected, replacement) => builder.cmpxchg(ordering, address, expected, replacement),
     modify: (operation, ordering, operand) => builder.atomicRmw(operation, ordering, address, operand),
   };
@@ -60,7 +62,9 @@ function byLibrary(body: Body, type: Type, address: Value): AtomicAccess {
       call("__atomic_load", [], [result], ordering);
       return builder.load(type, result);
     },
-    store: (ordering, value) => void call("__atomic_store", [], [copy(value)], ordering),
+    store(ordering, value) {
+      call("__atomic_store", [], [copy(value)], ordering);
+    },
     compareExchange(ordering, expected, replacement) {
       // A failure only loads, so it cannot release.
       const onFailure =
