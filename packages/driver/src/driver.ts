@@ -5,7 +5,8 @@ import { type Module, parseModule } from "@rucc/ir";
 import { importLlvm } from "@rucc/llvm";
 import { compileModule, type CompileOptions, parseMachineModule, Statistics } from "@rucc/module";
 import { lowerProgram, parseProgram, printProgram, stagesOf } from "@rucc/tree";
-import { readInput, refuseOverwriting, requireReadable, STANDARD, writeOutput } from "./files.ts";
+import { readInput, refuseOverwriting, requireReadable, STANDARD } from "./files.ts";
+import { watchStandardOutput, writeMessage, writeOutput } from "./files.ts";
 import { linkProgram } from "./link.ts";
 import { INPUT_KINDS, type InputKind, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
@@ -23,11 +24,13 @@ export function main(args: readonly string[]): number | Promise<number> {
   try {
     if (args[0] === "run") return runProgram(args.slice(1), { build: run, read: readSource });
     const options = parseOptions(args);
-    if (options !== undefined) run(options);
+    // Without options, help or the version is on its way out.
+    if (options === undefined) watchStandardOutput();
+    else run(options);
     return ExitCode.Success;
   } catch (error) {
     if (error instanceof CompileError) {
-      process.stderr.write(`${error.location === undefined ? "rucc: " : ""}${error.format()}\n`);
+      writeMessage(`${error.location === undefined ? "rucc: " : ""}${error.format()}\n`);
       return ExitCode.BadInput;
     }
     console.error("rucc: internal error; this is a bug in rucc, so please report it with the input\n", error);
@@ -65,7 +68,7 @@ function run(options: Options): void {
     for (const [index, contents] of results.entries()) writeOutput(outputs[index], contents);
   }
 
-  if (statistics !== undefined) process.stderr.write(formatReport(statistics, options));
+  if (statistics !== undefined) writeMessage(formatReport(statistics, options));
 }
 
 function kindOf(input: string, options: Options): InputKind | "link" {

@@ -3,9 +3,14 @@ import fs from "node:fs";
 import path from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { CompileError } from "@rucc/base";
+import { ByteBuffer, requireSourceSize } from "@rucc/base/internal";
 
 /** The name of standard input and of standard output. */
 export const STANDARD = "-";
+
+const [STDIN, STDOUT] = [0, 1];
+const CHUNK_SIZE = 2 ** 16;
+const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs a file operation, and reports a system error as "cannot `action`: why". */
 export function attempt<T>(action: string, operation: () => T): T {
@@ -26,12 +31,33 @@ export function requireReadable(file: string): void {
 }
 
 export function readInput(file: string): Uint8Array {
-  return attempt(`read ${file}`, () => fs.readFileSync(file === STANDARD ? 0 : file));
+  const name = file === STANDARD ? "standard input" : file;
+  return attempt(`read ${name}`, () => {
+    const descriptor = file === STANDARD ? STDIN : fs.openSync(file, "r");
+    try {
+      return readToEnd(descriptor, name);
+    } finally {
+      if (file !== STANDARD) fs.closeSync(descriptor);
+    }
+  });
+}
+
+/** A file that is too large is refused unread, and a pipe as soon as it has given too much. */
+function readToEnd(descriptor: number, name: string): Uint8Array {
+  const { size } = fs.fstatSync(descriptor);
+  requireSourceSize(name, size);
+  const buffer = new ByteBuffer(size + CHUNK_SIZE);
+  for (;;) {
+    buffer.reserve(1);
+    const count = fs.readSync(descriptor, buffer.bytes, buffer.length, buffer.bytes.length - buffer.length, null);
+    if (count === 0) return buffer.view();
+    requireSourceSize(name, (buffer.length += count));
+  }
 }
 
 export function writeOutput(file: string, contents: Uint8Array | string): void {
   if (file === STANDARD) {
-    process.stdout.once("error", reportStreamError).write(contents);
+    writeStandardOutput(contents);
     return;
   }
   replaceFile(file, (draft) => {
@@ -45,10 +71,28 @@ export function writeExecutable(file: string, contents: Uint8Array): void {
   });
 }
 
+function writeStandardOutput(contents: Uint8Array | string): void {
+  attempt("write standard output", () => {
+    // Node's stream for a file takes a short write, as on a disk that fills up, for a whole one.
+    if (fs.fstatSync(STDOUT).isFile()) fs.writeFileSync(STDOUT, contents);
+    else watchStandardOutput().write(contents);
+  });
+}
+
+export function watchStandardOutput(): NodeJS.WriteStream {
+  return process.stdout.once("error", reportStreamError);
+}
+
+/** Writes to standard error. If that fails there is nowhere left to say so, and the exit code stands. */
+export function writeMessage(text: string): void {
+  if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => undefined);
+  process.stderr.write(text);
+}
+
 /** A stream fails only after the command has returned. A reader that has had enough, such as `head`, is no failure. */
 function reportStreamError({ code, message }: NodeJS.ErrnoException): void {
   if (code === "EPIPE") return;
-  process.stderr.write(`rucc: error: cannot write standard output: ${message}\n`);
+  writeMessage(`rucc: error: cannot write standard output: ${message}\n`);
   process.exitCode = 1;
 }
 
@@ -58,10 +102,13 @@ export function replaceFile(file: string, write: (draft: string) => void): void 
     const existing = fs.statSync(file, { throwIfNoEntry: false });
     // A device or a pipe, such as /dev/null, must be written to and not replaced.
     if (existing !== undefined && !existing.isFile()) {
-      write(file);
+      writeInPlace(file, write);
       return;
     }
+    // Renaming asks only for the folder's permission.
+    if (existing !== undefined) fs.accessSync(file, fs.constants.W_OK);
     const destination = existing === undefined ? file : fs.realpathSync(file);
+    deferInterrupts();
     // The draft has the file's own name, because a DLL records the name that it was linked under.
     const folder = fs.mkdtempSync(path.resolve(path.dirname(destination), ".rucc-"));
     const draft = path.join(folder, path.basename(file));
@@ -72,6 +119,32 @@ export function replaceFile(file: string, write: (draft: string) => void): void 
       fs.rmSync(folder, { recursive: true, force: true });
     }
   });
+}
+
+function writeInPlace(file: string, write: (file: string) => void): void {
+  try {
+    write(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EPIPE") throw error;
+  }
+}
+
+/** Puts off interrupts until the command next waits, by when every draft is in its place or removed. */
+function deferInterrupts(): void {
+  if (process.listeners("SIGINT").includes(resumeInterrupt)) return;
+  for (const signal of INTERRUPTS) process.on(signal, resumeInterrupt);
+  // Node delivers the signals that are pending before it runs this.
+  setImmediate(stopDeferring);
+}
+
+function stopDeferring(): void {
+  for (const signal of INTERRUPTS) process.off(signal, resumeInterrupt);
+}
+
+function resumeInterrupt(signal: NodeJS.Signals): void {
+  stopDeferring();
+  // Any other listener, such as that of `rucc run`, has had the signal too, and decides what becomes of it.
+  if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
 }
 
 export function refuseOverwriting(inputs: readonly string[], output: string): void {
