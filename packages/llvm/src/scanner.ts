@@ -420,6 +420,7 @@ export class Scanner {
   expected(what: string): CompileError {
     if (this.next === Char.End) return this.error(`expected ${what}, but the file ends here`);
     const ahead = decodeUtf8(this.bytes.subarray(this.position, this.position + 40));
+    if (/^[^\S\p{ASCII}]/u.test(ahead)) return this.error("this is a no-break or other special space; use a plain one");
     return this.error(`expected ${what}, found '${/^[%@!#]?[-\w$.+]+|^./su.exec(ahead)?.[0] ?? ""}'`);
   }
 
