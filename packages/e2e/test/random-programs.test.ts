@@ -21,7 +21,8 @@ describe.each(batchesOf(QUICK_SEEDS))("seeds $from to $to", ({ from, to }) => {
     const text = printModule(module);
     const copy = parseModule(new Source("random.rir", text));
     expect(printModule(copy) === text).toBe(true);
-    expect(interpret(copy, seeds, { junk: 0x5a, convention: "win64" })).toEqual(expected());
+    for (const convention of ["win64", "aapcs64"])
+      expect(interpret(copy, seeds, { junk: 0x5a, convention })).toEqual(expected());
   });
 
   testNatively({ compiler: "cc", launcher: [] }, seeds, expected);

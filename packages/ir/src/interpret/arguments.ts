@@ -1,10 +1,11 @@
 /** How the arguments of a call reach the callee's frame. */
-import { type ConventionName, copiedExtent, sameSignature, type Signature } from "../signature.ts";
+import { copiedExtent, sameSignature, type Signature } from "../signature.ts";
 import type { Environment } from "./execute.ts";
-import { type Argument, VA_LIST_LAYOUTS } from "./va-list.ts";
+import { type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
+import type { Argument } from "./va-list/layout.ts";
 
 /** C calls a function with no prototype as if it were variadic, so only a variadic callee minds where `...` is. */
-export function canCall(call: Signature, callee: Signature, byDefault: ConventionName): boolean {
+export function canCall(call: Signature, callee: Signature, byDefault: DefaultConvention): boolean {
   if ((call.convention ?? byDefault) !== (callee.convention ?? byDefault)) return false;
   const namedCount = callee.namedCount === undefined ? undefined : call.namedCount;
   const params = call.params.slice(0, namedCount);

@@ -1,7 +1,6 @@
 /** Runs the instructions that go on to the next: all but calls and terminators. */
 import { isConversion, mnemonic } from "../form.ts";
 import { Opcode } from "../opcode.ts";
-import type { ConventionName } from "../signature.ts";
 import { bitsOf, scalarName, sizeOf, Type } from "../type.ts";
 import {
   compareFloats,
@@ -16,13 +15,13 @@ import {
 import { undefinedBehaviour } from "./error.ts";
 import type { AddressSpace } from "./memory.ts";
 import type { Stack } from "./stack.ts";
-import { VA_LIST_LAYOUTS } from "./va-list.ts";
+import { type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
 
 export interface Environment {
   readonly memory: AddressSpace;
   readonly stack: Stack;
   /** That of a signature that names none. */
-  readonly convention: ConventionName;
+  readonly convention: DefaultConvention;
   /** The bits of every unspecified value. */
   readonly junk: bigint;
 }

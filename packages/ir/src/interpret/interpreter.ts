@@ -7,7 +7,7 @@ import type { Initializer, Module } from "../module.ts";
 import type { Inst, Value } from "../nodes.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
 import { Reporter } from "../reporter.ts";
-import type { ConventionName, Signature } from "../signature.ts";
+import type { Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatHeader, formatSignature } from "../text/signature.ts";
 import { bitsOf, scalarName, Type } from "../type.ts";
@@ -19,7 +19,7 @@ import { Image } from "./image.ts";
 import { AddressSpace, type Memory } from "./memory.ts";
 import { fromScalar, type Scalar, toScalar } from "./scalar.ts";
 import { Stack } from "./stack.ts";
-import { VA_LIST_LAYOUTS } from "./va-list.ts";
+import { conventionOfTriple, type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
 
 export interface HostCall {
   readonly signature: Signature;
@@ -35,13 +35,12 @@ export interface InterpreterOptions {
   readonly imports?: Readonly<Record<string, HostFunction | Uint8Array>>;
   /** How many instructions may run, over all calls. By default there is no limit. */
   readonly maxSteps?: number;
-  /** That of a signature that names none. By default, `win64` if the module is for Windows, and otherwise `sysv`. */
-  readonly convention?: ConventionName;
+  /** That of a signature that names none. By default, that of the module's triple, or `sysv` if it has none. */
+  readonly convention?: DefaultConvention;
   /** The byte that fills unspecified values and new stack memory. A result that changes with it depends on them. */
   readonly junk?: number;
 }
 
-const WINDOWS = /-(windows|mingw32)/;
 const SETJMP = /^_{0,2}(sig)?setjmp$/;
 const LONGJMP = /^(_?|sig)longjmp$|^__longjmp_chk$/;
 
@@ -71,7 +70,7 @@ export class Interpreter {
     this.environment = {
       memory,
       stack: this.stack,
-      convention: options.convention ?? (WINDOWS.test(module.triple ?? "") ? "win64" : "sysv"),
+      convention: options.convention ?? conventionOfTriple(module.triple ?? ""),
       junk: BigInt(junk & 0xff) * everyByte,
     };
     this.image = new Image(module, memory, (symbol) => {
@@ -127,7 +126,7 @@ export class Interpreter {
     const { memory, stack, convention } = this.environment;
     const layout = VA_LIST_LAYOUTS[convention];
     return (type) => {
-      if (convention === "sysv") return memory.loadBits(type, layout.next(memory, list, scalarName(type))[0].address);
+      if (convention !== "win64") return memory.loadBits(type, layout.next(memory, list, scalarName(type))[0].address);
       // A Win64 list is passed by value, and the layout steps one that is in memory.
       const saved = stack.save();
       const copy = stack.allocate(layout.size, 8, "a va_list");

@@ -2,157 +2,22 @@
  * Variadic arguments, laid out in memory as a convention does it: a C front end reads a `va_list` with plain loads, so
  * the interpreter cannot keep them in a form of its own.
  */
-import type { Field } from "@rucc/base";
-import { alignOfMember, alignUp, sizeOfMember } from "@rucc/base/internal";
-import type { ConventionName, Param, Signature } from "../signature.ts";
-import { bitsOf, scalarName, Type } from "../type.ts";
-import { isReturnedInMemory, type RegisterPart, registerParts } from "./eightbytes.ts";
-import { type AddressSpace, bytesOf } from "./memory.ts";
+import type { ConventionName } from "../signature.ts";
+import { AAPCS64 } from "./va-list/aapcs64.ts";
+import type { VaListLayout } from "./va-list/layout.ts";
+import { SYSV } from "./va-list/sysv.ts";
+import { WIN64 } from "./va-list/win64.ts";
 
-/** The bits of a scalar, or the contents of what is copied. */
-export type Argument = bigint | Uint8Array;
+/** What a signature that names no convention may have. AArch64 has only one, so no signature names that. */
+export type DefaultConvention = ConventionName | "aapcs64";
 
-/** Where some bytes of an argument are. */
-export interface Piece {
-  readonly address: bigint;
-  readonly offset: number;
-  readonly size: number;
-}
-
-type Allocate = (size: number, align: number) => bigint;
-
-export interface VaListLayout {
-  readonly size: number;
-  /** Lays out a call's arguments in memory from `allocate`, and returns the list's first state, 8 bytes at a time. */
-  spill(memory: AddressSpace, signature: Signature, args: readonly Argument[], allocate: Allocate): bigint[];
-  /** Steps over the next argument. The pieces of a scalar are side by side. */
-  next(memory: AddressSpace, list: bigint, type: Field["type"]): Piece[];
-}
-
-const BANKS = {
-  integer: { field: 0n, step: 8, end: 6 * 8 },
-  float: { field: 4n, step: 16, end: 6 * 8 + 8 * 16 },
+export const VA_LIST_LAYOUTS: Readonly<Record<DefaultConvention, VaListLayout>> = {
+  sysv: SYSV,
+  win64: WIN64,
+  aapcs64: AAPCS64,
 };
 
-/** Offsets into the saved registers, and the offset or the address of the next argument on the stack. */
-interface Cursor {
-  integer: number;
-  float: number;
-  stack: number;
-}
-
-/** What System V needs to know of an argument. */
-interface Shape {
-  readonly size: number;
-  readonly align: number;
-  readonly parts: readonly RegisterPart[] | undefined;
-}
-
-function shapeOf(type: Field["type"]): Shape {
-  return { size: sizeOfMember(type), align: alignOfMember(type), parts: registerParts(type) };
-}
-
-function shapeOfParam(param: Param): Shape {
-  if (param.kind === "memory") return { ...param, parts: undefined };
-  if (param.kind === "struct") return shapeOf(param.layout);
-  const isPassed = param.kind === "scalar" || param.layout === undefined || isReturnedInMemory(param.layout);
-  return isPassed ? shapeOf(scalarName(param.type)) : { size: 0, align: 1, parts: [] };
-}
-
-/** Takes registers for all the parts of an argument, or else the stack for the whole. */
-function advance(cursor: Cursor, { size, align, parts }: Shape): { onStack: boolean; pieces: Piece[] } {
-  const after = { ...cursor };
-  const pieces = parts?.map(({ bank, offset, size }) => {
-    const address = BigInt(after[bank]);
-    after[bank] += BANKS[bank].step;
-    return { address, offset, size };
-  });
-  if (pieces !== undefined && after.integer <= BANKS.integer.end && after.float <= BANKS.float.end) {
-    Object.assign(cursor, after);
-    return { onStack: false, pieces };
-  }
-  const address = alignUp(cursor.stack, align);
-  cursor.stack = address + alignUp(size, 8);
-  return { onStack: true, pieces: [{ address: BigInt(address), offset: 0, size }] };
-}
-
-/** A list is the offsets of the next integer and float registers, the next stack argument, and the saved registers. */
-const SYSV: VaListLayout = {
-  size: 24,
-
-  spill(memory, { params, namedCount = 0 }, args, allocate) {
-    const cursor = { integer: 0, float: BANKS.integer.end, stack: 0 };
-    const shapes = params.map(shapeOfParam);
-    for (const shape of shapes.slice(0, namedCount)) advance(cursor, shape);
-    const first = { ...cursor };
-    const places = shapes.slice(namedCount).map((shape) => advance(cursor, shape));
-    const registers = allocate(BANKS.float.end, 16);
-    const stack = allocate(
-      cursor.stack,
-      shapes.reduce((most, { align }) => Math.max(most, align), 16),
-    );
-    for (const [index, { onStack, pieces }] of places.entries()) {
-      const bytes = bytesOfArgument(params[namedCount + index], args[namedCount + index]);
-      for (const { address, offset, size } of pieces) {
-        // An extended integer has more bytes than its type.
-        const end = params[namedCount + index].kind === "scalar" && size < 4 ? bytes.length : offset + size;
-        memory.write((onStack ? stack : registers) + address, bytes.subarray(offset, end));
-      }
-    }
-    return [BigInt(first.integer) | (BigInt(first.float) << 32n), stack + BigInt(first.stack), registers];
-  },
-
-  next(memory, list, type) {
-    const fields = [
-      ["integer", Type.I32, list + BANKS.integer.field],
-      ["float", Type.I32, list + BANKS.float.field],
-      ["stack", Type.Ptr, list + 8n],
-    ] as const;
-    const cursor = { integer: 0, float: 0, stack: 0 };
-    for (const [name, type, address] of fields) cursor[name] = Number(memory.loadBits(type, address));
-    const { onStack, pieces } = advance(cursor, shapeOf(type));
-    for (const [name, type, address] of fields) memory.storeBits(type, address, BigInt(cursor[name]));
-    const base = onStack ? 0n : memory.loadBits(Type.Ptr, list + 16n);
-    return pieces.map((piece) => ({ ...piece, address: base + piece.address }));
-  },
-};
-
-/** The sizes that go in a Win64 slot themselves. Anything else goes as the address of a copy. */
-const SLOT_SIZES = [1, 2, 4, 8];
-
-/** A list points into an array with 8 bytes for each argument. */
-const WIN64: VaListLayout = {
-  size: 8,
-
-  spill(memory, { params, namedCount = 0 }, args, allocate) {
-    const slots = allocate(8 * (params.length - namedCount), 8);
-    for (const [index, param] of params.slice(namedCount).entries()) {
-      const slot = slots + BigInt(8 * index);
-      const bytes = bytesOfArgument(param, args[namedCount + index]);
-      if (param.kind !== "memory" && SLOT_SIZES.includes(bytes.length)) memory.write(slot, bytes);
-      else {
-        const { size, align } = shapeOfParam(param);
-        const copy = allocate(size, Math.max(align, 16));
-        memory.write(copy, bytes);
-        memory.storeBits(Type.Ptr, slot, copy);
-      }
-    }
-    return [slots];
-  },
-
-  next(memory, list, type) {
-    const size = sizeOfMember(type);
-    const slot = memory.loadBits(Type.Ptr, list);
-    memory.storeBits(Type.Ptr, list, slot + 8n);
-    return [{ address: SLOT_SIZES.includes(size) ? slot : memory.loadBits(Type.Ptr, slot), offset: 0, size }];
-  },
-};
-
-export const VA_LIST_LAYOUTS: Readonly<Record<ConventionName, VaListLayout>> = { sysv: SYSV, win64: WIN64 };
-
-function bytesOfArgument(param: Param, arg: Argument): Uint8Array {
-  if (typeof arg !== "bigint") return arg;
-  const width = bitsOf(param.type);
-  if (param.kind !== "scalar" || param.extension === "none" || width >= 32) return bytesOf(param.type, arg);
-  return bytesOf(Type.I32, param.extension === "sext" ? BigInt.asIntN(width, arg) : arg);
+export function conventionOfTriple(triple: string): DefaultConvention {
+  if (/^(aarch64|arm64)-.*linux/.test(triple)) return "aapcs64";
+  return /-(windows|mingw32)/.test(triple) ? "win64" : "sysv";
 }

@@ -6,6 +6,7 @@ import type { Process } from "./process.ts";
 import type { Arguments } from "./prototype.ts";
 
 const DIRECTIVE = /%([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(hh|ll|[hljztLq]?)(.?)/gs;
+const HEXADECIMAL_PLACES: Record<number, number> = { [Type.F64]: 13, [Type.F80]: 15, [Type.F128]: 28 };
 
 interface Directive {
   readonly text: string;
@@ -83,7 +84,7 @@ function integer(directive: Directive, bits: number, argument: bigint): string {
 
 function float(program: Process, directive: Directive, next: Arguments): string {
   const { flags, precision, length, conversion } = directive;
-  const type = length === "L" ? Type.F80 : Type.F64;
+  const type = length === "L" ? program.longDouble : Type.F64;
   const isIndirect = type === Type.F80 && program.isWindows;
   const bits = isIndirect ? BigInt(program.memory.load(type, next(Type.Ptr))) : next(type);
   const value = decode(type, bits);
@@ -95,7 +96,7 @@ function float(program: Process, directive: Directive, next: Arguments): string 
   const decimal = style === "f" ? fixed : style === "e" ? scientific : general;
   const text =
     style === "a"
-      ? pad(directive, `${sign}0x`, hexadecimal(value, type === Type.F80 ? 15 : 13, precision, alternate), true)
+      ? pad(directive, `${sign}0x`, hexadecimal(value, HEXADECIMAL_PLACES[type], precision, alternate), true)
       : pad(directive, sign, decimal(value, precision ?? 6, alternate), true);
   return inCaseOf(conversion, text);
 }

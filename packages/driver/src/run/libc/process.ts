@@ -3,8 +3,10 @@
  * one character for each byte.
  */
 import { Interpreter, type InterpreterOptions, type Memory, type Module, signature, Type } from "@rucc/ir";
-import { parseTriple } from "@rucc/target";
+import { parseTriple, TargetInfo } from "@rucc/target";
 import { InputStream, OutputStream } from "./stream.ts";
+
+const LONG_DOUBLES: Record<string, Type> = { f64: Type.F64, f80: Type.F80, f128: Type.F128 };
 
 export enum Errno {
   NoMemory = 12,
@@ -28,6 +30,7 @@ export class Process {
   readonly isWindows: boolean;
   /** C's `long`. */
   readonly long: Type;
+  readonly longDouble: Type;
   readonly interpreter: Interpreter;
   readonly memory: Memory;
   readonly errno: bigint;
@@ -39,7 +42,9 @@ export class Process {
 
   constructor(module: Module, name: string, library: (program: Process) => InterpreterOptions["imports"]) {
     this.name = name;
-    this.isWindows = parseTriple(module.triple ?? "")?.os === "windows";
+    const triple = parseTriple(module.triple ?? "");
+    this.isWindows = triple?.os === "windows";
+    this.longDouble = LONG_DOUBLES[triple === undefined ? "f80" : new TargetInfo(triple).scalarOf("long double")];
     this.long = this.isWindows ? Type.I32 : Type.I64;
     this.interpreter = new Interpreter(module, { imports: library(this) });
     this.memory = this.interpreter.memory;
