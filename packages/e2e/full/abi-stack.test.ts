@@ -4,6 +4,7 @@ import { Source } from "@rucc/base";
 import { parseModule } from "@rucc/ir";
 import { compileModule } from "@rucc/module";
 import { describe, expect, test } from "vitest";
+import { AAPCS64 } from "../test/abi/aarch64/platforms.ts";
 import { kindModules } from "../test/abi/kinds.ts";
 import { LEVELS, Toolchain } from "../test/abi/toolchain.ts";
 import { MS_ABI, SYSV, WINDOWS } from "../test/abi/x86_64/platforms.ts";
@@ -12,10 +13,14 @@ import { range } from "../test/random/operations.ts";
 
 const PAGE = 4096;
 const NO_STEPPING = -1;
+const STRICT_STACK = path.join(import.meta.dirname, "../test/abi/strict-stack.c");
 const folder = scratchFolder();
 
-const SIZES = [1, 2, 4, 5, 6, 30].flatMap((pages) => [-200, -48, -16, 0, 16].map((extra) => pages * PAGE + extra));
-const CALL = "call %callee() as sysv ()";
+const SIZES = [1, 2, 4, 5, 6, 30].flatMap((pages) =>
+  [-1024, -200, -48, -16, 0, 16, 1024].map((extra) => pages * PAGE + extra),
+);
+/** PLAIN stands for a convention with no home area. */
+const CALL = "call %callee() as PLAIN ()";
 const touch = (memory) => `volatile_store i8 1, ${memory}`;
 
 /** Each touches only the far end of its memory, so only a probe can meet the guard. */
@@ -25,6 +30,16 @@ const PROBED = Object.fromEntries(
     [`caller_${size}`, [`$slot = slot ${size} align 8`, CALL, touch("$slot")]],
     [`aligned_${size}`, [`$slot = slot ${size} align 2048`, touch("$slot")]],
     [`alloca_${size}`, ["", `%size = mul %one, ${size}`, "%memory = alloca %size align 16", CALL, touch("%memory")]],
+    [
+      `unprobed_slot_${size}`,
+      [
+        "$slot = slot 1000 align 8",
+        `%size = mul %one, ${size}`,
+        "%memory = alloca %size align 16",
+        touch("%memory"),
+        touch("$slot"),
+      ],
+    ],
     [
       `allocas_${size}`,
       [
@@ -38,7 +53,7 @@ const PROBED = Object.fromEntries(
     ],
     [
       `arguments_${size}`,
-      ["", `%memory = alloca ${size} align 16`, `call %callee(%memory) as sysv (memory(${size}, 64))`],
+      ["", `%memory = alloca ${size} align 16`, `call %callee(%memory) as PLAIN (memory(${size}, 64))`],
     ],
   ]),
 );
@@ -65,7 +80,10 @@ describe.each([
   ["Win64 on Linux", MS_ABI, MS_ABI],
   ["Windows", WINDOWS, MS_ABI],
   ["SysV on Windows", { ...WINDOWS, convention: "sysv" }, SYSV],
-])("%s", (_, { target, convention }, host) => {
+  ["AAPCS64", AAPCS64, AAPCS64],
+])("%s", (_, { target, convention = "" }, host) => {
+  const isX86 = host !== AAPCS64;
+  const objcopy = isX86 ? "objcopy" : "aarch64-linux-gnu-objcopy";
   const tools = new Toolchain(host, folder);
   let runner;
 
@@ -82,15 +100,17 @@ describe.each([
         "}",
       ].join("\n");
     });
-    const text = ["func @callee sysv () {\nentry:\nreturn\n}", ...functions].join("\n");
+    const text = ["func @callee PLAIN () {\nentry:\nreturn\n}", ...functions]
+      .join("\n")
+      .replaceAll("PLAIN", isX86 ? "sysv" : "");
     const object = tools.rucc(parseModule(new Source("stack.rir", text)), { target, ...options });
     const code = tools.newPath(".bin");
-    run(["objcopy", "-O", "binary", "-j", ".text", object, code]);
+    run([objcopy, "-O", "binary", "-j", ".text", object, code]);
     const offsets = new Map(
       [...run(["nm", object]).matchAll(/(\w+) T (\w+)/g)].map(([, offset, name]) => [name, `${parseInt(offset, 16)}`]),
     );
     const names = Object.keys(bodies);
-    runner ??= tools.link([tools.compile("gcc", path.join(host.harness, "strict-stack.c"))]);
+    runner ??= tools.link([tools.compile("gcc", STRICT_STACK)]);
     const lines = tools.run(runner, code, String(redZone), ...["callee", ...names].map((name) => offsets.get(name)));
     return names.flatMap((name, index) => (lines[index] === "1" ? [] : `${name}: ${lines[index]}`));
   }
@@ -100,6 +120,7 @@ describe.each([
       expect(failures(PROBED, { level }, NO_STEPPING)).toEqual([]);
     });
 
+    if (!isX86) return;
     test("no data is below the stack pointer in a function that calls, or with the red zone off", () => {
       const hasRedZone = convention === "sysv" && target !== WINDOWS.target;
       expect(failures(LEAVES, { level }, hasRedZone ? 128 : 0)).toEqual([]);
@@ -108,11 +129,11 @@ describe.each([
     });
   });
 
-  if (host !== SYSV || target === WINDOWS.target) return;
+  if (host === MS_ABI || target === WINDOWS.target) return;
   test("the strict stack notices a missing probe, and data in the red zone", () => {
     const unprobed = ["", "%top = stack_save", `%far = ptradd %top, ${-3 * PAGE}`, touch("%far")];
     expect(failures({ unprobed }, {}, NO_STEPPING)).toEqual(["unprobed: skipped the guard"]);
-    expect(failures(LEAVES, {}, 0)).not.toEqual([]);
+    if (isX86) expect(failures(LEAVES, {}, 0)).not.toEqual([]);
   });
 });
 

@@ -177,7 +177,10 @@ class Definition {
     const values = signature.params.map((param, index) => {
       const passing = plan.params[index];
       next += plan.padding[index].length;
-      if (passing === undefined) return arrived[next++];
+      if (passing === undefined) {
+        const legal = plan.legal.params[next];
+        return legal.kind === "memory" ? realign(b, param, arrived[next++], legal.align) : arrived[next++];
+      }
       if (passing === "reference") return dereference(b, param, arrived[next++]);
       const { size, align } = extent(param);
       const copy = b.slot(size, align);
@@ -215,11 +218,15 @@ class Definition {
 
 /** A caller need not align its copy beyond COPY_ALIGN, and gcc does not. */
 function dereference(b: Expander, param: Param, reference: Value): Value {
-  if (param.kind === "scalar") return b.load(param.type, reference);
+  return param.kind === "scalar" ? b.load(param.type, reference) : realign(b, param, reference, COPY_ALIGN);
+}
+
+/** Copies a parameter again if its layout promises more alignment than the convention has given it. */
+function realign(b: Expander, param: Param, address: Value, given: number): Value {
   const { size, align } = extent(param);
-  if (align <= COPY_ALIGN) return reference;
+  if (align <= given) return address;
   const copy = b.slot(size, align);
-  b.bulk(Opcode.MemCopy, copy, reference, b.int(Type.I64, size));
+  b.bulk(Opcode.MemCopy, copy, address, b.int(Type.I64, size));
   return copy;
 }
 

@@ -13,7 +13,7 @@ const X87_BYTES = 10;
 
 export function randomCase(seed, platform) {
   const random = new Random(seed);
-  const types = new TypeMaker(random, `t${seed}`);
+  const types = new TypeMaker(random, `t${seed}`, platform);
   const cells = [];
   const value = (type, name, copyOf = undefined) => {
     cells.push({ type, name, copyOf, cell: cells.length });

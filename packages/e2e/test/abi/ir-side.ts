@@ -1,14 +1,15 @@
 /** Builds the callers and callees of cases in the IR. */
 import { Builder, byValue, CallFlag, Module, Opcode, scalar, signature, structResult, Type } from "@rucc/ir";
 import { storedType } from "./cases.ts";
-import { alignOf, isAggregate, isNarrow, sizeOf } from "./types.ts";
+import { alignOf, isAggregate, isNarrow, layoutOf, sizeOf } from "./types.ts";
 
 const WORD = 8;
 /** Room for the `va_list` of any convention. */
 const VA_LIST_SIZE = 32;
 
 const typeOf = ({ ir }) => Type[ir[0].toUpperCase() + ir.slice(1)];
-const paramOf = (type) => (isAggregate(type) ? byValue(type.ir) : scalar(typeOf(type), type.extension));
+const paramOf = (type) => (isAggregate(type) ? byValue(layoutOf(type)) : scalar(typeOf(type), type.extension));
+const watchOf = (convention = "native") => `watch_${convention}`;
 const returnsStruct = ({ result }) => result !== undefined && isAggregate(result.type);
 
 function signatureOf(own, args, convention) {
@@ -81,7 +82,7 @@ class Body extends Builder {
   }
 
   nextVararg(list, value) {
-    if (isAggregate(value.type)) this.vaStruct(value.type.ir, list, this.cell("received", value));
+    if (isAggregate(value.type)) this.vaStruct(layoutOf(value.type), list, this.cell("received", value));
     else this.receive(value, this.convert(Opcode.VaArg, typeOf(value.type), list));
   }
 
@@ -137,17 +138,17 @@ export function irSide(name, cases, { convention, conventions, canForward }) {
   const module = new Module();
   for (const data of ["sent", "received", "watcher"]) module.declare(data, "data");
   module.declareFunction("scribble", signature([Type.Ptr, Type.I32, Type.I32]));
-  for (const each of conventions) module.declare(`watch_${each}`, "function");
+  for (const each of conventions) module.declare(watchOf(each), "function");
   const symbols = cases.flatMap((own) => {
     const body = callee(module, own, convention);
     body.inlining = "always";
-    const watcher = module.lookup(own.caller.isIndirect ? "watcher" : `watch_${convention}`);
+    const watcher = module.lookup(own.caller.isIndirect ? "watcher" : watchOf(convention));
     const entry = own.callee.isForwarded && canForward(own) ? forwarder(module, own, body) : body;
     return [
       caller(module, own, convention, `caller${own.seed}`, watcher),
       entry,
       caller(module, own, convention, `whole${own.seed}`, entry),
-      module.lookup(`watch_${own.caller.convention}`),
+      module.lookup(watchOf(own.caller.convention)),
     ];
   });
   module.addData({

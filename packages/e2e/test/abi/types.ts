@@ -20,8 +20,9 @@ const NARROW = [
 ];
 const WORDS = [INT, LONG, scalar("pointer", "ptr")];
 const EXTENDED = scalar("long double", "f80");
-const QUAD = scalar("__float128", "f128");
+const QUAD = scalar("quad", "f128");
 const WIDE = [scalar("__int128", "i128"), EXTENDED, QUAD, VECTOR];
+const FLOATS = [FLOAT, DOUBLE, QUAD, VECTOR];
 const SMALL = [CHAR, CHAR, SHORT, INT, FLOAT, FLOAT];
 const SCALARS = [...NARROW, ...WORDS, FLOAT, DOUBLE, ...WIDE];
 
@@ -55,6 +56,13 @@ export const isNarrow = (type) => NARROW.includes(type);
 export const sizeOf = (type) => sizeOfMember(type.ir);
 export const alignOf = (type) => alignOfMember(type.ir);
 
+/** The layout for a signature. One that is both packed and aligned says so in two steps, as spec/06-c-abi.md asks. */
+export function layoutOf({ ir, pack, align }) {
+  if (pack === undefined || align === undefined || align <= pack) return ir;
+  const packed = { ...ir, align: Math.min(pack, Math.max(...ir.fields.map(({ type }) => alignOfMember(type)))) };
+  return structLayout([packed], { align });
+}
+
 /** What an unnamed argument of this type becomes. */
 export const promoted = (type) => (isNarrow(type) ? INT : type === FLOAT ? DOUBLE : type);
 
@@ -76,7 +84,8 @@ export function aggregatesOf(type) {
 export class TypeMaker {
   count = 0;
 
-  constructor(random, prefix) {
+  constructor(random, prefix, platform) {
+    this.platform = platform;
     this.random = random;
     this.prefix = prefix;
     this.palette = random.pick(PALETTES);
@@ -86,13 +95,18 @@ export class TypeMaker {
   }
 
   scalar() {
-    return this.random.pick(this.random.chance(0.9) ? this.palette : SCALARS);
+    return this.available(this.random.pick(this.random.chance(0.9) ? this.palette : SCALARS));
+  }
+
+  available(type) {
+    return type === EXTENDED && !this.platform.hasF80 ? QUAD : type;
   }
 
   /** Most aggregates are small enough for registers, where the rules are. */
   any() {
     const { random } = this;
     if (random.chance(0.55)) return this.scalar();
+    if (this.platform.hasHomogeneous && random.chance(0.35)) return this.mostlyOf(random.pick(FLOATS));
     if (random.chance(0.03)) return random.pick(CURIOSITIES)(this.name.bind(this));
     if (random.chance(0.04))
       return this.name("struct", [{ type: CHAR, count: 1 + random.below(random.pick([20, 300, 6000])) }]);
@@ -103,10 +117,19 @@ export class TypeMaker {
     }
   }
 
-  aggregate(depth) {
+  /** An aggregate of up to five of one type, or now and then a near miss. */
+  mostlyOf(element) {
+    const { random } = this;
+    for (;;) {
+      const type = this.aggregate(0, () => (random.chance(0.95) ? element : random.pick([...FLOATS, INT])), 0.4);
+      if (sizeOf(type) <= 5 * sizeOf(element)) return type;
+    }
+  }
+
+  aggregate(depth, leaf = () => this.scalar(), nested = this.odds.nested) {
     const { random, odds } = this;
     const members = Array.from({ length: 1 + random.below(this.palette === SMALL ? 2 : 4) }, () => ({
-      type: depth < 2 && random.chance(odds.nested) ? this.aggregate(depth + 1) : this.scalar(),
+      type: depth < 2 && random.chance(nested) ? this.aggregate(depth + 1, leaf, nested) : leaf(),
       count: random.chance(0.2) ? 2 + random.below(4) : 1,
     }));
     return this.name(random.chance(0.25) ? "union" : "struct", members, {
@@ -115,7 +138,8 @@ export class TypeMaker {
     });
   }
 
-  name(keyword, members, options = {}) {
+  name(keyword, wanted, options = {}) {
+    const members = wanted.map(({ type, count }) => ({ type: this.available(type), count }));
     const layOut = keyword === "union" ? unionLayout : structLayout;
     const ir = layOut(
       members.map(({ type, count }) => ({ type: type.ir, count })),

@@ -1,6 +1,6 @@
 /*
  * Each KIND is a kind of fault that a back end can have. NAME.c tests the functions of NAME.rir for it, and in both
- * files CC stands for the convention under test.
+ * files CC stands for the convention under test. What is particular to an architecture is in its own kinds/ folder.
  */
 #include "harness.h"
 #include <stdint.h>

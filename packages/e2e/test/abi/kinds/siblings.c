@@ -2,12 +2,11 @@
 
 CC i64 lends_slot(i64), passes_more(i64), through_saved(void *, i64, i64, i64, i64, i64);
 CC i64 lends_varargs(void *, VA_LIST *, ...);
-CC void *returns_hidden(void *);
 CC unsigned extends_otherwise(int);
 
 CC i64 depth_here(void) { return (i64)__builtin_frame_address(0); }
 CC int narrow(int x) { return (signed char)x; }
-CC i64 sum7(i64 a, i64 b, i64 c, i64 d, i64 e, i64 f, i64 g) { return a + b + c + d + e + f + 100 * g; }
+CC i64 sum9(i64 a, i64 b, i64 c, i64 d, i64 e, i64 f, i64 g, i64 h, i64 i) { return a + b + c + d + e + f + g + h + 100 * i; }
 CC i64 digits(i64 a, i64 b, i64 c, i64 d, i64 e, i64 f) {
   return ((((a * 10 + b) * 10 + c) * 10 + d) * 10 + e) * 10 + f;
 }
@@ -26,11 +25,9 @@ static CC i64 read_list(VA_LIST *list, i64 a, i64 b, i64 c) {
 
 KIND("a last call becomes a jump where it must not") {
   CHECK(lends_slot(42) == 42);
-  CHECK(passes_more(1) == 721);
+  CHECK(passes_more(1) == 936);
   CHECK(extends_otherwise(-2) == 254);
   CHECK(through_saved(digits, 1, 2, 3, 4, 5) == 543219);
-  i64 result[3];
-  CHECK(returns_hidden(result) == result);
   VA_LIST list;
   CHECK(lends_varargs(read_list, &list, 42LL) == 42);
 }

@@ -1,18 +1,11 @@
-#include "kinds.h"
+#include "chains.h"
 
-static void *bottom;
+void *bottom;
 CC void at_bottom(void) { bottom = __builtin_dwarf_cfa(); }
 
 CC i64 digits_of(i64 a, i64 b, i64 c, i64 d, i64 e, i64 f, i64 g, i64 h) {
   return ((((((a * 10 + b) * 10 + c) * 10 + d) * 10 + e) * 10 + f) * 10 + g) * 10 + h;
 }
-
-/* Checks something of `n` for a few calls and for very many, which must end at the same depth. */
-#define AT_ANY_DEPTH(ok) \
-  for (i64 n = 2, first = 0; n <= chain_length + 2; n += chain_length, first = (i64)bottom) { \
-    CHECK(ok); \
-    CHECK(first == 0 || first == (i64)bottom); \
-  }
 
 CC _Bool is_even(i64), is_odd(i64);
 
@@ -51,20 +44,12 @@ KIND("a tail call leaves an alloca or saved registers behind") { AT_ANY_DEPTH(WA
 
 struct small { int integer; float real; };
 struct triple { i64 values[3]; };
-struct large { _Alignas(16) i64 values[50]; };
 #define SMALL(integer) ((struct small){integer, -1})
 
 CC i64 small_structs(i64, struct small, struct small, struct small, struct small, struct small, struct small, struct small);
-__attribute__((sysv_abi)) i64 copies(i64, struct triple, struct triple, long double, long double, struct large);
 
-KIND("a tail call mixes up struct or memory arguments") {
+KIND("a tail call mixes up struct arguments") {
   AT_ANY_DEPTH(WATCHED(small_structs)(n, SMALL(0), SMALL(1), SMALL(2), SMALL(3), SMALL(4), SMALL(5), SMALL(6)) == n % 7 * 10 + (n + 6) % 7);
-#if !(defined _WIN32 && defined __clang__) /* There clang gives a sysv_abi function its structs as Win64 would. */
-  struct triple a = {{1, 2, 3}}, b = {{4, 5, 6}};
-  struct large large = {.values[49] = 9};
-  AT_ANY_DEPTH(copies(n, a, b, 7, 8, large) == 16789);
-  CHECK(copies(1, a, b, 7, 8, large) == 43879);
-#endif
 }
 
 CC struct small in_registers(i64);
@@ -76,15 +61,4 @@ KIND("a tail call loses a struct or i128 result") {
   AT_ANY_DEPTH((small = WATCHED(in_registers)(n), small.integer == 4 && small.real == 2));
   AT_ANY_DEPTH(WATCHED(in_memory)(n).values[2] == 42);
   AT_ANY_DEPTH(WATCHED(wide)(n) == ((__int128)4 << 64 | 2));
-}
-
-KIND("a tail call loses an f80 result") {
-#ifdef WIN64_CC /* Written out, since clang has this right only on Windows. */
-  CC long double *extended(long double *, i64);
-  long double result;
-  AT_ANY_DEPTH(*extended(&result, n) == INT64_MAX);
-#else
-  CC long double extended(i64);
-  AT_ANY_DEPTH(extended(n) == INT64_MAX);
-#endif
 }

@@ -32,6 +32,8 @@ __attribute__((ms_abi)) void watch_win64(void);
 #define WATCH_NATIVE watch_sysv
 #endif
 
+typedef __float128 quad;
+
 /* Calls a function that has no parameters through the harness for its convention. */
 static inline void watch_call(void *watch) {
   if (watch == watch_sysv) watch_sysv();

@@ -3,7 +3,7 @@ import { alignOf, sizeOf } from "../types.ts";
 import { MS_ABI_DEPARTURES, SYSV_DEPARTURES, WIN64_DEPARTURES } from "./departures.ts";
 
 const CLANG = process.env.RUCC_CLANG ?? "clang-19";
-const COMMON = { harness: import.meta.dirname, conventions: ["sysv", "win64"] };
+const COMMON = { harness: import.meta.dirname, conventions: ["sysv", "win64"], hasF80: true, hasHomogeneous: false };
 const LINUX = { ...COMMON, target: "x86_64-linux-gnu", compilers: { gcc: ["gcc"], clang: [CLANG] }, launcher: [] };
 const WIN64 = {
   convention: "win64",

@@ -29,6 +29,7 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
   mprotect(lowest -= PAGE, PAGE, PROT_READ | PROT_WRITE);
 }
 
+#ifdef __x86_64__
 static void on_step(int signal, siginfo_t *info, void *context) {
   greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
   if (signal == SIGUSR1) registers[REG_EFL] |= TRAP_FLAG;
@@ -38,6 +39,10 @@ static void on_step(int signal, siginfo_t *info, void *context) {
   for (char *byte = end - SPOILT; byte < end; byte++)
     if (byte >= lowest) *byte = 0x5a;
 }
+#else
+/* Only x86 lets a program step itself. */
+static void on_step(int signal, siginfo_t *info, void *context) { abort(); }
+#endif
 
 static void enter(void) {
   if (red_zone >= 0) raise(SIGUSR1);
