@@ -88,7 +88,9 @@ function* removeUnusedItems(draft) {
   for (const item of draft.items) {
     const names = item.line.match(REFERENCE) ?? [];
     const name = /^\s*(define|declare)\b/.test(item.line) ? names.find((name) => name.startsWith("@")) : names[0];
-    if (name === undefined || mentions.get(name) === 1) yield () => remove(item);
+    // A loop's metadata names itself.
+    const ownMentions = names.filter((other) => other === name).length;
+    if (name === undefined || mentions.get(name) === ownMentions) yield () => remove(item);
   }
 }
 

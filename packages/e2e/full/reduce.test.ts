@@ -62,6 +62,7 @@ test.each(["-O0", "-O2"])("clang %s output stays LLVM IR if the fault is lost in
   expect({ status, written }).toEqual({ status: 0, written: ["input.reduced.ll"] });
   expect(instructionsOf(result).filter((opcode) => !/^(br|ret|unreachable)$/.test(opcode))).toEqual(["sdiv"]);
   expect(result.match(/@\w+/g)).toEqual(["@work"]);
+  expect(result).not.toContain("!");
   run(["llvm-as-19", "--disable-output"], { input: result });
 });
 
