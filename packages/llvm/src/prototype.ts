@@ -59,6 +59,8 @@ export class Prototype {
   /** Whether every argument is one value that is passed as it is held. */
   readonly plain: boolean;
   signature: Signature | undefined = undefined;
+  /** What carries the pieces of its arguments. It is known once the signature is. */
+  carrierOf: typeof carrierOf = carrierOf;
   /** The arrays that the signature passes as structs, by index. */
   structs: ReadonlyMap<number, Param> | undefined = undefined;
 
@@ -238,6 +240,7 @@ export class Prototypes {
       }));
       prototype.structs = arraysOnStack(args);
     }
+    if (!prototype.plain && this.isWin64(prototype)) prototype.carrierOf = win64CarrierOf;
     const params: Param[] = [];
     let namedCount = prototype.namedCount === 0 ? 0 : undefined;
     for (let index = 0; index < types.length; index++) {
@@ -245,7 +248,8 @@ export class Prototypes {
       const struct = prototype.structs?.get(index);
       if (struct !== undefined) params.push(struct);
       else if (passing >= Passing.FirstByValue) params.push(this.byValue[passing - Passing.FirstByValue]);
-      else if (passing !== Passing.Sret) params.push(...this.scalarsOf(types[index], passing, position));
+      else if (passing !== Passing.Sret)
+        params.push(...this.scalarsOf(types[index], passing, position, prototype.carrierOf));
       else if (index === 0 && result.kind === Kind.Void) params.push(SRET);
       else throw this.scanner.refuse("sret on a later parameter or together with a result", position);
       if (index + 1 === prototype.namedCount) namedCount = params.length;
@@ -253,9 +257,15 @@ export class Prototypes {
     return { params, results, namedCount, convention: prototype.convention };
   }
 
-  private scalarsOf(type: LlvmType, passing: Passing, position: number): ScalarParam[] {
+  private isWin64({ convention }: Prototype): boolean {
+    return convention === undefined
+      ? /^x86_64-.*(windows|mingw)/.test(this.module.triple ?? "")
+      : convention === "win64";
+  }
+
+  private scalarsOf(type: LlvmType, passing: Passing, position: number, carriers = carrierOf): ScalarParam[] {
     const extension = type.kind !== Kind.Integer || type.scalar > Type.I16 ? "none" : EXTENSIONS[passing];
-    return this.piecesOf(type, position).map((piece) => scalar(carrierOf(piece), extension));
+    return this.piecesOf(type, position).map((piece) => scalar(carriers(piece), extension));
   }
 
   /** The scalars and whole vectors that a value is passed as. */
@@ -281,4 +291,9 @@ export function carrierOf(type: LlvmType): Type {
   if (type.count === 1) return type.element.scalar;
   // LLVM adds lanes to a short vector until it fills a register.
   return type.bits === 64 ? Type.F64 : Type.V128;
+}
+
+/** Win64 passes a vector argument by reference, even one of 8 bytes, so an f64 cannot stand in for it. */
+function win64CarrierOf(type: LlvmType): Type {
+  return type.kind === Kind.Vector && type.count > 1 ? Type.V128 : carrierOf(type);
 }

@@ -48,3 +48,13 @@ test("loads that a store separates are not joined", () => {
   expect(accesses(...lines)).toEqual(["store", "store", "store"]);
   expect(accesses(...lines.toSpliced(1, 1))).toEqual(["load v128", "store"]);
 });
+
+test.each([
+  ["x86_64-unknown-linux-gnu", "", "f64"],
+  ["x86_64-unknown-linux-gnu", "win64cc", "v128"],
+  ["x86_64-w64-windows-gnu", "", "v128"],
+  ["x86_64-w64-windows-gnu", "x86_64_sysvcc", "f64"],
+])("on %s %s, a vector argument of 8 bytes is a %s", (triple, convention, carrier) => {
+  const module = importAll(`target triple = "${triple}"\ndeclare ${convention} void @f(<2 x float>)`);
+  expect(printModule(module)).toContain(`(${carrier})`);
+});

@@ -9,14 +9,14 @@ import { spreadSign, wrap } from "./integer.ts";
 import { load, packV128, store, unpackV128 } from "./memory.ts";
 
 /** Targets differ over vectors of one lane or of under 8 bytes, and `carrierOf` gives what x86-64 does. */
-function vectorCarrier(body: Body, type: LlvmType): Type {
+function checkTarget(body: Body, type: LlvmType): void {
   const { triple = "x86_64" } = body.context.module;
-  if ((type.count > 1 && type.bits >= 64) || triple.startsWith("x86_64")) return carrierOf(type);
+  if ((type.count > 1 && type.bits >= 64) || triple.startsWith("x86_64")) return;
   throw body.refuse(`${type.text()} as an argument or a result on this target`, "pass it through a pointer");
 }
 
 /** The values that carry an argument or a result. */
-export function send(body: Body, type: LlvmType, passing: Passing, operand: Operand): Value[] {
+export function send(body: Body, type: LlvmType, passing: Passing, operand: Operand, carriers = carrierOf): Value[] {
   const parts = partsOf(operand);
   let taken = 0;
   return body.context.prototypes.piecesOf(type, body.builder.position).map((piece) => {
@@ -25,9 +25,9 @@ export function send(body: Body, type: LlvmType, passing: Passing, operand: Oper
       return passing === Passing.SignExtended ? spreadSign(body.builder, piece, value) : value;
     }
     const lanes = parts.slice(taken, (taken += piece.count));
-    const carrier = vectorCarrier(body, piece);
+    checkTarget(body, piece);
     if (piece.count === 1) return lanes[0];
-    if (carrier === Type.V128) return packV128(body, piece, lanes);
+    if (carriers(piece) === Type.V128) return packV128(body, piece, lanes);
     return bitcast(body, piece, lanes, body.types.double) as Value;
   });
 }
@@ -37,10 +37,11 @@ export function receive(body: Body, type: LlvmType, take: () => Value): Operand 
   const parts = body.context.prototypes.piecesOf(type, body.builder.position).flatMap((piece): Tuple => {
     // The other side may leave anything above an odd width.
     if (piece.kind !== Kind.Vector) return [wrap(body.builder, piece, take())];
-    const carrier = vectorCarrier(body, piece);
-    if (piece.count === 1) return [take()];
-    if (carrier === Type.V128) return partsOf(unpackV128(body, piece, take()));
-    return partsOf(bitcast(body, body.types.double, take(), piece));
+    checkTarget(body, piece);
+    const value = take();
+    if (piece.count === 1) return [value];
+    if (body.func.type(value) === Type.V128) return partsOf(unpackV128(body, piece, value));
+    return partsOf(bitcast(body, body.types.double, value, piece));
   });
   return operandOf(type, parts);
 }
@@ -49,7 +50,7 @@ export function receive(body: Body, type: LlvmType, take: () => Value): Operand 
 export function sendArgument(body: Body, prototype: Prototype, index: number, operand: Operand): Value[] {
   const type = prototype.types[index];
   const struct = prototype.structs?.get(index);
-  if (struct?.kind !== "struct") return send(body, type, prototype.passings[index], operand);
+  if (struct?.kind !== "struct") return send(body, type, prototype.passings[index], operand, prototype.carrierOf);
   const copy = body.builder.slot(struct.layout.size, struct.layout.align);
   store(body, type, operand, copy, false);
   return [copy];
