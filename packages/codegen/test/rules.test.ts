@@ -51,7 +51,18 @@ TYPES.push(Type.F80, Type.F128);
 function* validFunctions(opcode) {
   const { I1, I8, I64, Ptr, Void } = Type;
   for (const t of TYPES) {
-    const shapes = [[], [t], [t, t], [I1, t, t], [t, Ptr], [Ptr, t], [Ptr, t, t], [Ptr, Ptr, I64], [Ptr, I8, I64]];
+    const shapes = [
+      [],
+      [t],
+      [t, t],
+      [t, t, t],
+      [I1, t, t],
+      [t, Ptr],
+      [Ptr, t],
+      [Ptr, t, t],
+      [Ptr, Ptr, I64],
+      [Ptr, I8, I64],
+    ];
     for (const params of shapes) {
       for (const results of [[Void], ...TYPES.map((type) => [type]), [t, I1], [I64, I64]]) {
         const module = new Module();
