@@ -1,7 +1,7 @@
 /** AAPCS64 under QEMU. RUCC_SEEDS=n runs n random signatures, and RUCC_FIRST_SEED=s starts from another. */
 import { AAPCS64 } from "../test/abi/aarch64/platforms.ts";
 import { testKinds } from "../test/abi/kinds.ts";
-import { testDepartures, testSignatures } from "../test/abi/signatures.ts";
+import { testSignatures } from "../test/abi/signatures.ts";
 import { Toolchain } from "../test/abi/toolchain.ts";
 import { scratchFolder } from "../test/native.ts";
 
@@ -11,4 +11,3 @@ const tools = new Toolchain(AAPCS64, scratchFolder());
 
 testKinds(tools);
 testSignatures(tools, first, count);
-testDepartures(tools);

@@ -21,7 +21,8 @@ const NARROW = [
 const WORDS = [INT, LONG, scalar("pointer", "ptr")];
 const EXTENDED = scalar("long double", "f80");
 const QUAD = scalar("quad", "f128");
-const WIDE = [scalar("__int128", "i128"), EXTENDED, QUAD, VECTOR];
+const INT128 = scalar("__int128", "i128");
+const WIDE = [INT128, EXTENDED, QUAD, VECTOR];
 const FLOATS = [FLOAT, DOUBLE, QUAD, VECTOR];
 const SMALL = [CHAR, CHAR, SHORT, INT, FLOAT, FLOAT];
 const SCALARS = [...NARROW, ...WORDS, FLOAT, DOUBLE, ...WIDE];
@@ -31,7 +32,7 @@ const PALETTES = [
   SCALARS,
   [...NARROW, ...WORDS, FLOAT, FLOAT, DOUBLE, DOUBLE],
   [FLOAT, FLOAT, FLOAT, DOUBLE, DOUBLE, INT],
-  [...NARROW, ...WORDS, WIDE[0]],
+  [...NARROW, ...WORDS, INT128],
   [...WIDE, LONG, DOUBLE],
   SMALL,
 ];
@@ -49,6 +50,20 @@ const CURIOSITIES = [
   (make) => make("union", [one(VECTOR), one(LONG)]),
   (make) => make("union", [one(EXTENDED), one(LONG)]),
   (make) => make("union", [one(EXTENDED), { type: LONG, count: 2 }]),
+];
+
+/** The same for homogeneous aggregates and natural alignment. */
+const ALIGNED_CURIOSITIES = [
+  (make) => make("struct", [{ type: DOUBLE, count: 2 }], { align: 16 }),
+  (make) => make("struct", [{ type: DOUBLE, count: 4 }], { align: 32 }),
+  (make) => make("struct", [one(make("struct", [{ type: FLOAT, count: 4 }], { align: 16 }))]),
+  (make) => make("struct", [one(make("struct", [{ type: VECTOR, count: 2 }], { align: 32 }))]),
+  (make) => make("struct", [{ type: QUAD, count: 2 }], { pack: 1 }),
+  (make) => make("struct", [one(VECTOR)], { pack: 8, align: 16 }),
+  (make) => make("struct", [one(INT128)], { pack: 1, align: 16 }),
+  (make) => make("struct", [one(make("struct", [one(LONG)], { align: 16 }))]),
+  (make) => make("union", [one(make("struct", [one(FLOAT)], { align: 8 })), { type: FLOAT, count: 2 }]),
+  (make) => make("struct", [one(QUAD), one(VECTOR)]),
 ];
 
 export const isAggregate = (type) => "members" in type;
@@ -120,6 +135,7 @@ export class TypeMaker {
   /** An aggregate of up to five of one type, or now and then a near miss. */
   mostlyOf(element) {
     const { random } = this;
+    if (random.chance(0.2)) return random.pick(ALIGNED_CURIOSITIES)(this.name.bind(this));
     for (;;) {
       const type = this.aggregate(0, () => (random.chance(0.95) ? element : random.pick([...FLOATS, INT])), 0.4);
       if (sizeOf(type) <= 5 * sizeOf(element)) return type;

@@ -1,7 +1,6 @@
 /** The way to run AArch64 code here. Its one convention has no name in the IR. */
 import { aarch64 } from "@rucc/target";
 import { AARCH64 } from "../../../full/aarch64.ts";
-import { AAPCS64_DEPARTURES } from "./departures.ts";
 
 const CLANG = process.env.RUCC_CLANG ?? "clang-19";
 const isByReference = ({ type }) => aarch64.AAPCS64.classify(type.ir, "argument") === "reference";
@@ -17,6 +16,6 @@ export const AAPCS64 = {
   conventions: [undefined],
   hasF80: false,
   hasHomogeneous: true,
-  departures: AAPCS64_DEPARTURES,
+  departures: [],
   canForward: ({ isVariadic, args }) => !isVariadic && !args.some(isByReference),
 };
