@@ -179,7 +179,7 @@ describe("bad input gets one error, exit code 1 and an untouched output", () => 
     ["answer.rir -O9", /^rucc: error: .*'9' is invalid/],
     ["answer.rir --regalloc=best", /^rucc: error: .*'best' is invalid/],
     ["answer.rir -c -S", /^rucc: error: .*cannot be used with/],
-    ["answer.rir --target=aarch64-linux-gnu", /^rucc: error: there is no back end for aarch64-linux-gnu/],
+    ["answer.rir --target=riscv64-linux-gnu", /^rucc: error: there is no back end for riscv64-linux-gnu/],
     ["answer.rir answer.rir -c", /^rucc: error: several inputs would be written to out\n$/],
     ["answer.rir x.o -c", /^rucc: error: x.o is for the linker/],
     ["notes.txt", /^rucc: error: cannot tell what notes.txt is/],

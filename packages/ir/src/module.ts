@@ -1,4 +1,4 @@
-import { CompileError, Interner, type Name } from "@rucc/base";
+import { CompileError, Interner, type Location, type Name } from "@rucc/base";
 import { formatGlobal } from "@rucc/base/internal";
 import { Func } from "./func.ts";
 import type { Signature } from "./signature.ts";
@@ -61,6 +61,8 @@ export class Module {
   readonly names: Interner;
   /** The target triple, where the module was written for one. */
   triple: string | undefined = undefined;
+  /** Where the text says so. */
+  tripleLocation: Location | undefined = undefined;
   /** Every symbol, in order of declaration. */
   readonly symbols: GlobalSymbol[] = [];
   readonly data: DataDefinition[] = [];

@@ -72,6 +72,7 @@ function readDirective({ scanner, types, module, attributeGroups }: Context): vo
   } else if (!scanner.acceptKeyword(Keyword.Target)) throw scanner.expected("a function, a variable or a type");
   else if (scanner.acceptKeyword(Keyword.Triple)) {
     scanner.expect(Char.Equals);
+    module.tripleLocation = scanner.source.locate(scanner.position);
     module.triple = scanner.readText() || undefined;
   } else {
     scanner.expectKeyword(Keyword.DataLayout);

@@ -2,7 +2,7 @@
 import { type Emitter, type EmitterOptions, objectEmitter, textEmitter } from "@rucc/asm";
 import { CompileError, type Name } from "@rucc/base";
 import { compile, type Flags, type Machine, resume, Workspace } from "@rucc/codegen";
-import { Func, type FunctionDefinition, type Module, verifyFunc } from "@rucc/ir";
+import { Func, type FunctionDefinition, type GlobalSymbol, type Module, verifyFunc } from "@rucc/ir";
 import { verifyDeclarations } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import type { ObjectFile } from "@rucc/object";
@@ -103,7 +103,7 @@ export class ModuleCompiler {
     const write = (definition: FunctionDefinition, optimised?: Func): void => {
       const func = this.compileFunction(definition, optimised);
       for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
-      this.timed("emit", () => {
+      this.emit(definition.symbol, () => {
         emitter.addFunction(func, definition);
       });
     };
@@ -111,11 +111,28 @@ export class ModuleCompiler {
     else optimiseFunctions(module, optimising, write);
     const stray = module.symbols.find(({ kind, name }) => kind === "label" && !this.labels.has(name));
     if (stray !== undefined) throw new CompileError(`${module.describe(stray)} labels no block`, stray.locate());
-    return this.timed("emit", () => {
-      for (const data of module.data) emitter.addData(data);
-      for (const { symbol, target, offset } of module.aliases) emitter.addAlias(symbol, target, offset);
-      for (const initializer of module.initializers) emitter.addInitializer(initializer);
-      return emitter.finish();
-    });
+    for (const data of module.data)
+      this.emit(data.symbol, () => {
+        emitter.addData(data);
+      });
+    for (const { symbol, target, offset } of module.aliases)
+      this.emit(symbol, () => {
+        emitter.addAlias(symbol, target, offset);
+      });
+    for (const initializer of module.initializers)
+      this.emit(initializer.symbol, () => {
+        emitter.addInitializer(initializer);
+      });
+    return this.timed("emit", () => emitter.finish());
+  }
+
+  /** An emitter knows no places, so what it refuses is put down to the definition that it was given. */
+  private emit(symbol: GlobalSymbol, write: () => void): void {
+    try {
+      this.timed("emit", write);
+    } catch (error) {
+      if (!(error instanceof CompileError) || error.location !== undefined) throw error;
+      throw new CompileError(error.message, symbol.locate());
+    }
   }
 }

@@ -40,12 +40,14 @@ export function chooseTarget(module: Module, requested: string | undefined): Tar
   if (info === undefined || machine === undefined) {
     throw new CompileError(
       `there is no back end for ${text}; use rucc run --interpret, or give --target one of ${TRIPLES.join(", ")}`,
+      requested === undefined ? module.tripleLocation : undefined,
     );
   }
   const own = parseTriple(module.triple ?? text);
   if (own?.arch !== info.triple.arch || own.os !== info.triple.os) {
     throw new CompileError(
       `the input was written for ${module.triple ?? text}, and the target is ${text}; make it again for that target, or leave out --target`,
+      module.tripleLocation,
     );
   }
   return { info, machine };

@@ -40,6 +40,7 @@ class OptimisedModule extends Module {
   constructor(original: Module, bodies: ReadonlyMap<FunctionDefinition, Func>) {
     super(original.names);
     this.triple = original.triple;
+    this.tripleLocation = original.tripleLocation;
     const dropped = new Set<GlobalSymbol>();
     for (const definition of original.functions) {
       const body = bodies.get(definition);

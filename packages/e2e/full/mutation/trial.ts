@@ -20,9 +20,6 @@ export type Format = keyof typeof READERS;
 const BATCH = 100;
 const HANG_MILLISECONDS = 60_000;
 
-/** Refusals that come from the choice of output, when the text has been read. They name their subject, and no line. */
-const OF_THE_OUTPUT = /^there is no back end for |cannot be written in assembly/;
-
 export interface Fault {
   readonly seed: number;
   readonly text: string;
@@ -61,8 +58,7 @@ export function tryMutants(format: Format, texts: readonly string[], first: numb
       compileModule(READERS[format](new Source(`mutant.${format}`, Buffer.from(text, "latin1"))), options);
       tally.compiled++;
     } catch (error) {
-      if (error instanceof CompileError && (error.location !== undefined || OF_THE_OUTPUT.test(error.message)))
-        tally.refused++;
+      if (error instanceof CompileError && error.location !== undefined) tally.refused++;
       else tally.faults.push({ seed, text, options, error: (error as Error).stack ?? "" });
     }
   };

@@ -103,7 +103,10 @@ class DeclarationParser {
     } else if (lexer.at("rir") || lexer.at("mir")) {
       throw lexer.error(`this is a .${lexer.text} file, but it is being read as .${format}`);
     }
-    if (lexer.accept("target")) this.module.triple = decodeUtf8(lexer.readString());
+    if (lexer.accept("target")) {
+      this.module.tripleLocation = lexer.source.locate(lexer.position);
+      this.module.triple = decodeUtf8(lexer.readString());
+    }
   }
 
   private readItem(): void {
