@@ -68,7 +68,9 @@ function arithmetic({ rule }: RuleList): void {
     }
     for (const [name, inst, opcode] of shiftable(type)) {
       const isSum = inst === "add" || inst === "sub";
-      rule(`${name}-immediate`, ir(opcode, x, isSum ? k : mask), a64(`${inst}_ri_${w}`, x, isSum ? k : maskBits));
+      // A `ptradd` of such a constant is selected as an address.
+      if (opcode !== Opcode.PtrAdd)
+        rule(`${name}-immediate`, ir(opcode, x, isSum ? k : mask), a64(`${inst}_ri_${w}`, x, isSum ? k : maskBits));
       if (isSum && type >= I32) extendedOperands(rule, type, name, inst, opcode);
       for (const [shift, shiftOpcode] of type === I1 ? [] : type < I32 ? SHIFTS.slice(0, 1) : SHIFTS)
         rule(`${name}-${shift}`, ir(opcode, x, ir(shiftOpcode, y, count)), a64(`${inst}_${shift}_${w}`, x, y, count));

@@ -139,7 +139,7 @@ function conversions(rule: Define): void {
   rule("sext-sext", "sext(sext(x))", "sext(x)");
   rule("sext-zext", "sext(zext(x))", "zext(x)");
   rule("sext-masked", "sext(and(x, c))", "zext(and(x, c))", "sge(c, 0)");
-  rule("sext-lshr", "sext(lshr(x, c))", "zext(lshr(x, c))", "ne(c, 0)");
+  rule("sext-lshr", "sext(lshr(x, c))", "zext(lshr(x, c))", "and(ne(c, 0), ult(c, width(c)))");
   rule("trunc-trunc", "trunc(trunc(x))", "trunc(x)");
   for (const extend of ["zext", "sext"]) {
     rule(`trunc-${extend}`, `trunc(${extend}(x))`, `${extend}(x)`);

@@ -1,0 +1,118 @@
+/** Each selection rule fires in functions built from its pattern, and they do natively what they do in the interpreter. */
+import fs from "node:fs";
+import path from "node:path";
+import { Random } from "@rucc/base/internal";
+import { Interpreter, Module, printFunc, Type } from "@rucc/ir";
+import { compileModule } from "@rucc/module";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import { Matcher } from "../../../codegen/src/lower/matcher.ts";
+import { run, scratchFolder } from "../../test/native.ts";
+import { rounds } from "./ir.ts";
+import { casesFor } from "./pattern-cases.ts";
+import { definePattern, Field, FIELD_SIZE } from "./pattern-function.ts";
+import { PLATFORMS } from "./platforms.ts";
+
+const RECORD_SIZE = Field.Count * FIELD_SIZE;
+const LEVELS = [0, 1];
+const folder = scratchFolder();
+
+function moduleOf(cases, inRegisters) {
+  const module = new Module();
+  for (const each of cases) definePattern(module, each.name, each, inRegisters);
+  return module;
+}
+
+/** The sign and payload of a NaN that arithmetic makes are unspecified. */
+function canonical({ opcode, type }, record) {
+  const at = Field.Result * FIELD_SIZE;
+  if (rounds(opcode) && type === Type.F32 && Number.isNaN(record.readFloatLE(at))) record.writeFloatLE(NaN, at);
+  if (rounds(opcode) && type === Type.F64 && Number.isNaN(record.readDoubleLE(at))) record.writeDoubleLE(NaN, at);
+  return record.toString("hex");
+}
+
+/** The record afterwards, or undefined if the behaviour is undefined. */
+function interpret(interpreter, address, { name, rule }, record) {
+  interpreter.memory.write(address, record);
+  try {
+    interpreter.call(name, [address]);
+    return canonical(rule.pattern, Buffer.from(interpreter.memory.read(address, RECORD_SIZE)));
+  } catch (error) {
+    if (error.name !== "ExecutionError") throw error;
+    return error.reason === "trap" ? Buffer.alloc(RECORD_SIZE).toString("hex") : undefined;
+  }
+}
+
+/** The calls that have one right outcome. An unspecified result shows as one that changes with the interpreter's junk. */
+function expectedCalls(cases) {
+  const module = moduleOf(cases, false);
+  const interpreters = [0, 0xff].map((junk) => new Interpreter(module, { junk }));
+  const addresses = interpreters.map(({ memory }) => memory.allocate(RECORD_SIZE));
+  return cases.flatMap((each, number) =>
+    each.records.flatMap((record) => {
+      const [expected, again] = interpreters.map((one, at) => interpret(one, addresses[at], each, record));
+      return expected !== undefined && expected === again ? [{ ...each, number, record, expected, actual: [] }] : [];
+    }),
+  );
+}
+
+/** Also notes, in `fired`, each function in which the rule that it was built from is applied. */
+function compileWatching(cases, options, fired) {
+  const module = moduleOf(cases, true);
+  const wanted = new Map(cases.map(({ name, rule }) => [name, rule]));
+  const { apply } = Matcher.prototype;
+  const spy = vi.spyOn(Matcher.prototype, "apply").mockImplementation(function (flat, ...rest) {
+    const name = module.names.text(this.selection.func.symbol.name);
+    const rule = wanted.get(name);
+    if (flat.rule.name === rule.name && flat.rule.pattern.opcode === rule.pattern.opcode) fired.add(name);
+    apply.call(this, flat, ...rest);
+  });
+  try {
+    return compileModule(module, { ...options, passes: [], verify: true });
+  } finally {
+    spy.mockRestore();
+  }
+}
+
+function runNatively({ name, compiler, emulator }, cases, object, calls) {
+  const [table, code, program] = [".c", ".o", ""].map((suffix) => path.join(folder, name + suffix));
+  const names = cases.map((each) => each.name).join(", ");
+  fs.writeFileSync(table, `typedef void f(void);\nf ${names};\nf *const patterns[] = { ${names} };\n`);
+  fs.writeFileSync(code, object);
+  const runner = path.join(import.meta.dirname, "runner.c");
+  run([compiler, `-DFIELD_COUNT=${Field.Count}`, runner, table, code, "-o", program]);
+  const input = Buffer.concat(
+    calls.flatMap(({ number, record }) => [Buffer.from(Uint32Array.of(number).buffer), record]),
+  );
+  const output = run([...emulator, program], { input, encoding: undefined });
+  calls.forEach(({ rule, actual }, index) => {
+    actual.push(canonical(rule.pattern, output.subarray(index * RECORD_SIZE, (index + 1) * RECORD_SIZE)));
+  });
+}
+
+describe.each(PLATFORMS)("$name", (platform) => {
+  const rules = [...platform.rules.values, ...platform.rules.conditions];
+  const fired = new Set();
+  let calls;
+
+  beforeAll(() => {
+    const random = new Random(1);
+    const cases = rules.flatMap((rule) => casesFor(rule, random)).map((each, at) => ({ ...each, name: `case${at}` }));
+    calls = expectedCalls(cases);
+    for (const level of LEVELS) {
+      // At level 1 more is selected by hand, so it is level 0 that must reach every rule.
+      const object = compileWatching(cases, { target: platform.target, level }, level === 0 ? fired : new Set());
+      runNatively(platform, cases, object, calls);
+    }
+  });
+
+  test.each(rules)("$name", (rule) => {
+    const own = calls.filter((call) => call.rule === rule);
+    const wrong = own.find(({ expected, actual }) => actual.some((outcome) => outcome !== expected));
+    if (wrong !== undefined) {
+      const module = moduleOf([wrong], false);
+      const context = `${printFunc(module.functions[0].load(), module.names)}on ${wrong.record.toString("hex")}`;
+      expect(wrong.actual, context).toEqual(LEVELS.map(() => wrong.expected));
+    }
+    expect(own.filter(({ name }) => fired.has(name)).length, "calls in which the rule fired").toBeGreaterThan(9);
+  });
+});
