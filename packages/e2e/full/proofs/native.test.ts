@@ -115,4 +115,14 @@ describe.each(PLATFORMS)("$name", (platform) => {
     }
     expect(own.filter(({ name }) => fired.has(name)).length, "calls in which the rule fired").toBeGreaterThan(9);
   });
+
+  test("code for another operation is told apart", () => {
+    const [signed, unsigned] = ["smin.i32", "umin.i32"].map((name) => {
+      const rule = rules.find((each) => each.name === name);
+      return casesFor(rule, new Random(1)).map((each) => ({ ...each, name: "minimum" }));
+    });
+    const own = expectedCalls(signed);
+    runNatively(platform, signed, compileModule(moduleOf(unsigned, true), { target: platform.target }), own);
+    expect(new Set(own.map(({ expected, actual }) => actual[0] === expected))).toEqual(new Set([true, false]));
+  });
 });

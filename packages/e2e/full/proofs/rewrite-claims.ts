@@ -107,9 +107,7 @@ export function rewriteClaims(rule, widest) {
   const types = [...integers, Type.F32, Type.F64, Type.F80, Type.F128, Type.Ptr];
   const table = indexRules([rule]);
   return table.flat().flatMap((candidate) => {
-    const treesOver = (choices) => choices.flatMap((type) => typings(candidate.pattern, type, choices));
-    // Only an i64 can be cast from a pointer.
-    const trees = treesOver(rule.pattern.includes("bitcast") ? [...new Set([...types, Type.I64])] : types);
+    const trees = types.flatMap((type) => typings(candidate.pattern, type, types));
     return trees.flatMap((tree) => claimFor(tree, table, candidate, rule));
   });
 }

@@ -29,16 +29,17 @@ function byCounts({ variables: { c, d }, applies, claim }) {
   return [applies.implies(all(c.ult(width), d.ult(c.like(width).sub(c)))), ...rows];
 }
 
-function proveRewrite(rule) {
+function proveRewrite(rule, widest) {
   const narrow = rule.pattern.includes("zext") ? 16 : 8;
-  const claims = rewriteClaims(rule, NARROW_ONLY.includes(rule.name) ? narrow : WIDEST);
+  const claims = rewriteClaims(rule, NARROW_ONLY.includes(rule.name) ? narrow : widest);
   const partsOf = (typed) => (BY_COUNTS.includes(rule.name) ? byCounts(typed) : [typed.claim]);
   prove(claims.flatMap((typed) => partsOf(typed).map((part) => [typed.description, part])));
   // A guard that nothing passes would prove any rule.
   expect(claims.some(({ applies }) => findModel(applies) !== undefined)).toBe(true);
 }
 
-test.each(listRules())("$name", proveRewrite);
+// A pointer's offset is always an i64.
+test.each(listRules())("$name", (rule) => proveRewrite(rule, rule.pattern.includes("ptradd") ? 64 : WIDEST));
 
 test.each([
   ["is wrong only where a sum wraps", "slt(x, add(x, 1))", "1"],
@@ -51,5 +52,5 @@ test.each([
   ["takes an unspecified value for poison", "and(lshr(x, c), 1)", "lshr(x, c)", "uge(c, add(width(c), -1))"],
   ["may divide by zero", "mul(x, 0)", "urem(0, x)"],
 ])("a rewrite that %s is refuted", (name, pattern, replacement, guard) => {
-  expect(() => proveRewrite({ name, pattern, replacement, guard })).toThrow(/^refuted/);
+  expect(() => proveRewrite({ name, pattern, replacement, guard }, 64)).toThrow(/^refuted/);
 });
