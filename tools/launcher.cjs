@@ -6,9 +6,6 @@ const path = require("node:path");
 const v8 = require("node:v8");
 const vm = require("node:vm");
 
-// Node's own modules have a code cache too, which a change of flags would void.
-require("node:child_process");
-
 for (const flag of [
   // The optimiser has hundreds of functions to get through, and each runs several times slower until it has.
   "--max-inlined-bytecode-size=60",
@@ -38,11 +35,19 @@ function favourMainThread() {
   if (ids.includes(process.pid)) for (const id of ids) if (id !== process.pid) os.setPriority(id, lower);
 }
 
+/** This module brings in Node's streams and sockets, and most compiles start no process. */
+const childProcess = {
+  spawn: (...args) => require("node:child_process").spawn(...args),
+  spawnSync: (...args) => require("node:child_process").spawnSync(...args),
+};
+
 if (require.main === module) {
   favourMainThread();
   const name = process.argv[2] === "run" ? "run" : "command";
   // V8 ignores a cache that another version of it made, and compiles the source instead.
-  compile(name, fs.readFileSync(cacheOf(name))).runInThisContext()(require);
+  compile(name, fs.readFileSync(cacheOf(name))).runInThisContext()((id) =>
+    id === "node:child_process" ? childProcess : require(id),
+  );
 } else {
   // The build loads this file to write the caches, with every function compiled.
   for (const name of ["command", "run"]) {

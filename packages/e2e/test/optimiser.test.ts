@@ -17,7 +17,8 @@ const batches = range(0, Math.ceil(count / SEEDS_PER_MODULE) - 1).map((batch) =>
 }));
 
 const PIPELINES = [
-  ...PASSES.map((pass) => [`${pass} alone`, { passes: [pass] }]),
+  // That one is only for functions whose vectors the importer has split, and full/vectors.test.ts runs those.
+  ...PASSES.filter((pass) => pass !== "order-lanes").map((pass) => [`${pass} alone`, { passes: [pass] }]),
   ["level 1", { level: 1 }],
   ["level 2", { level: 2 }],
   ["level 2 without simplify", { passes: PASSES.filter((pass) => pass !== "simplify") }],

@@ -46,8 +46,11 @@ function legalShapes(opcode) {
   );
 }
 
+/** The guard has no value to compare, and the signature generator has structs. */
+const isRandom = (opcode) => opcode !== Opcode.StackGuard && opcode !== Opcode.VaStruct;
+
 test("the quick seeds hold every operation at every legal type", () => {
-  const missing = new Set(range(Opcode.Add, Opcode.Unreachable).flatMap(legalShapes));
+  const missing = new Set(range(Opcode.Add, Opcode.Unreachable).filter(isRandom).flatMap(legalShapes));
   expect(missing.size).toBeGreaterThan(400);
   for (const definition of randomModule(range(0, QUICK_SEEDS - 1)).functions) {
     const func = definition.load();
