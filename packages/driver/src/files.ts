@@ -80,7 +80,7 @@ function writeStandardOutput(contents: Uint8Array | string): void {
 }
 
 export function watchStandardOutput(): NodeJS.WriteStream {
-  return process.stdout.once("error", reportStreamError);
+  return process.stdout.off("error", reportStreamError).once("error", reportStreamError);
 }
 
 /** Writes to standard error. If that fails there is nowhere left to say so, and the exit code stands. */

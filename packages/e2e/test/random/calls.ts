@@ -28,7 +28,7 @@ export interface Callee {
 
 /** The size of what an `sret` or a real address points to. */
 const POINTEE_SIZE = 24;
-const VARARGS = [...TYPES, Type.I32, Type.I64, Type.F64];
+const VARARGS = [...TYPES, Type.F64];
 
 function randomScalar(random: Random, types: readonly Type[]) {
   const type = random.pick(types);
