@@ -14,12 +14,12 @@ const UNEXPORTED = {
   "@rucc/base": ["ByteBuffer", "Graph", "Predecessors"],
   "@rucc/builder": ["AnyFunctionType", "Index", "Operands"],
   "@rucc/codegen": ["ALLOCATOR_CLASSES"],
-  "@rucc/ir": ["Nodes"],
+  "@rucc/ir": ["DefaultConvention", "Nodes"],
   "@rucc/jit": ["Handler", "MaybeDisposable", "Narrow", "Wide"],
   "@rucc/mir": ["Insts"],
   "@rucc/object": ["Locate"],
   "@rucc/regalloc": ["Advice", "BlockLocalAllocator", "RegisterState", "Scan"],
-  "@rucc/target": ["COMMON_TYPES", "X64Form"],
+  "@rucc/target": ["A64Form", "COMMON_TYPES", "X64Form"],
   "@rucc/tree": ["BINARY_OPS", "COMPARISONS", "Node", "None", "UNARY_OPS"],
 };
 

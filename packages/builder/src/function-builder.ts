@@ -130,7 +130,7 @@ export class FunctionBuilder<
     ...args: NoInfer<Arguments<Q, false>>
   ): void {
     this.body.begin("tailCallPointer");
-    this.transfer(type, pointer, args as unknown[]);
+    this.transfer(type, pointer, args);
   }
 
   private typeOf(callee: unknown): AnyFunctionType {

@@ -202,6 +202,22 @@ test.each([
   expect(machine.call("f", [0])).toEqual([expected, expected]);
 });
 
+test.each([
+  ["i32*", "p0i32"],
+  ["[4 x i32]*", "p0a4i32"],
+  ["%struct.a.b*", "p0s_struct.a.bs"],
+  ["{ i32, i8 }**", "p0p0sl_i32i8s"],
+  ["void (i32)*", "p0f_isVoidi32f"],
+])("an intrinsic is found when its name ends in the typed pointer %s", (type, suffix) => {
+  const machine = interpret(`
+    %struct.a.b = type { i32 }
+    define ${type} @f(${type} %p) {
+      %r = call ${type} @llvm.threadlocal.address.${suffix}(${type} %p)
+      ret ${type} %r
+    }`);
+  expect(machine.call("f", [40n])).toEqual([40n]);
+});
+
 test("without i128 in the data layout, it is aligned to 8 bytes", () => {
   const sizeWith = (layout) =>
     importAll(`target datalayout = "${layout}"\n@g = global { i8, i128 } zeroinitializer`).data[0].size;

@@ -1,9 +1,9 @@
 import type { Block, Inst, MachineFunc } from "@rucc/mir";
-import { Flow } from "@rucc/target";
+import { aarch64, Flow } from "@rucc/target";
 import type { a64 } from "@rucc/target/internal";
 
 export function formOf(func: MachineFunc, inst: Inst): a64.A64Form {
-  return func.form(inst) as a64.A64Form;
+  return aarch64.instructions().forms[func.form(inst).id];
 }
 
 /** Where the `b` at the end of a block goes, if it needs one: a jump, or a branch that is not taken, may fall through. */

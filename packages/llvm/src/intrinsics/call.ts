@@ -16,10 +16,15 @@ import { VECTOR_INTRINSICS } from "./vector.ts";
 
 const TABLES = [SYSTEM_INTRINSICS, INTEGER_INTRINSICS, FLOAT_INTRINSICS, LIBRARY_INTRINSICS, VECTOR_INTRINSICS];
 
+/** The types that an intrinsic is overloaded on. A typed pointer's runs on into its pointee's name, dots and all. */
+const TYPE_SUFFIX = /\.(n?x?v\d+)?(p\d.*|(i|b?f)\d+(\..*)?)$/s;
+
 function find(context: Context, global: Global, prototype: Prototype): AnyIntrinsic | undefined {
-  const words = context.module.names.text(global.name).split(".").slice(1);
-  while (/^(n?x?v\d+)?(p\d+)*(i|b?f|p)\d+$/.test(words.at(-1) ?? "")) words.pop();
-  let name = words.join(".").replace(/^experimental\.(?=vector|stepvector)/, "");
+  let name = context.module.names
+    .text(global.name)
+    .slice("llvm.".length)
+    .replace(TYPE_SUFFIX, "")
+    .replace(/^experimental\.(?=vector|stepvector)/, "");
   if (name.startsWith("lifetime.") && prototype.types.length === 1) name += ".whole";
   return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
 }
