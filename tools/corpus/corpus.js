@@ -20,6 +20,7 @@ const TOOLS = {
   [WINDOWS]: { linker: "x86_64-w64-mingw32-gcc", runner: ["env", "WINEDEBUG=-all", "wine"] },
   [AARCH64]: { linker: "aarch64-linux-gnu-gcc", runner: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
 };
+export const TARGETS = Object.keys(TOOLS);
 export const FLAVOURS = {
   plain: ["-O0"],
   // What a front end gives when it leaves the optimising to its back end.
@@ -52,9 +53,9 @@ export function link(object, target = LINUX) {
   return executable;
 }
 
-/** What an executable prints. */
+/** Runs an executable, under an emulator if need be. */
 export function execute(executable, target = LINUX) {
-  return run([...TOOLS[target].runner, executable]).stdout;
+  return run([...TOOLS[target].runner, executable]);
 }
 
 /** The program's IR file, and what clang's own build of that file prints. */
@@ -82,7 +83,7 @@ function build(name, flavour, target, stem) {
   run(["llvm-link-19", "-S", ...parts, "-o", `${stem}.ll`]);
   parts.forEach((part) => fs.rmSync(part));
   run([...clang, "-O0", "-c", `${stem}.ll`, "-o", `${stem}.o`]);
-  fs.writeFileSync(`${stem}.expected`, execute(link(`${stem}.o`, target), target));
+  fs.writeFileSync(`${stem}.expected`, execute(link(`${stem}.o`, target), target).stdout);
 }
 
 function unpack(spec) {

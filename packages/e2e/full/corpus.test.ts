@@ -20,7 +20,7 @@ function cases(...variants) {
 function expectSameOutput(name, flavour, flag, target = LINUX) {
   const { file, expected } = prepare(name, flavour, target);
   run([...RUCC, flag, "--verify", file, "-o", at("program.exe"), "-lm"]);
-  expect(execute(at("program.exe"), target)).toBe(expected);
+  expect(execute(at("program.exe"), target).stdout).toBe(expected);
 }
 
 test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", "-O1"]))(

@@ -167,7 +167,7 @@ test.each(["-c", "-S"])("MinGW links the tables of %s, though it drops a copy of
     return part;
   });
   tool("x86_64-w64-mingw32-gcc", ...parts, "-o", "program.exe");
-  expect(execute(at("program.exe"), WINDOWS)).toBe("");
+  expect(execute(at("program.exe"), WINDOWS).stdout).toBe("");
   const lines = ["first.cc:2", "first.cc:6", "second.cc:5"].flatMap((place) => ["-ex", `info line ${place}`]);
   expect(tool("gdb", "-nx", "-batch", ...lines, "program.exe").match(/(?<=starts at address \w+ <)[^+>]+/g)).toEqual([
     "_Z6sharedi",
@@ -181,7 +181,7 @@ describe.each(process.env.RUCC_SHORT ? ["lz4"] : PROGRAMS)("%s with debug metada
     const { file, expected } = prepare(name, "debug");
     rucc("-g", level, file, "-o", "program", "-lm");
     verify("program");
-    expect(execute(at("program"))).toBe(expected);
+    expect(execute(at("program")).stdout).toBe(expected);
   });
 });
 
