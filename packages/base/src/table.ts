@@ -33,8 +33,14 @@ export class IntList<T extends number = number> {
   }
 
   push(item: T): void {
-    if (this.length === this.items.length) this.items = grown(this.items, 0);
-    this.items[this.length++] = item;
+    const index = this.length++;
+    if (index === this.items.length) this.grow();
+    this.items[index] = item;
+  }
+
+  /** Apart from `push`, which is then small enough for V8 to inline. */
+  private grow(): void {
+    this.items = grown(this.items, 0);
   }
 
   pop(): T {

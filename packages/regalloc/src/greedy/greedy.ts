@@ -38,6 +38,9 @@ import { UseFlag } from "./uses.ts";
 const BUDGET_PER_POSITION = 64;
 /** A bundle up to this many points is cheap to place whatever the budget. */
 const SHORT_BUNDLE = 64;
+/** The points that a sparse bundle has for each use in the code, and for each that runs in one call. */
+const SPARSE_IN_CODE = 384;
+const SPARSE_IN_TIME = 1024;
 const MAX_EVICTIONS = 3;
 const MAX_VICTIMS = 8;
 
@@ -272,7 +275,9 @@ export class GreedyAllocator implements Allocator {
         for (let id = rest + 1; id < bundles.count; id++) this.waiting.push(id, bundles.get(id).size);
         return;
       }
-      const reg = this.regions.find(bundle, this.environment, this.candidates(bundle), cuts);
+      const reg = this.isSparse(bundle)
+        ? NONE
+        : this.regions.find(bundle, this.environment, this.candidates(bundle), cuts);
       if (reg !== NONE && cuts.partCount > 1) {
         const rest = bundles.divide(bundle, cuts);
         this.assign(bundles.get(rest + 1), reg);
@@ -281,6 +286,12 @@ export class GreedyAllocator implements Allocator {
       }
     }
     this.splitIntoRuns(bundle);
+  }
+
+  /** Looking for a region takes time in proportion to the bundle, and one with few, cold uses seldom gains by it. */
+  private isSparse({ size, cost, firstUse, endUse }: Bundle): boolean {
+    const usesPerCall = cost / this.func.frequency(this.func.entry);
+    return size > (endUse - firstUse) * SPARSE_IN_CODE && size > usesPerCall * SPARSE_IN_TIME;
   }
 
   /** Puts off what is left of a bundle, which may yet find a register, unless it could gain nothing from one. */

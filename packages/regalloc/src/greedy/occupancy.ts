@@ -77,7 +77,9 @@ export class Occupancy {
       if (bits === -1) free &= ~touched;
       for (let rest = free & touched; rest !== 0; rest &= rest - 1) {
         const cell = row + lowestBit(rest);
-        if (((this.reserved[cell] | (this.taken[cell] & taken)) & bits) !== 0) free &= ~(rest & -rest);
+        const busy = (this.reserved[cell] | (this.taken[cell] & taken)) & bits;
+        // All ones if it is busy. A branch here would be mispredicted half the time.
+        free &= ~(rest & -rest & ((busy | -busy) >> 31));
       }
       this.work++;
     }
