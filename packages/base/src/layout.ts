@@ -58,7 +58,12 @@ function layOut(members: readonly Member[], { pack = Infinity, align = 1 }: Layo
     const offset = overlap ? 0 : alignUp(end, own);
     end = Math.max(end, offset + count * sizeOfMember(type));
     most = Math.max(most, own);
-    return { type, count, offset };
+    // AAPCS64 goes by the members' alignment, which a layout aligned beyond `pack` would no longer tell.
+    return { type: own < Math.min(alignOfMember(type), align) ? realigned(type, own) : type, count, offset };
   });
   return { size: alignUp(end, most), align: most, fields };
+}
+
+function realigned(type: ScalarName | Layout, align: number): Layout {
+  return { size: sizeOfMember(type), align, fields: [{ type, count: 1, offset: 0 }] };
 }

@@ -1,8 +1,10 @@
 import type { Signature } from "@rucc/ir";
-import type { Convention, InstructionSet, TargetInfo } from "@rucc/target";
+import type { Arch, Convention, InstructionSet, TargetInfo } from "@rucc/target";
 import { createBackend } from "./aarch64/backend.ts";
 import type { Backend } from "./backend.ts";
 import { X86_64 } from "./x86_64/backend.ts";
+
+const BACKENDS: Partial<Record<Arch, () => Backend>> = { x86_64: () => X86_64, aarch64: createBackend };
 
 /** An architecture, and the calling convention of the platform: `WIN64` stands for Windows. */
 export class Machine {
@@ -36,6 +38,7 @@ export class Machine {
 
   /** The machine for a target, or undefined if there is no back end for it. */
   static forTarget({ triple, convention }: TargetInfo): Machine | undefined {
-    return convention === undefined || triple.arch === "riscv64" ? undefined : Machine[triple.arch](convention);
+    const backend = BACKENDS[triple.arch];
+    return convention === undefined || backend === undefined ? undefined : new Machine(backend(), convention);
   }
 }

@@ -1,7 +1,8 @@
 import type { Mark } from "@rucc/base";
 import { printFunc as printIr } from "@rucc/ir";
 import { printFunc as printMir } from "@rucc/mir";
-import { type Allocation, type EditCounts, type Timeline, timelineOf } from "@rucc/regalloc";
+import type { Allocation, EditCounts } from "@rucc/regalloc";
+import { type Timeline, timelineOf } from "@rucc/regalloc/internal";
 import type { PassName } from "./pipeline.ts";
 import type { Unit } from "./unit.ts";
 
@@ -26,7 +27,7 @@ export class PassReport {
     return printMir(func, names, mark && ((vreg, name) => mark(this.idOf(vreg), name)));
   }
 
-  /** The id of the IR value that a virtual register holds, or one that no IR value has. */
+  /** @internal The id of the IR value that a virtual register holds, or one that no IR value has. */
   idOf(vreg: number): number {
     const { source, parts } = this.unit;
     if (source === undefined) return vreg;
@@ -37,6 +38,7 @@ export class PassReport {
     return this.allocation().counts(this.unit.func);
   }
 
+  /** @internal */
   timeline(): Timeline {
     const { func, parts } = this.unit;
     return timelineOf(func, parts.environment(func), this.allocation());

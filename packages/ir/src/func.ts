@@ -78,7 +78,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.signature = signatureOf(symbol);
   }
 
-  /** Empties the function to hold another, and keeps its storage. */
+  /** @internal Empties the function to hold another, and keeps its storage. */
   reset(symbol: GlobalSymbol): this {
     this.clearNodes();
     this.symbol = symbol;
@@ -195,7 +195,7 @@ export class Func extends Nodes implements Graph<Block> {
     return param;
   }
 
-  /** Drops the parameters that have been given to `replace`. The edges into the block must lose their arguments first. */
+  /** @internal Drops the parameters that have been given to `replace`. The edges into the block must lose their arguments first. */
   removeReplacedParams(block: Block): void {
     const at = block * BlockField.Stride;
     let last = NO_VALUE;
@@ -258,7 +258,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.nodes[inst * Node.Stride + Node.Block] = NO_BLOCK;
   }
 
-  /** Gives the newest terminator one more edge, with no arguments yet. */
+  /** @internal Gives the newest terminator one more edge, with no arguments yet. */
   addEdge(terminator: Inst, target: Block): Edge {
     const edge = this.edgeTotal++ as Edge;
     const count = this.edgeCount(terminator);
@@ -271,7 +271,7 @@ export class Func extends Nodes implements Graph<Block> {
     return edge;
   }
 
-  /** Turns a terminator into a jump along one of its edges. */
+  /** @internal Turns a terminator into a jump along one of its edges. */
   keepOnlyEdge(terminator: Inst, edge: Edge): void {
     this.nodes[terminator * Node.Stride + Node.Head] = Opcode.Jump;
     this.nodes[terminator * Node.Stride + Node.ArgCount] = 0;
@@ -318,13 +318,13 @@ export class Func extends Nodes implements Graph<Block> {
     return args;
   }
 
-  /** Replaces the edge's arguments with `count` places, each NO_VALUE until `setEdgeArg` fills it. */
+  /** @internal Replaces the edge's arguments with `count` places, each NO_VALUE until `setEdgeArg` fills it. */
   reserveEdgeArgs(edge: Edge, count: number): void {
     this.edges[edge * EdgeField.Stride + EdgeField.Args] = this.reservePool(count);
     this.edges[edge * EdgeField.Stride + EdgeField.ArgCount] = count;
   }
 
-  /** Keeps the first `count` arguments, or adds places as `reserveEdgeArgs` does. */
+  /** @internal Keeps the first `count` arguments, or adds places as `reserveEdgeArgs` does. */
   resizeEdgeArgs(edge: Edge, count: number): void {
     const at = edge * EdgeField.Stride;
     const start = this.edges[at + EdgeField.Args];
@@ -354,6 +354,7 @@ export class Func extends Nodes implements Graph<Block> {
     return this.switchCases.get(inst) ?? [];
   }
 
+  /** @internal */
   setCases(inst: Inst, cases: readonly SwitchCase[]): void {
     this.switchCases.set(
       inst,
@@ -366,11 +367,12 @@ export class Func extends Nodes implements Graph<Block> {
     return this.signatures[this.immediateA(call)];
   }
 
-  /** The signature of every call that has been made, whether or not it is still there. */
+  /** @internal The signature of every call that has been made, whether or not it is still there. */
   callSignatures(): readonly Signature[] {
     return this.signatures;
   }
 
+  /** @internal */
   hasCallSignature(call: Inst): boolean {
     return this.immediateA(call) in this.signatures;
   }
@@ -383,6 +385,7 @@ export class Func extends Nodes implements Graph<Block> {
     return this.opcode(inst) === Opcode.Call && (this.callFlags(inst) & CallFlag.Tail) !== 0;
   }
 
+  /** @internal */
   setCall(call: Inst, signature: Signature, flags: CallFlag): void {
     this.setImmediates(call, this.signatures.push(signature) - 1, flags);
   }
@@ -392,6 +395,7 @@ export class Func extends Nodes implements Graph<Block> {
     return this.layouts[this.immediateA(inst)];
   }
 
+  /** @internal */
   setLayout(inst: Inst, layout: Layout): void {
     this.setImmediates(inst, this.layouts.push(layout) - 1, 0);
   }

@@ -120,25 +120,28 @@ export class Nodes {
     this.nodes[node * Node.Stride + Node.Position] = position;
   }
 
+  /** @internal */
   immediateA(node: Inst | Value): number {
     return this.nodes[node * Node.Stride + Node.A];
   }
 
+  /** @internal */
   immediateB(node: Inst | Value): number {
     return this.nodes[node * Node.Stride + Node.B];
   }
 
+  /** @internal */
   setImmediates(node: Inst | Value, a: number, b: number): void {
     this.nodes[node * Node.Stride + Node.A] = a;
     this.nodes[node * Node.Stride + Node.B] = b;
   }
 
-  /** Makes an instruction that is in no block yet, with room for its operands. `type` is that of its first result. */
+  /** @internal Makes an instruction that is in no block yet, with room for its operands. `type` is that of its first result. */
   createInst(opcode: Opcode, type: Type, argCount: number): Inst {
     return this.createNode(opcode | (type << 8) | (type === Type.Void ? 0 : 1 << 12), argCount) as Inst;
   }
 
-  /** Gives the newest instruction one more result. */
+  /** @internal Gives the newest instruction one more result. */
   addResult(inst: Inst, type: Type): Value {
     if (inst + this.resultCount(inst) !== this.nodeCount) throw new Error("results must follow their instruction");
     const result = this.createNode(Opcode.Result | (type << 8), 0) as Value;
@@ -147,7 +150,7 @@ export class Nodes {
     return result;
   }
 
-  /** The constant of at most 64 bits with these halves. Bits beyond the type's width are ignored. */
+  /** @internal The constant of at most 64 bits with these halves. Bits beyond the type's width are ignored. */
   constant(type: Type, low: number, high: number): Value {
     const bits = bitsOf(type);
     if (bits === 64) return this.internConstant(Opcode.Const | (type << 8), low | 0, high | 0);
@@ -163,21 +166,22 @@ export class Nodes {
     return this.internConstant(Opcode.WideConst | (type << 8), low, high);
   }
 
-  /** The low half of a Const. Narrower constants are sign-extended to 64 bits, but an i1 is 0 or 1. */
+  /** @internal The low half of a Const. Narrower constants are sign-extended to 64 bits, but an i1 is 0 or 1. */
   constantLow(value: Value): number {
     return this.immediateA(value);
   }
 
+  /** @internal */
   constantHigh(value: Value): number {
     return this.immediateB(value);
   }
 
-  /** Whether the value is a Const that sign-extends from 32 bits, so that `constantLow` is all of it. */
+  /** @internal Whether the value is a Const that sign-extends from 32 bits, so that `constantLow` is all of it. */
   isInt32(value: Value): boolean {
     return this.opcode(value) === Opcode.Const && this.immediateB(value) === this.immediateA(value) >> 31;
   }
 
-  /** One 64-bit half of a WideConst, as an i64 constant. */
+  /** @internal One 64-bit half of a WideConst, as an i64 constant. */
   wideHalf(value: Value, index: number): Value {
     return (index === 0 ? this.immediateA(value) : this.immediateB(value)) as Value;
   }
@@ -199,7 +203,7 @@ export class Nodes {
     return value;
   }
 
-  /** Every symbol whose address has been made, whether or not it is still used. One may be listed more than once. */
+  /** @internal Every symbol whose address has been made, whether or not it is still used. One may be listed more than once. */
   mentionedSymbols(): readonly GlobalSymbol[] {
     return this.symbols;
   }
@@ -216,7 +220,7 @@ export class Nodes {
     return this.immediateA(address) as Slot;
   }
 
-  /** Makes a value to use before its definition is known. It must be given one with `replace`. */
+  /** @internal Makes a value to use before its definition is known. It must be given one with `replace`. */
   createPlaceholder(type: Type): Value {
     const value = this.createNode(Opcode.Alias | (type << 8), 0) as Value;
     this.setImmediates(value, NO_VALUE, 0);

@@ -51,8 +51,9 @@ export class Insts {
   readonly instructions: InstructionSet;
   instCount = 0;
   operandTotal = 0;
+  /** @internal */
   hasCalls = false;
-  /** Whether a tail call writes over the arguments on the stack, so that they cannot be loaded again. */
+  /** @internal Whether a tail call writes over the arguments on the stack, so that they cannot be loaded again. */
   reusesIncoming = false;
   /** Whether operands are known by their physical registers. */
   allocated = false;
@@ -101,7 +102,7 @@ export class Insts {
     return this.instCount++ as Inst;
   }
 
-  /** Makes a copy that is in no block yet. */
+  /** @internal Makes a copy that is in no block yet. */
   cloneInst(original: Inst): Inst {
     const inst = this.createInst(this.form(original));
     const from = original * InstField.Stride;
@@ -118,6 +119,7 @@ export class Insts {
     return this.forms[this.insts[inst * InstField.Stride + InstField.Form]];
   }
 
+  /** @internal */
   setForm(inst: Inst, form: InstForm): void {
     this.insts[inst * InstField.Stride + InstField.Form] = form.id;
   }
@@ -161,7 +163,7 @@ export class Insts {
     return this.insts[inst * InstField.Stride + InstField.OperandCount];
   }
 
-  /** The first of the operands that the form lists, which come after any variadic ones. */
+  /** @internal The first of the operands that the form lists, which come after any variadic ones. */
   firstListedOperand(inst: Inst): number {
     const form = this.form(inst);
     return this.firstOperand(inst) + (form.variadic ? this.operandCount(inst) - form.operands.length : 0);
@@ -172,7 +174,7 @@ export class Insts {
     return this.operands[operand * OperandField.Stride + OperandField.VReg];
   }
 
-  /** Changes an operand before allocation. */
+  /** @internal Changes an operand before allocation. */
   setVReg(operand: number, vreg: VReg): void {
     this.operands[operand * OperandField.Stride + OperandField.VReg] = vreg;
     this.setReg(operand, vreg);
@@ -187,6 +189,7 @@ export class Insts {
     return this.operands[operand * OperandField.Stride + OperandField.Reg];
   }
 
+  /** @internal */
   setReg(operand: number, reg: PhysReg): void {
     this.operands[operand * OperandField.Stride + OperandField.Reg] = reg;
   }
@@ -223,7 +226,7 @@ export class Insts {
     if (address.scale !== 0) this.addOperand(address.index, use());
   }
 
-  /** Counts an address in the frame from a physical register, which is `offset` below the place it named. */
+  /** @internal Counts an address in the frame from a physical register, which is `offset` below the place it named. */
   fixAddress(inst: Inst, base: PhysReg, offset: number): void {
     const at = inst * InstField.Stride;
     this.insts[at + InstField.Mode] = (this.insts[at + InstField.Mode] & ~0xf) | AddressKind.Fixed;
@@ -231,6 +234,7 @@ export class Insts {
     this.displace(inst, offset);
   }
 
+  /** @internal */
   displace(inst: Inst, offset: number): void {
     this.insts[inst * InstField.Stride + InstField.Displacement] += offset;
   }
@@ -250,7 +254,7 @@ export class Insts {
     return kind === AddressKind.None || kind === AddressKind.Slot || kind === AddressKind.Symbol;
   }
 
-  /** Whether the address stands for the last operand, which stays in the list so that the checker can see it. */
+  /** @internal Whether the address stands for the last operand, which stays in the list so that the checker can see it. */
   hasFoldedReload(inst: Inst): boolean {
     const unlisted = this.operandCount(inst) - this.form(inst).operands.length;
     return this.addressKind(inst) === AddressKind.Fixed && this.scale(inst) === 0 && unlisted === 1;
@@ -283,10 +287,12 @@ export class Insts {
     return this.reg(this.baseOperand(inst));
   }
 
+  /** @internal */
   baseOperand(inst: Inst): number {
     return this.indexOperand(inst) - (this.scale(inst) === 0 ? 0 : 1);
   }
 
+  /** @internal */
   indexOperand(inst: Inst): number {
     return this.firstOperand(inst) + this.operandCount(inst) - 1;
   }

@@ -50,7 +50,7 @@ export class MachineFunc extends Insts {
   /** The target's convention. Its rules for frames and symbols hold whatever convention the function has. */
   readonly platform: Convention;
   convention: Convention;
-  /** The calls that are not by the platform's convention. */
+  /** @internal The calls that are not by the platform's convention. */
   readonly foreignCalls = new Map<Inst, Convention>();
   /** The text that positions refer to, and where the function starts in it. */
   source: Locator | undefined = undefined;
@@ -66,7 +66,7 @@ export class MachineFunc extends Insts {
 
   // What the frame must provide.
   readonly slots: StackSlot[] = [];
-  /** How many of the first slots lie in order at the top of the frame: a canary, and those that it guards. */
+  /** @internal How many of the first slots lie in order at the top of the frame: a canary, and those that it guards. */
   guardedCount = 0;
   /** The size of the largest area of stack arguments that a call needs. */
   outgoingSize = 0;
@@ -86,7 +86,7 @@ export class MachineFunc extends Insts {
     this.convention = this.platform = platform;
   }
 
-  /** Empties the function to hold another, and keeps its storage. */
+  /** @internal Empties the function to hold another, and keeps its storage. */
   reset(name: Name): this {
     this.clearInsts();
     this.name = name;
@@ -188,7 +188,7 @@ export class MachineFunc extends Insts {
     this.edges.push(this.lists.length);
   }
 
-  /** Forgets a block's edges, so that it can be given others. */
+  /** @internal Forgets a block's edges, so that it can be given others. */
   clearEdges(block: Block): void {
     this.blocks[block * BlockField.Stride + BlockField.EdgeCount] = 0;
   }
@@ -214,7 +214,7 @@ export class MachineFunc extends Insts {
     return this.lists.get(this.edges.get(this.edgeAt(block, successorIndex) + EdgeField.Args) + paramIndex);
   }
 
-  /** Sends an edge through `middle`, a block with no edges yet, which takes over the arguments. */
+  /** @internal Sends an edge through `middle`, a block with no edges yet, which takes over the arguments. */
   rerouteEdge(block: Block, index: number, middle: Block): void {
     this.addEdge(middle, this.successor(block, index));
     this.edges.set(this.edgeAt(middle, 0) + EdgeField.Args, this.edges.get(this.edgeAt(block, index) + EdgeField.Args));

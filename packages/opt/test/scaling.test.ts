@@ -1,27 +1,13 @@
-import { Session } from "node:inspector/promises";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { countWork } from "../../../tools/count-work.js";
 import * as shapes from "./shapes.js";
 
-// V8 counts how often each block of our code runs, so no loop can escape the count. It counts only in code that is
-// loaded after it starts.
-const session = new Session();
-session.connect();
-await session.post("Profiler.enable");
-await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-afterAll(() => session.disconnect());
 const { Source } = await import("@rucc/base");
 const { parseModule } = await import("@rucc/ir");
 const { optimiseFunctions, PASSES } = await import("../src/index.ts");
 
-async function work(module, passes) {
-  await session.post("Profiler.takePreciseCoverage");
-  optimiseFunctions(module, { passes }, () => undefined);
-  const { result } = await session.post("Profiler.takePreciseCoverage");
-  const ranges = result
-    .filter(({ url }) => /\/(opt|ir|base)\/src\//.test(url))
-    .flatMap(({ functions }) => functions.flatMap((f) => f.ranges));
-  return ranges.reduce((sum, { count }) => sum + count, 0);
-}
+const work = (module, passes) =>
+  countWork(["opt", "ir", "base"], () => optimiseFunctions(module, { passes }, () => undefined));
 
 function read(text) {
   const module = parseModule(new Source("shape.rir", text));

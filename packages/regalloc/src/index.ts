@@ -21,7 +21,6 @@ export { ParallelMoves } from "./parallel-moves.ts";
 export { type PlainBlock, type PlainEdge, PlainFunction, type PlainInst, type PlainOperand } from "./plain-function.ts";
 export { type RandomCase, randomFunction } from "./random-function.ts";
 export { validate } from "./validate.ts";
-export { type Stay, type Timeline, timelineOf } from "./timeline.ts";
 export {
   allocate,
   type Allocated,

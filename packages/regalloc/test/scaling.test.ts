@@ -1,26 +1,12 @@
-import { Session } from "node:inspector/promises";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { countWork } from "../../../tools/count-work.js";
 
-// V8 counts how often each block of the allocator's own code runs, so no loop can escape the count. It counts only in
-// code that is loaded after it starts.
-const session = new Session();
-session.connect();
-await session.post("Profiler.enable");
-await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-afterAll(() => session.disconnect());
 const { Environment, FastAllocator, GreedyAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator } =
   await import("../src/index.ts");
 const shapes = await import("./shapes.js");
 
-async function work(Allocator, func) {
-  await session.post("Profiler.takePreciseCoverage");
-  new Allocator().run(func, new Environment([0, 1, 2, 3], [3]));
-  const { result } = await session.post("Profiler.takePreciseCoverage");
-  const ranges = result
-    .filter(({ url }) => url.includes("/src/"))
-    .flatMap(({ functions }) => functions.flatMap((f) => f.ranges));
-  return ranges.reduce((sum, { count }) => sum + count, 0);
-}
+const work = (Allocator, func) =>
+  countWork(["regalloc", "base"], () => new Allocator().run(func, new Environment([0, 1, 2, 3], [3])));
 
 describe.each(Object.entries({ FastAllocator, GreedyAllocator, LinearScanAllocator, LocalAllocator, TreeAllocator }))(
   "%s",

@@ -1,14 +1,14 @@
 /** Builds the callers and callees of cases in the IR. */
 import { Builder, byValue, CallFlag, Module, Opcode, scalar, signature, structResult, Type } from "@rucc/ir";
 import { storedType } from "./cases.ts";
-import { alignOf, isAggregate, isNarrow, layoutOf, sizeOf } from "./types.ts";
+import { alignOf, isAggregate, isNarrow, sizeOf } from "./types.ts";
 
 const WORD = 8;
 /** Room for the `va_list` of any convention. */
 const VA_LIST_SIZE = 32;
 
 const typeOf = ({ ir }) => Type[ir[0].toUpperCase() + ir.slice(1)];
-const paramOf = (type) => (isAggregate(type) ? byValue(layoutOf(type)) : scalar(typeOf(type), type.extension));
+const paramOf = (type) => (isAggregate(type) ? byValue(type.ir) : scalar(typeOf(type), type.extension));
 const watchOf = (convention = "native") => `watch_${convention}`;
 const returnsStruct = ({ result }) => result !== undefined && isAggregate(result.type);
 
@@ -82,7 +82,7 @@ class Body extends Builder {
   }
 
   nextVararg(list, value) {
-    if (isAggregate(value.type)) this.vaStruct(layoutOf(value.type), list, this.cell("received", value));
+    if (isAggregate(value.type)) this.vaStruct(value.type.ir, list, this.cell("received", value));
     else this.receive(value, this.convert(Opcode.VaArg, typeOf(value.type), list));
   }
 

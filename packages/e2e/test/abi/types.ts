@@ -71,13 +71,6 @@ export const isNarrow = (type) => NARROW.includes(type);
 export const sizeOf = (type) => sizeOfMember(type.ir);
 export const alignOf = (type) => alignOfMember(type.ir);
 
-/** The layout for a signature. One that is both packed and aligned says so in two steps, as spec/06-c-abi.md asks. */
-export function layoutOf({ ir, pack, align }) {
-  if (pack === undefined || align === undefined || align <= pack) return ir;
-  const packed = { ...ir, align: Math.min(pack, Math.max(...ir.fields.map(({ type }) => alignOfMember(type)))) };
-  return structLayout([packed], { align });
-}
-
 /** What an unnamed argument of this type becomes. */
 export const promoted = (type) => (isNarrow(type) ? INT : type === FLOAT ? DOUBLE : type);
 

@@ -11,7 +11,7 @@ import { load, packV128, store, unpackV128 } from "./memory.ts";
 /** Targets differ over vectors of one lane or of under 8 bytes, and `carrierOf` gives what x86-64 does. */
 function checkTarget(body: Body, type: LlvmType): void {
   const { triple = "x86_64" } = body.context.module;
-  if ((type.count > 1 && type.bits >= 64) || triple.startsWith("x86_64")) return;
+  if ((type.count > 1 && type.bits >= 64) || /^(x86_64|amd64)/.test(triple)) return;
   throw body.refuse(`${type.text()} as an argument or a result on this target`, "pass it through a pointer");
 }
 
