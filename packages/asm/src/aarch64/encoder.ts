@@ -9,10 +9,9 @@ const SCALED = 1 << 12;
 const INDEX_OPTIONS = { [IndexWidth.Whole]: 3 << 13, [IndexWidth.Unsigned32]: 2 << 13, [IndexWidth.Signed32]: 6 << 13 };
 
 /** A label's field is left zero. */
-export function encodeWord(func: MachineFunc, inst: Inst, form: a64.A64Form, { opcode, pieces }: a64.Word): number {
+export function encodeWord(func: MachineFunc, inst: Inst, form: a64.A64Form, { opcode, fields }: a64.Word): number {
   let word = opcode;
-  for (const piece of pieces) {
-    if (piece.kind === "text") continue;
+  for (const piece of fields) {
     const bits = encodePiece(func, inst, form, piece);
     if (bits === undefined)
       throw new CompileError(`${form.name} cannot hold this ${describe(piece)}`, func.locate(inst));

@@ -50,12 +50,10 @@ export class Legaliser {
     const kind = func.addressKind(inst);
     if (kind !== AddressKind.Register && kind !== AddressKind.Fixed) return;
     const displacement = func.displacement(inst);
-    const fits = (offset: number): boolean =>
-      (own === this.lea ? a64.encodeSum(offset) : a64.encodeOffset(offset, own.access)) !== undefined;
-    if (displacement === 0 || own.isPair || fits(displacement)) return;
+    if (displacement === 0 || own.isPair || this.fits(own, displacement)) return;
 
     // The upper part is added first, and what is left must fit.
-    const rest = fits(displacement & 0xfff) ? displacement & 0xfff : 0;
+    const rest = this.fits(own, displacement & 0xfff) ? displacement & 0xfff : 0;
     const upper = displacement - rest;
     if (a64.encodeSum(upper) === undefined) {
       const constant = this.insert(this.moves[1], inst, a64.SCRATCH);
@@ -69,6 +67,10 @@ export class Legaliser {
     if (kind === AddressKind.Register) func.setReg(func.baseOperand(inst), a64.SCRATCH);
     else func.fixAddress(inst, a64.SCRATCH, 0);
     func.displace(inst, -upper);
+  }
+
+  private fits(own: a64.A64Form, offset: number): boolean {
+    return (own === this.lea ? a64.encodeSum(offset) : a64.encodeOffset(offset, own.access)) !== undefined;
   }
 
   /** Starts from all zeros or all ones, whichever leaves fewer pieces to put in. */

@@ -11,24 +11,37 @@ const SRET_SHAPE: Shape = { kind: "sret", size: 8, align: 8 };
 export class Placer {
   private readonly selection: Selection;
   private readonly scalarShapes = new Array<Shape | undefined>(TYPE_COUNT).fill(undefined);
+  /** A module's calls share a few signatures. */
+  private readonly knownParams = new WeakMap<Signature, Placement>();
+  private readonly knownResults = new WeakMap<Signature, Placement>();
 
   constructor(selection: Selection) {
     this.selection = selection;
   }
 
   params(signature: Signature): Placement {
-    const placement = placeArguments(this.selection.machine.conventionOf(signature), this.shapes(signature.params));
-    if (placement.stackSize >= MAX_FRAME_SIZE) throw this.selection.unsupported("passing 1 GiB of arguments");
-    return placement;
+    return this.knownParams.get(signature) ?? this.placeParams(signature);
   }
 
   results(signature: Signature): Placement {
+    return this.knownResults.get(signature) ?? this.placeResults(signature);
+  }
+
+  private placeParams(signature: Signature): Placement {
+    const placement = placeArguments(this.selection.machine.conventionOf(signature), this.shapes(signature.params));
+    if (placement.stackSize >= MAX_FRAME_SIZE) throw this.selection.unsupported("passing 1 GiB of arguments");
+    this.knownParams.set(signature, placement);
+    return placement;
+  }
+
+  private placeResults(signature: Signature): Placement {
     const convention = this.selection.machine.conventionOf(signature);
     const shapes = this.shapes(signature.results);
     const hasPair = convention.largeByReference && shapes.some(({ kind }) => kind === "pair");
     const placement = hasPair ? undefined : placeResults(convention, shapes);
     if (placement === undefined)
       throw this.selection.unsupported("returning more than fits in registers, without sret,");
+    this.knownResults.set(signature, placement);
     return placement;
   }
 

@@ -57,7 +57,7 @@ export function store(body: Body, type: LlvmType, operand: Operand, address: Val
 }
 
 /** Whether this is a vector whose lanes share bytes. */
-export function hasPackedLanes(type: LlvmType): boolean {
+function hasPackedLanes(type: LlvmType): boolean {
   return type.kind === Kind.Vector && type.element.bits % 8 !== 0;
 }
 

@@ -34,6 +34,8 @@ export type Piece =
 export interface Word {
   readonly opcode: number;
   readonly pieces: readonly Piece[];
+  /** The pieces that are not text. */
+  readonly fields: readonly Piece[];
 }
 
 export interface FormOptions {
@@ -123,12 +125,12 @@ export class A64Form implements InstForm {
 
     const letters = [...results, ...inputs].map((token) => token[1]);
     const lines = text.split("; ");
-    this.words = opcodes.map((opcode, index) => ({
-      opcode,
-      pieces: lines[index]
+    this.words = opcodes.map((opcode, index) => {
+      const pieces = lines[index]
         .split(PLACEHOLDER)
-        .map((token, at) => (at % 2 === 0 ? { kind: "text", text: token } : pieceOf(token, letters))),
-    }));
+        .map((token, at): Piece => (at % 2 === 0 ? { kind: "text", text: token } : pieceOf(token, letters)));
+      return { opcode, pieces, fields: pieces.filter(({ kind }) => kind !== "text") };
+    });
   }
 }
 

@@ -47,7 +47,7 @@ export const encodeLogical: Encode = (low, upper, bits) => {
 
 /** A register's 16-bit pieces, the lowest first. */
 export function halfwords(low: number, high: number, bits: number): number[] {
-  return (bits === 32 ? [low] : [low, high]).flatMap((word) => [word & 0xffff, word >>> 16]);
+  return bits === 32 ? [low & 0xffff, low >>> 16] : [low & 0xffff, low >>> 16, high & 0xffff, high >>> 16];
 }
 
 /** As `movz`, `movn` or `orr` with the zero register, in the order that assemblers try them. */
