@@ -7,14 +7,12 @@ import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const folder = scratchFolder();
 const at = (file) => path.join(folder, file);
-const SMALL = ["lz4", "zlib", "threaded"];
+const SMALL = ["zlib", "threaded"];
+const programs = process.env.RUCC_SHORT ? SMALL : PROGRAMS;
 
-/** Each program with each variant, a list that starts with a flavour. The short run has SQLite with the first alone. */
+/** Each program with each variant, a list that starts with a flavour. */
 function cases(...variants) {
-  return PROGRAMS.flatMap((name) => {
-    const count = !process.env.RUCC_SHORT || SMALL.includes(name) ? variants.length : name === "sqlite" ? 1 : 0;
-    return variants.slice(0, count).map((variant) => [name, ...variant]);
-  });
+  return programs.flatMap((name) => variants.map((variant) => [name, ...variant]));
 }
 
 function expectSameOutput(name, flavour, flag, target = LINUX) {
@@ -28,8 +26,8 @@ test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", 
   (name, flavour, level) => expectSameOutput(name, flavour, level),
 );
 
-test.each(cases(["scalar"]))("%s, %s becomes an executable with only node on the PATH", (name, flavour) => {
-  const { file, expected } = prepare(name, flavour);
+test.each([...new Set(["sqlite", ...programs])])("%s becomes an executable with only node on the PATH", (name) => {
+  const { file, expected } = prepare(name, "scalar");
   const bin = fs.mkdtempSync(at("bin-"));
   fs.symlinkSync(process.execPath, path.join(bin, "node"));
   run(["node", RUCC[1], "-O2", file, "-o", at(name)], { env: { PATH: bin } });

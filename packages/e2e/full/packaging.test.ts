@@ -145,6 +145,16 @@ describe.skipIf(SHORT)("the @rucc packages, installed together", () => {
     expect(run([process.execPath, "--input-type=module", "-e", script], asUser(project))).toBe("true\n");
   });
 
+  test.each(SCOPED)("$name holds no sources or tests", ({ name }) => {
+    const files = fs.readdirSync(path.join(project, "node_modules", name));
+    expect(files.sort()).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
+  });
+
+  test("the drop-in for linearscan can be required, as that package is", () => {
+    const script = 'typeof require("@rucc/regalloc/linearscan").create';
+    expect(run([process.execPath, "--input-type=commonjs", "-p", script], asUser(project))).toBe("function\n");
+  });
+
   test("their types check", () => {
     const imports = entries.map((entry, index) => `import type * as entry${index} from "${entry}";\n`);
     expect(runTypeScript(project, imports.join(""))).toBe("");

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { ROOT, RUCC, run, scratchFolder } from "../test/native.ts";
+import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const cwd = scratchFolder();
 const options = { cwd, env: { ...process.env, RUCC_CLANG: "clang-19" } };
@@ -52,30 +52,4 @@ test("gdb's backtrace works at every instruction of small, large and dynamic fra
     "dynamic huge large main",
     "leaf dynamic huge large main",
   ]);
-});
-
-test("each package packs, and loads from its tarball", () => {
-  const packages = path.join(ROOT, "packages");
-  run(["pnpm", "build"], { cwd: ROOT });
-  for (const name of fs.readdirSync(packages).filter((name) => name !== "e2e")) {
-    const destination = path.join(cwd, "node_modules/@rucc", name);
-    fs.mkdirSync(destination, { recursive: true });
-    run(["pnpm", "pack", "--out", path.join(cwd, "packed.tgz")], { cwd: path.join(packages, name) });
-    run(["tar", "xzf", "packed.tgz", "-C", destination, "--strip-components=1"], options);
-    expect(fs.readdirSync(destination).sort()).toEqual(["LICENSE", "README.md", "dist", "package.json"]);
-  }
-  fs.cpSync(path.join(ROOT, "node_modules/commander"), path.join(cwd, "node_modules/commander"), {
-    recursive: true,
-    dereference: true,
-  });
-  for (const name of fs.readdirSync(path.join(cwd, "node_modules/@rucc"))) {
-    const count = run(
-      [process.execPath, "-e", `import("@rucc/${name}").then((all) => console.log(Object.keys(all).length))`],
-      options,
-    );
-    expect(Number(count), name).toBeGreaterThan(0);
-  }
-  expect(run([process.execPath, "-p", 'typeof require("@rucc/regalloc/linearscan").create'], options)).toBe(
-    "function\n",
-  );
 });
