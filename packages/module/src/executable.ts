@@ -36,19 +36,12 @@ export function compileExecutable(
   );
   if (libraries.length === 0)
     throw new CompileError("an executable needs the C library; give the bytes of libc.so.6 in `libraries`");
-  const sources = new Map(
-    units.map(({ module, options }) => [new ModuleCompiler(module, target, options).object(), module]),
-  );
+  const objects = units.map(({ module, options }) => new ModuleCompiler(module, target, options).object());
 
   const link = (): Uint8Array => {
-    const objects = [...sources.keys()];
     const runtime = runtimeModule(missingNames(objects));
     if (runtime !== undefined) objects.push(new ModuleCompiler(runtime, target, { level, verify }).object());
-    return linkExecutable(objects, {
-      libraries,
-      exportAll,
-      locate: (object, name) => sources.get(object)?.lookup(name)?.locate(),
-    });
+    return linkExecutable(objects, { libraries, exportAll });
   };
   return statistics === undefined ? link() : statistics.time("link", link);
 }

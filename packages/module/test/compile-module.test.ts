@@ -24,6 +24,18 @@ test("each stage, read back, gives the same object", () => {
     expect(compileModule(fromMir(compileModule(program(), { emit })))).toEqual(object);
 });
 
+test.each([
+  ["x86_64-unknown-linux-gnu", "i32 @b - @c", "the distance from @c to @b", 2],
+  ["aarch64-unknown-linux-gnu", "i32 @b - @c", "the distance from @c to @b", 2],
+  ["x86_64-w64-windows-gnu", "i32 @b - @c", "the distance from @c to @b", 2],
+  ["x86_64-w64-windows-gnu", "i64 @b - @a", "an 8-byte distance to @b", 1],
+])("%s refuses %s at the symbol's place", (target, item, message, line) => {
+  const module = parseModule(new Source("far.rir", `declare data @b\nconst @c = { i8 1 }\ndata @a = { ${item} }`));
+  expect(() => compileModule(module, { target })).toThrow(
+    expect.objectContaining({ message: expect.stringContaining(message), location: expect.objectContaining({ line }) }),
+  );
+});
+
 test("the input is verified without being asked", () => {
   const module = new Module();
   const build = new Builder(module.defineFunction(module.declareFunction("f", signature([], [Type.I32]))));

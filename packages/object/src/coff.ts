@@ -111,6 +111,7 @@ function encodeRelocations(
     if (kind === RelocationKind.Relative64)
       throw new CompileError(
         `COFF has no relocation for an 8-byte distance to ${object.describe(symbol)}; use 4 bytes`,
+        symbol.facts?.locate?.(),
       );
     const type = RELOCATIONS[kind];
     if (type === undefined) throw new TypeError(`COFF has no relocation of kind ${kind}`);

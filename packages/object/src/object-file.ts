@@ -1,5 +1,5 @@
 /** An object in memory, in no particular format: sections, symbols and relocations. */
-import { CompileError, type Interner, type Name } from "@rucc/base";
+import { CompileError, type Interner, type Location, type Name } from "@rucc/base";
 import { alignUp, ByteBuffer, formatGlobal } from "@rucc/base/internal";
 
 export type SectionKind =
@@ -26,6 +26,8 @@ export interface SymbolFacts {
   readonly dll?: "import" | "export" | undefined;
   /** Whether all its weak definitions are the same. */
   readonly comdat?: boolean | undefined;
+  /** Where the source declares it, for errors. */
+  locate?(): Location | undefined;
 }
 
 export class ObjectSymbol {

@@ -27,6 +27,7 @@ export function resolveRelocations(
     } else {
       throw new CompileError(
         `no relocation can give the distance from ${object.describe(base)} to ${object.describe(symbol)}`,
+        base.facts?.locate?.(),
       );
     }
   }

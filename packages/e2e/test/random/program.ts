@@ -74,7 +74,7 @@ const ARENA_SIZE = 320;
 
 /** The name of a program's entry, which takes nothing and returns an i64. It may be called once. */
 export function entryName(seed: number): string {
-  return `seed${seed}`;
+  return `program${seed}`;
 }
 
 export function randomModule(seeds: readonly number[]): Module {

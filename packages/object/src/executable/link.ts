@@ -10,7 +10,7 @@ import { writeImage } from "./image.ts";
 import { Layout, Region } from "./layout.ts";
 import { Relocator } from "./relocator.ts";
 import { type LibraryFile, SharedLibrary } from "./shared-library.ts";
-import { type LinkSymbol, type Locate, SymbolTable } from "./symbols.ts";
+import { type LinkSymbol, SymbolTable } from "./symbols.ts";
 import { addUnwindIndex } from "./unwind-index.ts";
 import { X86_64 } from "./x86_64.ts";
 
@@ -19,8 +19,6 @@ export interface LinkOptions {
   readonly libraries: readonly LibraryFile[];
   /** Offer every global symbol that is not hidden to `dlsym`, and to libraries that are loaded later. */
   readonly exportAll?: boolean | undefined;
-  /** Gives errors their places. */
-  readonly locate?: Locate | undefined;
 }
 
 const ARCHITECTURES = new Map([
@@ -46,7 +44,7 @@ export function linkExecutable(objects: readonly ObjectFile[], options: LinkOpti
   const start = architecture.startObject();
   const all = [start, ...objects];
   const layout = new Layout(all.flatMap(({ sections }) => [...sections.values()]));
-  const symbols = new SymbolTable(all, layout, options.locate);
+  const symbols = new SymbolTable(all, layout);
   const needed = symbols.bind(options.libraries.map((file) => new SharedLibrary(file, symbols.names, architecture)));
   const relocator = new Relocator(all, symbols, layout, architecture);
 

@@ -1,13 +1,10 @@
 /** Decides what each name means: a definition in an object, a mark in the layout, or an import from a library. */
-import { CompileError, Interner, type Location, type Name } from "@rucc/base";
+import { CompileError, Interner, type Name } from "@rucc/base";
 import { type ByteBuffer, formatGlobal } from "@rucc/base/internal";
 import { type ObjectFile, type ObjectSymbol, Section, type SymbolFacts } from "../object-file.ts";
 import { type Binding, SymbolType } from "./format.ts";
 import { addressOf, type Layout, type Placement, Region } from "./layout.ts";
 import type { LibrarySymbol, SharedLibrary } from "./shared-library.ts";
-
-/** Finds where the source of an object declares a name. */
-export type Locate = (object: ObjectFile, name: Name) => Location | undefined;
 
 /** A definition replaces any of lower strength. */
 const STRENGTHS = { weak: 1, common: 2, external: 3, internal: 3, private: 3 };
@@ -68,11 +65,9 @@ export class SymbolTable {
   private readonly meanings = new Map<ObjectSymbol, LinkSymbol>();
   private readonly commonAligns = new Map<LinkSymbol, number>();
   private readonly layout: Layout;
-  private readonly locate: Locate | undefined;
 
-  constructor(objects: readonly ObjectFile[], layout: Layout, locate: Locate | undefined) {
+  constructor(objects: readonly ObjectFile[], layout: Layout) {
     this.layout = layout;
-    this.locate = locate;
     for (const object of objects) {
       for (const { start } of object.sections.values()) this.addLocal(start, object);
       for (const [name, source] of object.symbols) {
@@ -126,8 +121,7 @@ export class SymbolTable {
 
   /** An error that starts with the symbol's name, at the place where its object declares it. */
   error({ source, object }: Pick<LinkSymbol, "source" | "object">, fault: string): CompileError {
-    const location = source.name === undefined ? undefined : this.locate?.(object, source.name);
-    return new CompileError(`${object.describe(source)} ${fault}`, location);
+    return new CompileError(`${object.describe(source)} ${fault}`, source.facts?.locate?.());
   }
 
   private addLocal(source: ObjectSymbol, object: ObjectFile): LinkSymbol {
