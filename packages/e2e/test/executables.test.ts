@@ -184,6 +184,19 @@ describe("imports", () => {
       expect(output([ANSWER], "--linker=rucc", flag), flag).toBe("42");
   });
 
+  test.each(["gnu", "sysv"])("names are told apart in a library with a %s hash table", (style) => {
+    // All four of these have one GNU hash.
+    const [first, second, wanted, absent] = ["abab", "abbA", "bAab", "bAbA"];
+    const source = `int ${wanted}(void); int ${first}(void) { return 1; } int ${second}(void) { return ${wanted}(); }`;
+    gcc(source, "-shared", `-Wl,--hash-style=${style}`, "-o", "libhash.so");
+    const calling = (...names) =>
+      func(`func @${wanted}() -> i32`, "return 2") +
+      names.map((name) => `declare func @${name}() -> i32\n`).join("") +
+      mainOf(...names.map((name) => show(`call @${name}()`)));
+    expectFromBoth("1 2", [calling(first, second)], "-lhash");
+    expect(rucc([calling(absent)], "-lhash")).toContain(`@${absent} is not defined`);
+  });
+
   test("a library that does not name what it needs gets it from the program", () => {
     gcc("int bump(void); int relay(void) { return 3 * bump(); }", "-shared", "-o", "librelay.so");
     expect(output([ANSWER.replaceAll("answer", "relay")], "-lrelay", "-ltest")).toBe("42");

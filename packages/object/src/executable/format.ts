@@ -27,6 +27,7 @@ export enum SectionType {
   InitArray = 14,
   FiniArray = 15,
   PreinitArray = 16,
+  GnuHash = 0x6fff_fff6,
   VersionDefinitions = 0x6fff_fffd,
   VersionNeeds = 0x6fff_fffe,
   Versions = 0x6fff_ffff,

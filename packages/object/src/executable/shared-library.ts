@@ -3,7 +3,7 @@ import { CompileError, type Interner, type Name } from "@rucc/base";
 import { encodeUtf8 } from "@rucc/base/internal";
 import type { Architecture } from "./architecture.ts";
 import { Binding, DYNAMIC_ENTRY_SIZE, ET_DYN, FILE_HEADER_SIZE, IDENTITY, SECTION_HEADER_SIZE } from "./format.ts";
-import { SectionType, SYMBOL_SIZE, SymbolType, Tag, UNVERSIONED } from "./format.ts";
+import { SectionType, SYMBOL_SIZE, SymbolType, Tag, UNVERSIONED, WORD } from "./format.ts";
 
 /** The contents of a `.so` file. The loader looks for it by its soname, or by `name` if it has none. */
 export interface LibraryFile {
@@ -31,6 +31,7 @@ interface Table {
 /** Marks a version that is kept only for old programs. */
 const OLD_VERSION = 0x8000;
 const STV_PROTECTED = 3;
+const HASH_HEADER_SIZE = 16;
 
 export class SharedLibrary {
   readonly name: string;
@@ -46,13 +47,16 @@ export class SharedLibrary {
   private readonly strings: Table;
   private readonly versions: Table | undefined;
   private readonly versionNames = new Map<number, Uint8Array>();
-  /** For each name that it mentions, the index of the default definition, or 0. */
-  private readonly indexes = new Map<Name, number>();
+  private readonly hashTable: Table | undefined;
+  private readonly names: Interner;
+  /** For each name that the hash table does not cover, the index of the default definition, or 0. */
+  private readonly unhashed = new Map<Name, number>();
 
   /** Names go into `names` as bytes, so that none is decoded. */
   constructor({ name, bytes }: LibraryFile, names: Interner, architecture: Architecture) {
     this.name = name;
     this.bytes = bytes;
+    this.names = names;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     const isElf = bytes.length >= FILE_HEADER_SIZE && IDENTITY.every((byte, index) => bytes[index] === byte);
     if (!isElf || this.u16(16) !== ET_DYN || this.u16(18) !== architecture.machine)
@@ -62,15 +66,16 @@ export class SharedLibrary {
     this.symbols = symbols;
     this.strings = this.table(symbols.link);
     this.versions = this.find(SectionType.Versions);
+    this.hashTable = this.find(SectionType.GnuHash);
     this.soname = this.readNames(Tag.Soname).at(0) ?? encodeUtf8(name);
     this.dependencies = this.readNames(Tag.Needed);
     this.readVersionNames();
-    this.readSymbols(names);
+    this.readUnhashed();
   }
 
   /** Whether it defines or uses the name, so that a definition in the program matters to it. */
   mentions(name: Name): boolean {
-    return this.indexes.has(name);
+    return this.indexOf(name) !== undefined;
   }
 
   dependsOn({ soname }: SharedLibrary): boolean {
@@ -78,9 +83,9 @@ export class SharedLibrary {
   }
 
   lookup(name: Name): LibrarySymbol | undefined {
-    const index = this.indexes.get(name) ?? 0;
+    const index = this.indexOf(name) ?? 0;
     if (index === 0) return undefined;
-    const entry = this.symbols.start + index * SYMBOL_SIZE;
+    const entry = this.entry(index);
     const type: SymbolType = this.bytes[entry + 4] & 0xf;
     const version = this.version(index);
     return {
@@ -97,9 +102,11 @@ export class SharedLibrary {
   /** Every name of each of its variables, by address. */
   variables(): Map<number, LibrarySymbol[]> {
     const variables = new Map<number, LibrarySymbol[]>();
-    for (const name of this.indexes.keys()) {
-      const symbol = this.lookup(name);
-      if (symbol?.type !== SymbolType.Data) continue;
+    for (let index = 1; this.entry(index) < this.symbols.end; index++) {
+      const type: SymbolType = this.bytes[this.entry(index) + 4] & 0xf;
+      if (type !== SymbolType.Data || !this.isDefault(index)) continue;
+      const symbol = this.lookup(this.nameAt(index));
+      if (symbol === undefined) continue;
       const aliases = variables.get(symbol.address);
       if (aliases === undefined) variables.set(symbol.address, [symbol]);
       else aliases.push(symbol);
@@ -107,19 +114,69 @@ export class SharedLibrary {
     return variables;
   }
 
-  private readSymbols(names: Interner): void {
-    const { bytes, symbols, indexes } = this;
-    for (let index = 1; symbols.start + index * SYMBOL_SIZE < symbols.end; index++) {
-      const entry = symbols.start + index * SYMBOL_SIZE;
-      const binding: Binding = bytes[entry + 4] >> 4;
+  /** A program names few of the C library's thousands of definitions, so those that can be looked up are left unread. */
+  private readUnhashed(): void {
+    const { bytes, symbols, unhashed, hashTable } = this;
+    for (let index = 1, entry = this.entry(1); entry < symbols.end; index++, entry += SYMBOL_SIZE) {
+      const isDefined = (bytes[entry + 6] | bytes[entry + 7]) !== 0;
+      if (isDefined && hashTable !== undefined) continue;
+      const binding = this.binding(index);
       if (binding === Binding.Local) continue;
-      const start = this.strings.start + this.u32(entry);
-      const name = names.internBytes(bytes, start, this.endOfString(start));
-      const isDefined = this.u16(entry + 6) !== 0;
-      if (isDefined && (this.version(index) & OLD_VERSION) === 0) indexes.set(name, index);
-      else if (!indexes.has(name)) indexes.set(name, 0);
+      const name = this.nameAt(index);
+      if (this.isDefault(index)) unhashed.set(name, index);
+      else if (!unhashed.has(name)) unhashed.set(name, 0);
       if (!isDefined && binding !== Binding.Weak) this.wanted.push(name);
     }
+  }
+
+  /** The index of the name's default definition, 0 if the library mentions it in some other way, or else undefined. */
+  private indexOf(name: Name): number | undefined {
+    let found = this.unhashed.get(name);
+    for (const index of this.withHash(gnuHash(this.names.bytes(name)))) {
+      if (this.binding(index) === Binding.Local || this.nameAt(index) !== name) continue;
+      if (this.isDefault(index)) return index;
+      found = 0;
+    }
+    return found;
+  }
+
+  /**
+   * The indexes of the symbols that may have this hash. The table has a header, a Bloom filter, each bucket's first
+   * symbol, and then each symbol's hash, whose lowest bit ends the bucket.
+   */
+  private withHash(hash: number): number[] {
+    const indexes: number[] = [];
+    if (this.hashTable === undefined) return indexes;
+    const { start } = this.hashTable;
+    const bucketCount = this.u32(start);
+    if (bucketCount === 0) return indexes;
+    const buckets = start + HASH_HEADER_SIZE + this.u32(start + 8) * WORD;
+    const hashes = buckets + (bucketCount - this.u32(start + 4)) * 4;
+    let index = this.u32(buckets + (hash % bucketCount) * 4);
+    for (let isLast = index === 0; !isLast && this.entry(index) < this.symbols.end; index++) {
+      const stored = this.u32(hashes + index * 4);
+      if ((stored | 1) === (hash | 1)) indexes.push(index);
+      isLast = (stored & 1) !== 0;
+    }
+    return indexes;
+  }
+
+  private entry(index: number): number {
+    return this.symbols.start + index * SYMBOL_SIZE;
+  }
+
+  private binding(index: number): Binding {
+    return this.bytes[this.entry(index) + 4] >> 4;
+  }
+
+  private nameAt(index: number): Name {
+    const start = this.strings.start + this.u32(this.entry(index));
+    return this.names.internBytes(this.bytes, start, this.endOfString(start));
+  }
+
+  /** Whether the symbol is a definition, at the version that new programs get. */
+  private isDefault(index: number): boolean {
+    return this.u16(this.entry(index) + 6) !== 0 && (this.version(index) & OLD_VERSION) === 0;
   }
 
   private readNames(wanted: Tag): Uint8Array[] {
@@ -188,4 +245,10 @@ export class SharedLibrary {
     if (offset < 0 || offset + size > this.bytes.length) throw new CompileError(`${this.name} is cut short or damaged`);
     return offset;
   }
+}
+
+function gnuHash(name: Uint8Array): number {
+  let hash = 5381;
+  for (let index = 0; index < name.length; index++) hash = (Math.imul(hash, 33) + name[index]) | 0;
+  return hash >>> 0;
 }
