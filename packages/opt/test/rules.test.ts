@@ -4,7 +4,8 @@ import { Random } from "@rucc/base/internal";
 import { Builder, Interpreter, Module, NO_VALUE, Opcode, printFunc } from "@rucc/ir";
 import { signature, Type, verifyFunc } from "@rucc/ir";
 import { expect, test } from "vitest";
-import { indexRules, Rewriter } from "../src/simplify/rewriter.ts";
+import { Rewriter } from "../src/simplify/rewriter.ts";
+import { RuleTable } from "../src/simplify/rule-table.ts";
 import { listRules } from "../src/simplify/rules.ts";
 import { Kind, parseTerm, variantsOf } from "../src/simplify/term.ts";
 import { INTEGERS, someBits } from "./numbers.js";
@@ -77,7 +78,7 @@ function resultsOf(module, inputs) {
 /** Returns how many results it compared. */
 function check(rule) {
   const random = new Random(rule.pattern.length);
-  const rewriter = new Rewriter(indexRules([rule]));
+  const rewriter = new Rewriter(new RuleTable([rule]));
   const patterns = variantsOf(parseTerm(rule.pattern));
   let compared = 0;
   for (let attempt = 0, fired = 0; attempt < ATTEMPTS && fired < WANTED; attempt++) {

@@ -6,7 +6,8 @@
  */
 import { bitsOf, Builder, Module, NO_VALUE, printFunc, signature, Type, verifyFunc } from "@rucc/ir";
 import { conversionFault, formOf, isConversion, isFloat } from "@rucc/ir/internal";
-import { indexRules, Rewriter } from "../../../opt/src/simplify/rewriter.ts";
+import { Rewriter } from "../../../opt/src/simplify/rewriter.ts";
+import { RuleTable } from "../../../opt/src/simplify/rule-table.ts";
 import { Kind, parseTerm, VARIABLES } from "../../../opt/src/simplify/term.ts";
 import { product } from "./choices.ts";
 import { Evaluation, parameter, refines } from "./ir.ts";
@@ -105,7 +106,7 @@ function claimFor(tree, table, candidate, rule) {
 export function rewriteClaims(rule, widest) {
   const integers = [Type.I1, Type.I8, Type.I16, Type.I32, Type.I64, Type.I128].filter((type) => bitsOf(type) <= widest);
   const types = [...integers, Type.F32, Type.F64, Type.F80, Type.F128, Type.Ptr];
-  const table = indexRules([rule]);
+  const table = new RuleTable([rule]);
   return table.flat().flatMap((candidate) => {
     const trees = types.flatMap((type) => typings(candidate.pattern, type, types));
     return trees.flatMap((tree) => claimFor(tree, table, candidate, rule));

@@ -1,59 +1,12 @@
 /** Matches an instruction against the rules, and builds the replacement. */
-import { bitsOf, type Builder, type Func, type Inst, IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
-import { isInteger, OPCODE_COUNT } from "@rucc/ir/internal";
+import { bitsOf, type Builder, type Func, type Inst, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { isInteger } from "@rucc/ir/internal";
 import { evaluate, isNumber } from "./evaluate.ts";
-import { listRules, type Rule } from "./rules.ts";
-import { Kind, NO_VARIABLE, parseTerm, type Term, VARIABLES, variantsOf } from "./term.ts";
-
-const ANY = -1;
-
-interface Candidate {
-  /** The opcodes that the first two operands must have, or ANY. Most rules are passed over on these alone. */
-  readonly first: Opcode | typeof ANY;
-  readonly second: Opcode | typeof ANY;
-  /** Whether the second operand is a literal, and which; or is the first one again. */
-  readonly hasLiteral: boolean;
-  readonly literal: number;
-  readonly repeats: boolean;
-  readonly pattern: Term;
-  readonly guard: Term | undefined;
-  readonly replacement: Term;
-}
-
-function keyOf(opcode: Opcode, cond: number): number {
-  return opcode === Opcode.Icmp ? OPCODE_COUNT + cond : opcode;
-}
-
-function requiredOpcode(term: Term): Opcode | typeof ANY {
-  return term.kind === Kind.Value || term.kind === Kind.Boolean ? ANY : term.opcode;
-}
-
-/** Rules by the operation at their root. */
-export type RuleTable = readonly (readonly Candidate[])[];
+import { ANY, RuleTable } from "./rule-table.ts";
+import { listRules } from "./rules.ts";
+import { Kind, NO_VARIABLE, type Term, VARIABLES } from "./term.ts";
 
 let everyRule: RuleTable | undefined;
-
-export function indexRules(rules: readonly Rule[]): RuleTable {
-  const table = Array.from({ length: OPCODE_COUNT + IntCond.Ule + 1 }, (): Candidate[] => []);
-  for (const rule of rules) {
-    const guard = rule.guard === undefined ? undefined : parseTerm(rule.guard);
-    const replacement = parseTerm(rule.replacement);
-    for (const pattern of variantsOf(parseTerm(rule.pattern))) {
-      const [left, right = left] = pattern.operands;
-      table[keyOf(pattern.opcode, pattern.immediate)].push({
-        first: requiredOpcode(left),
-        second: requiredOpcode(right),
-        hasLiteral: right.kind === Kind.Literal,
-        literal: right.immediate,
-        repeats: right !== left && right.kind === Kind.Value && right.variable === left.variable,
-        pattern,
-        guard,
-        replacement,
-      });
-    }
-  }
-  return table;
-}
 
 export class Rewriter {
   private readonly table: RuleTable;
@@ -64,7 +17,7 @@ export class Rewriter {
   private bound = 0;
   private rootType = Type.Void;
 
-  constructor(table: RuleTable = (everyRule ??= indexRules(listRules()))) {
+  constructor(table: RuleTable = (everyRule ??= new RuleTable(listRules()))) {
     this.table = table;
   }
 
@@ -76,7 +29,7 @@ export class Rewriter {
   /** Returns what the first rule that applies gives, having put its instructions in front of `inst`; or NO_VALUE. */
   rewrite(inst: Inst): Value {
     const { func } = this;
-    const candidates = this.table[keyOf(func.opcode(inst), func.immediateA(inst))];
+    const candidates = this.table.candidates(func.opcode(inst), func.immediateA(inst));
     if (candidates.length === 0) return NO_VALUE;
     const left = func.arg(inst, 0);
     const right = func.arg(inst, func.argCount(inst) > 1 ? 1 : 0);

@@ -54,6 +54,11 @@ function operationNamed(name: string): readonly [Opcode, number] {
   return operation;
 }
 
+/** The operation that a pattern starts with, without parsing the rest. */
+export function rootOpcode(pattern: string): Opcode {
+  return operationNamed(pattern.slice(0, pattern.search(/[(:]/)))[0];
+}
+
 export function parseTerm(text: string): Term {
   return readTerm(text.split(/[\s,(]+|(?=\))/).reverse());
 }
