@@ -17,7 +17,7 @@ fs.writeFileSync(path.join(folder, "one.rir"), source);
 
 const rows = [
   { name: "node -e 0", command: [process.execPath, "-e", "0"] },
-  ...["-c", "-O2 -c", "-o one", "run", "run --interpret"].map((flags) => ({
+  ...["-c", "-O2 -c", "-o one", "-O2 -o one", "run", "run --interpret"].map((flags) => ({
     name: `rucc ${flags} one.rir`,
     command: [...RUCC, ...flags.split(" "), "one.rir"],
   })),
