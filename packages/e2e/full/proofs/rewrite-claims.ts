@@ -7,7 +7,7 @@
 import { bitsOf, Builder, Module, NO_VALUE, printFunc, signature, Type, verifyFunc } from "@rucc/ir";
 import { conversionFault, formOf, isConversion, isFloat } from "@rucc/ir/internal";
 import { Rewriter } from "../../../opt/src/simplify/rewriter.ts";
-import { RuleTable } from "../../../opt/src/simplify/rule-table.ts";
+import { candidatesOf } from "../../../opt/src/simplify/rule-table.ts";
 import { Kind, parseTerm, VARIABLES } from "../../../opt/src/simplify/term.ts";
 import { product } from "./choices.ts";
 import { Evaluation, parameter, refines } from "./ir.ts";
@@ -62,14 +62,14 @@ const loosened = (term) => ({
 });
 
 /** What a rewriter that knows one candidate, and ignores its guard, makes of the root. */
-function build({ builder, root }, table, candidate, replacement) {
+function build({ builder, root }, candidate, replacement) {
   const only = { ...candidate, first: -1, second: -1, pattern: loosened(candidate.pattern), guard: undefined };
-  const rewriter = new Rewriter(table.map((list) => (list.includes(candidate) ? [{ ...only, replacement }] : [])));
+  const rewriter = new Rewriter({ candidates: () => [{ ...only, replacement }] });
   rewriter.begin(builder);
   return rewriter.rewrite(root);
 }
 
-function claimFor(tree, table, candidate, rule) {
+function claimFor(tree, candidate, rule) {
   const instance = define(tree);
   if (instance === undefined) return [];
   const { func, names, root, variables } = instance;
@@ -81,7 +81,7 @@ function claimFor(tree, table, candidate, rule) {
   const guarding = new Evaluation(anything);
   const conditions = [];
   if (rule.guard !== undefined) {
-    const select = build(instance, table, candidate, parseTerm(`select(${rule.guard}, 1, 0)`));
+    const select = build(instance, candidate, parseTerm(`select(${rule.guard}, 1, 0)`));
     if (select === NO_VALUE) return [];
     const guard = func.arg(select, 0);
     if (guard === func.constant(Type.I1, 0, 0)) return [];
@@ -89,7 +89,7 @@ function claimFor(tree, table, candidate, rule) {
   }
   const applies = all(...conditions, ...guarding.specified, ...guarding.defined);
 
-  const replacement = build(instance, table, candidate, candidate.replacement);
+  const replacement = build(instance, candidate, candidate.replacement);
   if (replacement === NO_VALUE) return [];
   func.setArg(func.lastInst(func.entry), 0, replacement);
   verifyFunc(func, names);
@@ -106,9 +106,8 @@ function claimFor(tree, table, candidate, rule) {
 export function rewriteClaims(rule, widest) {
   const integers = [Type.I1, Type.I8, Type.I16, Type.I32, Type.I64, Type.I128].filter((type) => bitsOf(type) <= widest);
   const types = [...integers, Type.F32, Type.F64, Type.F80, Type.F128, Type.Ptr];
-  const table = new RuleTable([rule]);
-  return table.flat().flatMap((candidate) => {
+  return candidatesOf(rule).flatMap((candidate) => {
     const trees = types.flatMap((type) => typings(candidate.pattern, type, types));
-    return trees.flatMap((tree) => claimFor(tree, table, candidate, rule));
+    return trees.flatMap((tree) => claimFor(tree, candidate, rule));
   });
 }

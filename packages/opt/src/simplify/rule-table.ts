@@ -35,23 +35,29 @@ export class RuleTable {
 
   private parse(opcode: Opcode): void {
     for (const rule of this.unparsed[opcode].splice(0)) {
-      const guard = rule.guard === undefined ? undefined : parseTerm(rule.guard);
-      const replacement = parseTerm(rule.replacement);
-      for (const pattern of variantsOf(parseTerm(rule.pattern))) {
-        const [left, right = left] = pattern.operands;
-        this.parsed[keyOf(opcode, pattern.immediate)].push({
-          first: requiredOpcode(left),
-          second: requiredOpcode(right),
-          hasLiteral: right.kind === Kind.Literal,
-          literal: right.immediate,
-          repeats: right !== left && right.kind === Kind.Value && right.variable === left.variable,
-          pattern,
-          guard,
-          replacement,
-        });
-      }
+      for (const candidate of candidatesOf(rule))
+        this.parsed[keyOf(opcode, candidate.pattern.immediate)].push(candidate);
     }
   }
+}
+
+/** A candidate for each order of the rule's commutative operands. */
+export function candidatesOf(rule: Rule): Candidate[] {
+  const guard = rule.guard === undefined ? undefined : parseTerm(rule.guard);
+  const replacement = parseTerm(rule.replacement);
+  return variantsOf(parseTerm(rule.pattern)).map((pattern) => {
+    const [left, right = left] = pattern.operands;
+    return {
+      first: requiredOpcode(left),
+      second: requiredOpcode(right),
+      hasLiteral: right.kind === Kind.Literal,
+      literal: right.immediate,
+      repeats: right !== left && right.kind === Kind.Value && right.variable === left.variable,
+      pattern,
+      guard,
+      replacement,
+    };
+  });
 }
 
 function keyOf(opcode: Opcode, cond: number): number {
