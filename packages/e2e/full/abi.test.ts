@@ -7,12 +7,12 @@ import { MS_ABI, SYSV, WINDOWS } from "../test/abi/x86_64/platforms.ts";
 import { scratchFolder } from "../test/native.ts";
 
 const first = Number(process.env.RUCC_FIRST_SEED ?? 0);
-const count = Number(process.env.RUCC_SEEDS ?? (process.env.RUCC_SHORT ? 200 : 2000));
+const count = Number(process.env.RUCC_SEEDS ?? (process.env.RUCC_SHORT ? 60 : 2000));
 const folder = scratchFolder();
 
 describe.each([SYSV, MS_ABI, WINDOWS])("$name", (platform) => {
   const tools = new Toolchain(platform, folder);
   testKinds(tools);
   testSignatures(tools, first, count);
-  testDepartures(tools);
+  if (!process.env.RUCC_SHORT) testDepartures(tools);
 });

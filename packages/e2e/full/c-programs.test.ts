@@ -45,11 +45,11 @@ function run(...objects) {
 
 const FLAVOURS = [
   ["-O0", rucc(["-O0"])],
-  ["-O2", rucc(SCALAR)],
   ["-O2 -g, with rucc at -O1", rucc([...SCALAR, "-g"], "-O1")],
-  ["-O2, with rucc at -O2", rucc(SCALAR, "-O2")],
   ["LLVM's passes off, with rucc at -O2", rucc(RAW, "-O2")],
-];
+  ["-O2", rucc(SCALAR)],
+  ["-O2, with rucc at -O2", rucc(SCALAR, "-O2")],
+].slice(0, process.env.RUCC_SHORT ? 3 : undefined);
 // Optimised, so that they leave junk above narrow values and rely on all that the convention promises.
 const gcc = native("gcc", "-O2");
 const clang = native(CLANG, "-O2");

@@ -7,8 +7,7 @@ import { RUCC, run, scratchFolder } from "../test/native.ts";
 
 const folder = scratchFolder();
 const at = (file) => path.join(folder, file);
-const SMALL = ["zlib", "threaded"];
-const programs = process.env.RUCC_SHORT ? SMALL : PROGRAMS;
+const programs = process.env.RUCC_SHORT ? ["zlib"] : PROGRAMS;
 
 /** Each program with each variant, a list that starts with a flavour. */
 function cases(...variants) {
@@ -26,7 +25,7 @@ test.each(cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", 
   (name, flavour, level) => expectSameOutput(name, flavour, level),
 );
 
-test.each([...new Set(["sqlite", ...programs])])("%s becomes an executable with only node on the PATH", (name) => {
+test.each(programs)("%s becomes an executable with only node on the PATH", (name) => {
   const { file, expected } = prepare(name, "scalar");
   const bin = fs.mkdtempSync(at("bin-"));
   fs.symlinkSync(process.execPath, path.join(bin, "node"));

@@ -176,7 +176,7 @@ test.each(["-c", "-S"])("MinGW links the tables of %s, though it drops a copy of
   ]);
 });
 
-describe.each(process.env.RUCC_SHORT ? ["lz4"] : PROGRAMS)("%s with debug metadata", (name) => {
+describe.each(process.env.RUCC_SHORT ? ["zlib"] : PROGRAMS)("%s with debug metadata", (name) => {
   test.each(["-O0", "-O2"])("prints what clang's build prints at %s", (level) => {
     const { file, expected } = prepare(name, "debug");
     rucc("-g", level, file, "-o", "program", "-lm");

@@ -67,7 +67,7 @@ const COMPILERS = [
   ["-O0 -S", assembled("-O0")],
   ["-O2 -S", assembled("-O2")],
   ["-O2 -c with frame pointers", direct("-O2", "-fno-omit-frame-pointer")],
-].slice(0, process.env.RUCC_SHORT ? 3 : undefined);
+].slice(0, process.env.RUCC_SHORT ? 2 : undefined);
 
 describe.each(COMPILERS)("%s", (_, compile) => {
   test("every kind of frame unwinds at every instruction, in a backtrace, and in a longjmp", () => {
