@@ -30,7 +30,7 @@ export class ByteBuffer {
   }
 
   u32(value: number): void {
-    this.reserve(4);
+    if (this.length + 4 > this.bytes.length) this.grow(4);
     this.patch32(this.length, value);
     this.length += 4;
   }

@@ -18,8 +18,6 @@ export interface Linker {
   /** What it adds to the name of an executable that has no extension. */
   readonly extension: string;
   readonly defaultOutput: string;
-  /** Beyond this, it does not tell the loader how thread-locals must be aligned. */
-  readonly maxThreadAlign?: number;
 }
 
 const UNIX = { extension: "", defaultOutput: "a.out" };
@@ -31,7 +29,7 @@ const LINKERS: Partial<Record<string, Linker>> = {
   "x86_64-linux-musl": { ...UNIX, program: "x86_64-linux-musl-gcc" },
   "aarch64-linux-musl": { ...UNIX, program: "aarch64-linux-musl-gcc" },
   "aarch64-darwin-apple": { ...UNIX, native: "cc" },
-  "x86_64-windows-gnu": { ...WINDOWS, program: "x86_64-w64-mingw32-gcc", hasMoreLibraries: true, maxThreadAlign: 16 },
+  "x86_64-windows-gnu": { ...WINDOWS, program: "x86_64-w64-mingw32-gcc", hasMoreLibraries: true },
   "x86_64-windows-msvc": WINDOWS,
 };
 

@@ -9,7 +9,6 @@ import { attempt, readInput } from "./files.ts";
 /** The size of an archive with no members, which is what glibc has left of some of its libraries. */
 const EMPTY_ARCHIVE = "!<arch>\n".length;
 const LOADER_CONFIGURATION = "/etc/ld.so.conf";
-const GLIBC = ["libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libgcc_s.so.1"];
 
 /** Gathers the inputs of a link, in order. */
 export class LibrarySearch {
@@ -26,7 +25,8 @@ export class LibrarySearch {
     this.target = target;
     this.folders = [...folders, ...inherited, ...(target.libraryFolders ?? [])].filter(exists);
     // The C library is known without its files, wherever they are.
-    this.ownFolders = folders.filter((folder) => exists(folder) && !fs.existsSync(path.join(folder, GLIBC[0])));
+    const libc = target.system.cLibraryFiles?.[0];
+    this.ownFolders = folders.filter((folder) => exists(folder) && !(libc && fs.existsSync(path.join(folder, libc))));
   }
 
   /** Adds the library of `-lNAME`, or the file of `-l:NAME`. */
@@ -61,11 +61,12 @@ export class LibrarySearch {
     }
   }
 
-  /** The files of glibc for the target, if this machine has them. They may be newer than rucc's list of its names. */
-  installedGlibc(): LibraryFile[] {
-    const { objectFormat, triple } = this.target;
-    if (objectFormat !== "elf" || findLibrary([GLIBC[0]], this.folders) === undefined) return [];
-    return [...GLIBC, path.basename(PORTS[triple.arch as ObjectFile["arch"]].interpreter)].flatMap((name) => {
+  /** The files of the target's C library, if this machine has them. They may be newer than rucc's list of its names. */
+  installedCLibrary(): LibraryFile[] {
+    const { system, triple } = this.target;
+    const files = system.cLibraryFiles;
+    if (files === undefined || findLibrary([files[0]], this.folders) === undefined) return [];
+    return [...files, path.basename(PORTS[triple.arch as ObjectFile["arch"]].interpreter)].flatMap((name) => {
       const file = findLibrary([name], this.folders);
       const library = file === undefined ? undefined : this.libraryAt(file, name, readInput(file));
       return library !== undefined && this.isForTarget(library) ? library : [];

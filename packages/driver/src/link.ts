@@ -74,7 +74,6 @@ export function buildProgram(inputs: readonly (Unit | string)[], options: Option
     throw new CompileError(
       `linking with ${obstacle ?? ""} needs a C toolchain for ${triple}; give it the objects of -c`,
     );
-  for (const module of modules) checkThreadLocals(module, linker);
   const files = compiled.map((item) => (item instanceof ObjectFile ? writeObject(item, target) : item));
   return (output) => {
     try {
@@ -118,15 +117,6 @@ function linkOwn(line: readonly (ObjectFile | string | Flag)[], request: LinkReq
   }
   if (findFlag(flags, "-pthread") !== undefined) search.addNamed("pthread");
   return linkHere(search.found, request, search);
-}
-
-function checkThreadLocals(module: Module, { program, maxThreadAlign = Infinity }: Linker): void {
-  const data = module.data.find(({ symbol, align }) => symbol.threadLocal && align > maxThreadAlign);
-  if (data === undefined) return;
-  throw new CompileError(
-    `${module.describe(data.symbol)} is a thread-local aligned to ${data.align}, and ${program ?? "cc"} gives at most ${maxThreadAlign}`,
-    data.symbol.locate(),
-  );
 }
 
 /** An input may name its own target, and one that does not is for the host. */

@@ -8,7 +8,7 @@ export function linkHere(inputs: readonly LinkInput[], request: LinkRequest, sea
   try {
     return linkProgram(inputs, request);
   } catch (error) {
-    const installed = error instanceof LinkError && error.missing.length > 0 ? search.installedGlibc() : [];
+    const installed = error instanceof LinkError && error.missing.length > 0 ? search.installedCLibrary() : [];
     if (installed.length === 0) throw error;
     return linkProgram([...inputs, ...installed], request);
   }

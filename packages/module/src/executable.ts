@@ -6,7 +6,7 @@ import { LinkError, type LinkInput, linkInputs, relaxThreadLocals } from "@rucc/
 import { ModuleCompiler } from "./module-compiler.ts";
 import type { CompileOptions } from "./options.ts";
 import { Helpers } from "./runtime/module.ts";
-import { NO_LONG_DOUBLE } from "./runtime/windows-stdio.ts";
+import { LONG_DOUBLE_REFUSAL, NO_LONG_DOUBLE } from "./runtime/windows-stdio.ts";
 import { chooseTarget, type Target } from "./target.ts";
 
 /** A module, and how to compile it. */
@@ -37,7 +37,10 @@ export function requireOwnLinker(target: Target): Target {
 /** Compiles modules that will be linked together, so that none takes a name that another exports for the C library's. */
 export function compileTogether(units: readonly Unit[], target: Target): ObjectFile[] {
   const modules = units.map(({ module }) => module);
-  for (const module of modules) chooseTarget(module, target.info.triple.text);
+  for (const module of modules) {
+    chooseTarget(module, target.info.triple.text);
+    checkThreadLocals(module, target);
+  }
   return units.map(({ module, options }) =>
     new ModuleCompiler(module, target, { ...options, siblings: modules }).object(),
   );
@@ -56,7 +59,7 @@ export function linkProgram(inputs: readonly LinkInput[], request: LinkRequest):
   const runtime = new Helpers(info, shared !== undefined);
   const helpers = (names: readonly string[]): ObjectFile | undefined => {
     const module = runtime.module(names);
-    if (module?.lookup("__rucc_no_long_double") !== undefined) modules.forEach(refuseLongDoubleFormats);
+    if (module?.lookup(LONG_DOUBLE_REFUSAL) !== undefined) modules.forEach(refuseLongDoubleFormats);
     return module && new ModuleCompiler(module, target, { level, verify }).object();
   };
   const link = (): Uint8Array => {
@@ -70,6 +73,16 @@ export function linkProgram(inputs: readonly LinkInput[], request: LinkRequest):
     });
   };
   return statistics === undefined ? link() : statistics.time("link", link);
+}
+
+function checkThreadLocals(module: Module, { info }: Target): void {
+  const { maxThreadAlign = Infinity } = info.system;
+  const data = module.data.find(({ symbol, align }) => symbol.threadLocal && align > maxThreadAlign);
+  if (data === undefined) return;
+  throw new CompileError(
+    `${module.describe(data.symbol)} is a thread-local aligned to ${data.align}, and a program for ${info.triple.text} gets at most ${maxThreadAlign}`,
+    data.symbol.locate(),
+  );
 }
 
 /** The helpers refuse such a format as the program runs. One that can be seen now is better refused now. */

@@ -65,6 +65,11 @@ export class InputFile {
     return this.bytes.subarray(this.within(offset, size), offset + size);
   }
 
+  /** A part with many fields, which is checked once for them all. */
+  table(offset: number, size: number): DataView {
+    return new DataView(this.bytes.buffer, this.bytes.byteOffset + this.within(offset, size), size);
+  }
+
   /** Where the zero is that ends a string. */
   endOfString(start: number): number {
     return this.within(this.bytes.indexOf(0, this.within(start, 1)), 1);

@@ -40,7 +40,11 @@ export abstract class ObjectReader {
     if (isLocal) object.locals.push(symbol);
     if (section !== undefined && !(offset >= 0 && offset <= section.size)) throw file.damaged();
     if (facts.linkage === "common") this.checkedAlign(offset);
-    return Object.assign(symbol, { facts, section, offset, size });
+    symbol.facts = facts;
+    symbol.section = section;
+    symbol.offset = offset;
+    symbol.size = size;
+    return symbol;
   }
 
   protected relocate(

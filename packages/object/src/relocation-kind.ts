@@ -109,7 +109,7 @@ export function distanceSizeOf(kind: RelocationKind): 4 | 8 | undefined {
 }
 
 export function fieldSizeOf(kind: RelocationKind): number {
-  return kind === RelocationKind.Absolute64 || kind === RelocationKind.ThreadBlock64 ? 8 : (distanceSizeOf(kind) ?? 4);
+  return kind === RelocationKind.Absolute64 || kind === RelocationKind.ThreadBlock64 ? 8 : (ROWS[kind][1] ?? 4);
 }
 
 const ENTRIES = new Set<Reference>(["address", "threadOffset", "threadDynamic", "threadModule"]);

@@ -22,6 +22,8 @@ export interface System {
   readonly lacks?: RegExp;
   /** The library's symbol that code uses to find a thread-local. */
   readonly threadHelper?: string;
+  /** Beyond this, not every loader aligns a program's thread-locals as they ask. */
+  readonly maxThreadAlign?: number;
   /** Whether a program registers its destructors as it starts, where others have the loader run a list of them. */
   readonly registersDestructors?: true;
   /** Whether another file can take the place of a library's own symbols, so that a library's code must allow for that. */
@@ -29,6 +31,8 @@ export interface System {
   /** The files that `-l` looks for, with `*` for the name; and the names that stand for parts of the C library. */
   readonly libraryFiles: readonly string[];
   readonly cLibraryParts: readonly string[];
+  /** The files of the C library, if a linker can read them. The first is always there. */
+  readonly cLibraryFiles?: readonly string[];
   /** Where its libraries are kept, in the order of search. rucc's own linker serves just the targets that have them. */
   readonly libraryFolders: Readonly<Partial<Record<Arch, readonly string[]>>>;
 }

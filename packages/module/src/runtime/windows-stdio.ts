@@ -1,5 +1,9 @@
 /** `printf`, `scanf` and their families, which Windows has only as inline functions over a few common ones. */
 
+export const NO_LONG_DOUBLE = "the C library of Windows cannot print or scan MinGW's long double";
+/** The data that says so, which only a program with one of the family has. */
+export const LONG_DOUBLE_REFUSAL = "__rucc_no_long_double";
+
 /** Its options: `snprintf` as C99 has it, and rounding by the present mode. */
 const [C99_SNPRINTF, STANDARD_ROUNDING] = [2, 32];
 const [STDIN, STDOUT] = [0, 1];
@@ -35,20 +39,18 @@ skip:
     switch %letter, default: search(%next), [0]: done, [76]: refuse
 refuse:
     %errors = call @__acrt_iob_func(2) as (i32) -> ptr
-    %written = call @fputs(@__rucc_no_long_double, %errors) as (ptr, ptr) -> i32
+    %written = call @fputs(@${LONG_DOUBLE_REFUSAL}, %errors) as (ptr, ptr) -> i32
     call @abort() as ()
     unreachable
 done:
     return
 }`;
 
-export const NO_LONG_DOUBLE = "the C library of Windows cannot print or scan MinGW's long double";
-
 export function stdioHelpers(hasWideLongDouble: boolean): Record<string, string> {
   const helpers: Record<string, string> = {
     __rucc_check_format: hasWideLongDouble ? CHECK_FORMAT : "(ptr) {\nentry(%format: ptr):\n    return\n}",
     __rucc_format_flags: `const = { "-+ #'*.0123456789\\00" }`,
-    __rucc_no_long_double: `const = { "${NO_LONG_DOUBLE}; link with --linker=cc\\0a\\00" }`,
+    [LONG_DOUBLE_REFUSAL]: `const = { "${NO_LONG_DOUBLE}; link with --linker=cc\\0a\\00" }`,
   };
   for (const [name, [own, common, options, passed]] of Object.entries(FAMILY)) {
     const params = [...(own === "" ? [] : own.split(", ")), "%format: ptr"];

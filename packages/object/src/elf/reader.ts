@@ -1,5 +1,5 @@
 /** Reads a relocatable ELF object. */
-import type { Interner } from "@rucc/base";
+import type { Interner, Name } from "@rucc/base";
 import { decodeUtf8 } from "@rucc/base/internal";
 import type { InputFile } from "../input-file.ts";
 import type { ObjectFile, ObjectSymbol, Section, SectionKind, SymbolFacts } from "../object-file.ts";
@@ -33,7 +33,7 @@ export class ElfReader extends ObjectReader {
   private readonly headers: Header[];
   /** By index. Undefined for those that are not linked. */
   private sections: (Section | undefined)[] = [];
-  private symbols: (ObjectSymbol | undefined)[] = [];
+  private readonly symbols: (ObjectSymbol | undefined)[] = [];
 
   constructor(file: InputFile, names: Interner, arch: ObjectFile["arch"]) {
     super(file, names, arch);
@@ -91,44 +91,48 @@ export class ElfReader extends ObjectReader {
     const { file, headers } = this;
     const strings = file.entry(headers, link).start;
     const wideIndexes = headers.find(({ type }) => type === SectionType.SymtabIndexes)?.start ?? -Infinity;
-    this.symbols = file.records(start, Math.floor(size / SYMBOL_SIZE), SYMBOL_SIZE).map((at, index) => {
-      const short = file.u16(at + 6);
+    const table = file.table(start, size);
+    this.symbols.push(undefined);
+    for (let at = SYMBOL_SIZE; at + SYMBOL_SIZE <= size; at += SYMBOL_SIZE) {
+      const short = table.getUint16(at + 6, true);
+      const index = at / SYMBOL_SIZE;
       const home = short === SHN_XINDEX ? file.u32(wideIndexes + 4 * index) : short < SHN_LORESERVE ? short : undefined;
-      return index === 0 ? undefined : this.readSymbol(at, strings, home, short === SHN_COMMON);
-    });
+      this.symbols.push(this.readSymbol(table, at, strings, home));
+    }
   }
 
   /** `home` is the index of its section, or undefined if it has none and yet is defined. */
-  private readSymbol(
-    at: number,
-    strings: number,
-    home: number | undefined,
-    isCommon: boolean,
-  ): ObjectSymbol | undefined {
+  private readSymbol(table: DataView, at: number, strings: number, home: number | undefined): ObjectSymbol | undefined {
     const { file } = this;
-    const type: SymbolType = file.u8(at + 4) & 0xf;
-    const binding: Binding = file.u8(at + 4) >> 4;
+    const type: SymbolType = table.getUint8(at + 4) & 0xf;
+    const binding: Binding = table.getUint8(at + 4) >> 4;
+    const isCommon = table.getUint16(at + 6, true) === SHN_COMMON;
     const section = this.sections[home ?? 0];
     if (type === SymbolType.Section) return section?.start;
     if (binding === Binding.Local && section === undefined) return undefined;
-    const name = this.nameAt(strings + file.u32(at));
-    const refuse = (what: string): Error => file.unsupported(`${what}, ${this.object.names.text(name)}`);
-    if (type === SymbolType.IndirectFunction) throw refuse("a function that is chosen as the program starts");
-    if (home === undefined && !isCommon) throw refuse("a symbol at a fixed address");
+    const spelling = strings + table.getUint32(at, true);
+    const name = this.nameAt(spelling);
+    if (type === SymbolType.IndirectFunction)
+      throw this.refusal("a function that is chosen as the program starts", name);
+    if (home === undefined && !isCommon) throw this.refusal("a symbol at a fixed address", name);
     if (binding !== Binding.Local) {
       const text = this.object.names.text(name);
       if (text === "__gnu_lto_slim") throw file.unsupported("only GCC's intermediate code", "compile it without -flto");
-      if (/@@?[A-Z][\w.]*\d$/.test(text)) throw refuse("a symbol with a version");
+      if (/@@?[A-Z][\w.]*\d$/.test(text)) throw this.refusal("a symbol with a version", name);
     }
     const global = isCommon ? "common" : binding === Binding.Global ? "external" : "weak";
     const facts: SymbolFacts = {
       name,
       kind: type === SymbolType.Function ? "function" : type === SymbolType.None ? "label" : "data",
-      linkage: binding !== Binding.Local ? global : file.u8(strings + file.u32(at)) === 0x2e ? "private" : "internal",
-      visibility: VISIBILITIES[file.u8(at + 5) & 3],
+      linkage: binding !== Binding.Local ? global : file.bytes[spelling] === 0x2e ? "private" : "internal",
+      visibility: VISIBILITIES[table.getUint8(at + 5) & 3],
       threadLocal: type === SymbolType.ThreadLocal,
     };
-    return this.addSymbol(facts, section, file.u64(at + 8), file.u64(at + 16));
+    return this.addSymbol(facts, section, readU64(table, at + 8), readU64(table, at + 16));
+  }
+
+  private refusal(what: string, name: Name): Error {
+    return this.file.unsupported(`${what}, ${this.object.names.text(name)}`);
   }
 
   /** A group is known by a symbol's name, or by its section's if it has none. */
@@ -146,24 +150,40 @@ export class ElfReader extends ObjectReader {
   }
 
   private readRelocations({ start, size, info }: Header): void {
-    const { file, machine } = this;
+    const { file, machine, symbols } = this;
     const section = this.sections[info];
     if (section === undefined) return;
     const kinds = kindsOf(machine);
-    for (const at of file.records(start, Math.floor(size / RELOCATION_SIZE), RELOCATION_SIZE)) {
-      const type = file.u32(at + 8);
+    const table = file.table(start, size);
+    for (let at = 0; at + RELOCATION_SIZE <= size; at += RELOCATION_SIZE) {
+      const type = table.getUint32(at + 8, true);
       if (type === 0) continue;
-      if (section.kind !== "debug" && machine.fixedAddress.includes(type))
+      if (machine.fixedAddress.includes(type) && section.kind !== "debug")
         throw file.unsupported("code for a fixed address", "compile it with -fPIE, or link with -no-pie");
       const kind = kinds.get(type);
       if (kind === undefined) throw file.unsupported(`a relocation of type ${type}`);
+      const symbol = symbols[table.getUint32(at + 12, true)];
+      if (symbol === undefined) throw file.damaged();
       const base =
         kind === RelocationKind.GotOffset15
           ? this.object.symbol(this.object.names.intern("_GLOBAL_OFFSET_TABLE_"))
           : undefined;
-      this.relocate(section, file.u64(at), kind, file.entry(this.symbols, file.u32(at + 12)), file.i64(at + 16), base);
+      this.relocate(section, readU64(table, at), kind, symbol, readI64(table, at + 16), base);
     }
   }
+}
+
+// Most have 32 bits. Those stay small integers, which V8 need not allocate.
+function readU64(table: DataView, at: number): number {
+  const low = table.getUint32(at, true);
+  const high = table.getUint32(at + 4, true);
+  return high === 0 ? low : low + high * 2 ** 32;
+}
+
+function readI64(table: DataView, at: number): number {
+  const low = table.getInt32(at, true);
+  const high = table.getInt32(at + 4, true);
+  return high === low >> 31 ? low : (low >>> 0) + high * 2 ** 32;
 }
 
 const known = new Map<ElfMachine, Map<number, RelocationKind>>();

@@ -35,12 +35,12 @@ export function livePieces(
   // The loop also visits what it adds.
   for (const { section, object } of live) {
     for (const piece of owned.get(section) ?? []) live.add(piece);
-    for (const { symbol, base } of section.relocations) {
+    const keeps = section.kind !== "debug";
+    section.relocations.forEach(({ symbol, base }) => {
       const meaning = symbols.meaning(symbol, object);
-      if (section.kind === "debug") continue;
-      keep(meaning, symbol, object);
-      if (base !== undefined) keep(symbols.meaning(base, object), base, object);
-    }
+      if (keeps && meaning.use === undefined) keep(meaning, symbol, object);
+      if (keeps && base !== undefined) keep(symbols.meaning(base, object), base, object);
+    });
   }
   return candidates.filter((piece) => live.has(piece));
 }

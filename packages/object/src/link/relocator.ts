@@ -53,14 +53,18 @@ export abstract class Relocator {
 
   /** The first pass. The stubs go in a section of this name. */
   scan(pieces: readonly Piece[], stubsName: string): void {
-    const { layout, patcher } = this;
+    const { layout, patcher, symbols } = this;
     const span = layout.sections.reduce((sum, { size, align }) => sum + size + align, TABLE_ALLOWANCE);
     this.isAllNear = span < patcher.reach;
     for (const { section, object } of pieces) {
       const start = layout.placement(section);
       this.objects.set(section, object);
       if (start === undefined || start.output.region === Region.Unloaded) continue;
-      for (const relocation of section.relocations) this.scanOne(section, object, start, relocation);
+      section.relocations.forEach((relocation) => {
+        const symbol = symbols.meaning(relocation.symbol, object);
+        if (symbol.scanned !== relocation.kind || relocation.base !== undefined)
+          this.scanOne(section, object, start, relocation, symbol);
+      });
     }
     if (this.stubs.size === 0) return;
     this.stubTable = layout.addTable(stubsName, Region.Code, 16, (out) => {
@@ -81,7 +85,7 @@ export abstract class Relocator {
       file.repeat(section.region === Region.Code ? this.patcher.trap : 0, start + place.offset - file.length);
       if (piece.isZero) file.repeat(0, piece.size);
       else file.append(piece.contents.view());
-      for (const relocation of piece.relocations) this.apply(file, start + place.offset, piece, place, relocation);
+      this.applyAll(file, start + place.offset, piece, place);
     }
     if (section.encode === undefined) return;
     const table = new ByteBuffer(section.size);
@@ -131,9 +135,14 @@ export abstract class Relocator {
     return symbol.place === undefined ? this.stubAddress(symbol) : symbol.address;
   }
 
-  private scanOne(piece: Section, object: ObjectFile, start: Placement, relocation: Relocation): void {
+  private scanOne(
+    piece: Section,
+    object: ObjectFile,
+    start: Placement,
+    relocation: Relocation,
+    symbol: LinkSymbol,
+  ): void {
     const { offset, kind, symbol: source, addend, base } = relocation;
-    const symbol = this.symbols.meaning(source, object);
     const reference = referenceOf(kind);
     const mention = { source, object };
     this.check(mention, symbol, kind);
@@ -143,8 +152,10 @@ export abstract class Relocator {
     const isElsewhere = symbol.isDynamic || symbol.place === undefined;
     if (reference === "call") {
       if (isElsewhere) this.addStub(symbol);
+      symbol.scanned = kind;
     } else if (reference === "direct" || reference === "offset") {
       if (isElsewhere) this.bringNear(mention, symbol);
+      symbol.scanned = kind;
     } else if (isEntry(reference)) {
       if (!this.isRelaxed(piece, relocation, symbol)) this.addSlot(symbol, reference);
     } else if (reference === "absolute" && (symbol.isDynamic || symbol.place !== undefined)) {
@@ -155,6 +166,25 @@ export abstract class Relocator {
   private isRelaxed({ contents }: Section, { offset, kind }: Relocation, symbol: LinkSymbol): boolean {
     const isOwn = this.isAllNear && symbol.strength > 0 && !symbol.isDynamic;
     return isOwn && this.patcher.relaxation?.suits(contents.bytes, offset, kind) === true;
+  }
+
+  /** Nearly all are 32-bit distances within the file, which are done here. */
+  private applyAll(file: ByteBuffer, start: number, piece: Section, place: Placement): void {
+    const { symbols } = this;
+    const object = this.objects.get(piece) as ObjectFile;
+    const address = addressOf(place);
+    const isLoaded = place.output.region !== Region.Unloaded;
+    piece.relocations.forEach((relocation) => {
+      const { offset, kind, base } = relocation;
+      const symbol = symbols.meaning(relocation.symbol, object);
+      const isDistance = kind === RelocationKind.Relative32 || kind === RelocationKind.Call;
+      if (isDistance && isLoaded && base === undefined && symbol.place !== undefined && !symbol.isDynamic) {
+        const distance = symbol.address + relocation.addend - address - offset;
+        file.patch32(start + offset, distance);
+        if (distance === (distance | 0)) return;
+      }
+      this.apply(file, start, piece, place, relocation);
+    });
   }
 
   private apply(file: ByteBuffer, start: number, piece: Section, place: Placement, relocation: Relocation): void {

@@ -3,7 +3,8 @@ import { CompileError, Interner, type Name } from "@rucc/base";
 import { formatGlobal } from "@rucc/base/internal";
 import { LinkError } from "../link-error.ts";
 import { type ObjectFile, ObjectSymbol, Section } from "../object-file.ts";
-import { addressOf, type Layout, type Placement } from "./layout.ts";
+import type { RelocationKind } from "../relocation-kind.ts";
+import type { Layout, Placement } from "./layout.ts";
 import type { Import } from "./library.ts";
 
 /** A definition replaces any of lower strength. */
@@ -33,6 +34,8 @@ export class LinkSymbol implements Mention {
   isDynamic = false;
   /** The first mention in a section that is kept. */
   use: Mention | undefined = undefined;
+  /** The last kind of reference that the relocator has provided for. */
+  scanned: RelocationKind | undefined = undefined;
   size: number;
   place: Placement | undefined = undefined;
   imported: Import | undefined = undefined;
@@ -45,7 +48,8 @@ export class LinkSymbol implements Mention {
   }
 
   get address(): number {
-    return this.place === undefined ? 0 : addressOf(this.place);
+    const { place } = this;
+    return place === undefined ? 0 : place.output.address + place.offset;
   }
 
   get isDefined(): boolean {
@@ -123,13 +127,16 @@ export class SymbolTable {
   }
 
   /** The named symbols that have places, for a debugger: first the local ones. */
-  *placed(): Generator<readonly [LinkSymbol, name: Uint8Array]> {
-    for (const symbol of this.meanings.values()) {
-      const { source, object, place, name } = symbol;
-      if (place !== undefined && name === undefined && source.name !== undefined && source.facts?.linkage !== "private")
-        yield [symbol, object.names.bytes(source.name)];
-    }
-    for (const [name, symbol] of this.globals) if (symbol.place !== undefined) yield [symbol, this.names.bytes(name)];
+  placed(): LinkSymbol[] {
+    const all = [...this.meanings.values()].filter(
+      ({ source, name }) => name === undefined && source.name !== undefined && source.facts?.linkage !== "private",
+    );
+    return [...all, ...this.globals.values()].filter(({ place }) => place !== undefined);
+  }
+
+  /** Of a symbol that has a name. */
+  spelling({ name, source, object }: LinkSymbol): Uint8Array {
+    return name === undefined ? object.names.bytes(source.name as Name) : this.names.bytes(name);
   }
 
   /** An error that starts with the symbol's name, at the place where its object declares it. */
@@ -195,8 +202,12 @@ export class SymbolTable {
     const strength = isDefinition ? STRENGTHS[linkage] : 0;
     if (strength === STRENGTHS.external && symbol.strength === strength)
       throw this.twiceError(symbol, { source, object });
-    if (strength > symbol.strength || (symbol.strength === 0 && symbol.isWeak && linkage !== "weak"))
-      Object.assign(symbol, { source, object, strength, size: source.size });
+    if (strength > symbol.strength || (symbol.strength === 0 && symbol.isWeak && linkage !== "weak")) {
+      symbol.source = source;
+      symbol.object = object;
+      symbol.strength = strength;
+      symbol.size = source.size;
+    }
     if (isDefinition) symbol.imported = undefined;
     else if (linkage !== "weak") this.wanted.add(symbol);
     if (linkage === "common" && source.section === undefined && symbol.strength === strength) {

@@ -14,6 +14,7 @@ export const GLIBC: System = {
   hasPreemption: true,
   libraryFiles: ["lib*.so", "lib*.a"],
   cLibraryParts: ["c", "m", "pthread", "dl", "rt", "util", "gcc", "gcc_s"],
+  cLibraryFiles: ["libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libgcc_s.so.1"],
   libraryFolders: {
     x86_64: PREFIXES.flatMap((lib) => [`${lib}/x86_64-linux-gnu`, `${lib}64`, lib]),
     aarch64: [

@@ -10,6 +10,7 @@ export const MINGW: System = {
   hasQuadMath: false,
   lacks: /^exp10/,
   threadHelper: "_tls_index",
+  maxThreadAlign: 16,
   hasPreemption: false,
   libraryFiles: ["lib*.dll.a", "*.dll.a", "lib*.a", "*.lib", "lib*.dll", "*.dll"],
   cLibraryParts: ["c", "m", "ucrt", "ucrtbase", "kernel32", "gcc"],

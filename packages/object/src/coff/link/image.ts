@@ -167,10 +167,11 @@ function writeOptionalHeader(
 
 function writeSymbols(file: ByteBuffer, symbols: SymbolTable, names: Names): number {
   let count = 0;
-  for (const [{ place, name, isMark }, spelling] of symbols.placed()) {
+  for (const symbol of symbols.placed()) {
+    const { place, name, isMark } = symbol;
     if (place === undefined || isMark || place.output.size === 0) continue;
     file.u32(0);
-    file.u32(names.add(spelling));
+    file.u32(names.add(symbols.spelling(symbol)));
     file.u32(place.offset);
     for (const field of [place.output.index, place.output.region === Region.Code ? FUNCTION_TYPE : 0]) file.u16(field);
     for (const field of [name === undefined ? StorageClass.Static : StorageClass.External, 0]) file.u8(field);

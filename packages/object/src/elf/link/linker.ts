@@ -164,17 +164,17 @@ export class ElfLinker extends Linker {
 
   /** The names of all that the program defines, for debuggers and profilers. */
   private addSymbolTable(relocator: ElfRelocator, details: Map<OutputSection, Details>): void {
-    const { layout } = this;
+    const { layout, symbols } = this;
     const strings = new StringTable();
-    const shown = [...this.symbols.placed()];
+    const shown = symbols.placed();
     const table = layout.addTable(".symtab", Region.Unloaded, WORD, (out) => {
       out.repeat(0, SYMBOL_SIZE);
-      for (const [symbol, name] of shown) writeSymbol(out, symbol, strings.add(name), relocator);
+      for (const symbol of shown) writeSymbol(out, symbol, strings.add(symbols.spelling(symbol)), relocator);
     });
     const link = layout.addTable(".strtab", Region.Unloaded, 1, (out) => {
       out.append(strings.contents.view());
     });
-    const info = shown.filter(([{ name }]) => name === undefined).length + 1;
+    const info = shown.filter(({ name }) => name === undefined).length + 1;
     details
       .set(table, { type: SectionType.Symtab, entrySize: SYMBOL_SIZE, link, info })
       .set(link, { type: SectionType.Strtab });

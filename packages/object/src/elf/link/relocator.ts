@@ -79,10 +79,9 @@ export class ElfRelocator extends Relocator {
 
   /** All that the loader must do. It is known once the pieces have been scanned. */
   forLoader(): LoaderRelocation[] {
-    const all = this.pointers.map((pointer): LoaderRelocation => ({
-      ...pointer,
-      action: pointer.symbol.isDynamic ? "absolute" : "relative",
-    }));
+    const all = this.pointers.map(({ place, symbol, addend }): LoaderRelocation => {
+      return { action: symbol.isDynamic ? "absolute" : "relative", place, symbol, addend };
+    });
     for (const [entry, slots] of this.slots) {
       for (const [symbol, offset] of slots) {
         this.actionsFor(symbol, entry).forEach((action, word) => {

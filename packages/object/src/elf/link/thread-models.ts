@@ -38,7 +38,7 @@ const REWRITES: Partial<Record<RelocationKind, Rewrite>> = {
 export function relaxThreadLocals(object: ObjectFile): void {
   const callees = new Set<Relocation["symbol"]>();
   for (const { contents, relocations } of object.sections.values()) {
-    if (!relocations.some(({ kind }) => kind in REWRITES)) continue;
+    if (!relocations.some(({ kind }) => REWRITES[kind] !== undefined)) continue;
     for (const relocation of relocations.splice(0)) {
       const rewrite = REWRITES[relocation.kind];
       const start = relocation.offset + (rewrite?.start ?? 0);

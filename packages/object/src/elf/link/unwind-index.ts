@@ -17,8 +17,14 @@ export function addUnwindIndex(layout: Layout): OutputSection {
     out.append(PREFIX);
     out.u32(frames.address - (index.address + PREFIX.length));
     out.u32(entries.length);
-    const rows = entries.map(({ code, start, piece, offset }) => [at(code) + start, at(piece) + offset]);
-    for (const row of rows.sort(([a], [b]) => a - b)) for (const address of row) out.u32(address - index.address);
+    const rows = entries.map(({ code, start, piece, offset }) => ({
+      code: at(code) + start,
+      entry: at(piece) + offset,
+    }));
+    for (const { code, entry } of rows.sort((a, b) => a.code - b.code)) {
+      out.u32(code - index.address);
+      out.u32(entry - index.address);
+    }
   });
   return index;
 }

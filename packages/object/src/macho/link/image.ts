@@ -221,8 +221,9 @@ export class ImageWriter {
       Array.from(symbols, (symbol) => [symbol, this.spellingOf(symbol)] as const).sort(([, a], [, b]) =>
         compareBytes(a, b),
       );
-    const locals = [...this.symbols.placed()].filter(([symbol]) => !exported.has(symbol) && !symbol.isMark);
-    for (const [symbol, name] of locals) define(symbol, spell(name), symbol.name === undefined ? 0 : SymbolFlag.Hidden);
+    const locals = this.symbols.placed().filter((symbol) => !exported.has(symbol) && !symbol.isMark);
+    for (const symbol of locals)
+      define(symbol, spell(this.symbols.spelling(symbol)), symbol.name === undefined ? 0 : SymbolFlag.Hidden);
     for (const [symbol, spelling] of sorted(exported)) define(symbol, spelling, SymbolFlag.External);
     for (const [symbol, spelling] of sorted(relocator.imported))
       writer.add(
