@@ -1,6 +1,6 @@
 /** From a machine function to a `CompiledFunction`. An architecture encodes the instructions, and notes those that need more. */
 import type { Interner } from "@rucc/base";
-import { ByteBuffer, joinHalves } from "@rucc/base/internal";
+import { ByteBuffer } from "@rucc/base/internal";
 import { type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind, NO_BLOCK } from "@rucc/mir/internal";
 import type { RelocationKind } from "@rucc/object";
@@ -86,7 +86,7 @@ export abstract class Assembler implements Code {
       const kind = func.addressKind(inst);
       index = func.reference(inst);
       target = kind === AddressKind.Literal ? "literal" : kind === AddressKind.Table ? "table" : "symbol";
-      if (target === "literal") index = literals.push(joinHalves(func.literalLow(index), func.literalHigh(index))) - 1;
+      if (target === "literal") index = literals.push(func.literal(index)) - 1;
       else if (target === "table")
         index =
           tables.push((func.tables.get(block) ?? []).map((edge) => this.blockOffset(func.successor(block, edge)))) - 1;

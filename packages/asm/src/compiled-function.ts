@@ -74,3 +74,8 @@ export interface FunctionLines {
   /** In layout order, from the first byte of the function. */
   readonly rows: readonly Row[];
 }
+
+/** A literal's one or two words, the low one first. */
+export function wordsOfLiteral(bits: bigint): bigint[] {
+  return bits >> 64n === 0n ? [bits] : [BigInt.asUintN(64, bits), bits >> 64n];
+}

@@ -5,7 +5,7 @@ import type { MachineFunc } from "@rucc/mir";
 import { ObjectFile, ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import { MAX_STORED_SIZE, sectionTooLarge } from "@rucc/object/internal";
 import type { Assembler } from "./assembler.ts";
-import type { CompiledFunction } from "./compiled-function.ts";
+import { type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
 import { ObjectLines } from "./dwarf/object-lines.ts";
 import type { Data, EmitterContext, FunctionPlacement, Initializer, Locate, ObjectWriter } from "./emitter.ts";
 import type { SymbolLookup } from "./emitter.ts";
@@ -92,8 +92,10 @@ export abstract class ObjectEmitter implements ObjectWriter {
     let offset = this.literals.get(bits);
     if (offset === undefined) {
       this.literals.set(bits, (offset = data.alignTo(8)));
-      data.contents.u32(lowHalf(bits));
-      data.contents.u32(highHalf(bits));
+      for (const word of wordsOfLiteral(bits)) {
+        data.contents.u32(lowHalf(word));
+        data.contents.u32(highHalf(word));
+      }
     }
     return offset;
   }

@@ -1,12 +1,12 @@
 /** Writes functions and data as text for GNU as. A subclass adds the directives of a format. */
 import { CompileError, type Interner, type Name } from "@rucc/base";
-import { formatGlobal, formatOffset, joinHalves } from "@rucc/base/internal";
+import { formatGlobal, formatOffset } from "@rucc/base/internal";
 import type { Block, Inst, MachineFunc } from "@rucc/mir";
 import { AddressKind, NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import type { RelocationKind, SectionKind, SymbolFacts } from "@rucc/object";
 import type { System } from "@rucc/target";
 import type { Assembler } from "./assembler.ts";
-import type { CompiledFunction } from "./compiled-function.ts";
+import { type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
 import type { FrameDirectives } from "./dwarf/text-frames.ts";
 import { type LineDirectives, TextLines, type TextSink } from "./dwarf/text-lines.ts";
 import type { Data, Emitter, EmitterContext, FunctionPlacement, Initializer, Locate, SymbolLookup } from "./emitter.ts";
@@ -115,8 +115,8 @@ export abstract class TextEmitter implements Emitter<string> {
       if (func.addressKind(inst) === AddressKind.Table)
         return this.spellReference(kind, `${labelOf(block)}.table`, undefined);
       if (func.addressKind(inst) === AddressKind.Literal) {
-        const bits = BigInt.asUintN(64, joinHalves(func.literalLow(index), func.literalHigh(index)));
-        return this.spellReference(kind, this.word(`.quad\t0x${bits.toString(16)}`), undefined);
+        const words = wordsOfLiteral(func.literal(index)).map((bits) => `0x${bits.toString(16)}`);
+        return this.spellReference(kind, this.word(`.quad\t${words.join(", ")}`), undefined);
       }
       const name = symbol === undefined ? func.symbol(inst) : this.names.intern(symbol);
       return this.spellReference(kind, this.spell(name) + formatOffset(func.displacement(inst)), name);

@@ -1,23 +1,47 @@
 import { FloatCond, IntCond, Opcode, Type as Width, type Value as Id } from "@rucc/ir";
-import { bitsOf, Trait } from "@rucc/ir/internal";
+import { bitsOf, laneCount, SHIFTS_OF_ALL, Trait, VectorBuilder } from "@rucc/ir/internal";
 import type { Body } from "./body.ts";
-import { ALL_KINDS, type FloatType, infoOf, INTEGERS, type IntegerType, Kind, NUMBERS } from "./types.ts";
-import type { NumberType, Type } from "./types.ts";
+import { ALL_KINDS, infoOf, INTEGERS, Kind, laneKind, maskType, NUMBERS, orLanes, VECTORS } from "./types.ts";
+import type {
+  FloatType,
+  FloatVector,
+  IntegerType,
+  IntegerVector,
+  MaskOf,
+  NumberType,
+  Type,
+  VectorType,
+} from "./types.ts";
 import { type Literal, type Operand, Value } from "./values.ts";
 
 /** The IR's choice for a signed integer, an unsigned one (and so a bool or a pointer), and a float. */
 type ByKind<Int, Float = Int> = readonly [signed: Int, unsigned: Int, float?: Float];
 
-function pick(type: Type, choices: ByKind<number>): number {
-  const { kind } = infoOf(type);
+export function pick(type: Type, choices: ByKind<number>): number {
+  const kind = laneKind(type);
   return choices[kind === Kind.Signed ? 0 : kind === Kind.Float ? 2 : 1] as number;
 }
 
-const BITS: Kind = INTEGERS | Kind.Bool;
+const BITS: Kind = orLanes(INTEGERS | Kind.Bool);
+
+export type Comparison = "eq" | "ne" | "lt" | "le" | "gt" | "ge";
+
+export const CONDITIONS: Readonly<Record<Comparison, ByKind<IntCond, FloatCond>>> = {
+  eq: [IntCond.Eq, IntCond.Eq, FloatCond.Oeq],
+  ne: [IntCond.Ne, IntCond.Ne, FloatCond.Une],
+  lt: [IntCond.Slt, IntCond.Ult, FloatCond.Olt],
+  le: [IntCond.Sle, IntCond.Ule, FloatCond.Ole],
+  gt: [IntCond.Sgt, IntCond.Ugt, FloatCond.Ogt],
+  ge: [IntCond.Sge, IntCond.Uge, FloatCond.Oge],
+};
+
+type Numbers = NumberType | VectorType;
+type Integers = IntegerType | IntegerVector;
+type Floats = FloatType | FloatVector;
 
 /**
  * Operations on values. Both operands have one type, and the right one may be a literal. Integers wrap, and their type
- * says whether they are signed.
+ * says whether they are signed. Vectors are worked on lane by lane.
  */
 export class ArithmeticBuilder {
   /** @internal */
@@ -36,64 +60,64 @@ export class ArithmeticBuilder {
       : this.body.value(type, id);
   }
 
-  add<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("add", NUMBERS, [Opcode.Add, Opcode.Add, Opcode.FAdd], left, right);
+  add<T extends Numbers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("add", orLanes(NUMBERS), [Opcode.Add, Opcode.Add, Opcode.FAdd], left, right);
   }
 
-  sub<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("sub", NUMBERS, [Opcode.Sub, Opcode.Sub, Opcode.FSub], left, right);
+  sub<T extends Numbers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("sub", orLanes(NUMBERS), [Opcode.Sub, Opcode.Sub, Opcode.FSub], left, right);
   }
 
-  mul<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("mul", NUMBERS, [Opcode.Mul, Opcode.Mul, Opcode.FMul], left, right);
+  mul<T extends Numbers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("mul", orLanes(NUMBERS), [Opcode.Mul, Opcode.Mul, Opcode.FMul], left, right);
   }
 
   /** Integers round toward zero. Dividing one by zero, or the most negative by -1, is undefined. */
-  div<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("div", NUMBERS, [Opcode.SDiv, Opcode.UDiv, Opcode.FDiv], left, right);
+  div<T extends Numbers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("div", orLanes(NUMBERS), [Opcode.SDiv, Opcode.UDiv, Opcode.FDiv], left, right);
   }
 
   /** The remainder of `div`, with the sign of the left operand. */
-  rem<T extends NumberType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("rem", NUMBERS, [Opcode.SRem, Opcode.URem, Opcode.FRem], left, right);
+  rem<T extends Numbers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("rem", orLanes(NUMBERS), [Opcode.SRem, Opcode.URem, Opcode.FRem], left, right);
   }
 
-  min<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("min", INTEGERS, [Opcode.SMin, Opcode.UMin], left, right);
+  min<T extends Integers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("min", orLanes(INTEGERS), [Opcode.SMin, Opcode.UMin], left, right);
   }
 
-  max<T extends IntegerType>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
-    return this.binary("max", INTEGERS, [Opcode.SMax, Opcode.UMax], left, right);
+  max<T extends Integers>(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+    return this.binary("max", orLanes(INTEGERS), [Opcode.SMax, Opcode.UMax], left, right);
   }
 
   /** Both operands are evaluated. `choose` gives the `&&` that is not. */
-  and<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+  and<T extends Integers | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
     return this.binary("and", BITS, [Opcode.And, Opcode.And], left, right);
   }
 
-  or<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+  or<T extends Integers | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
     return this.binary("or", BITS, [Opcode.Or, Opcode.Or], left, right);
   }
 
-  xor<T extends IntegerType | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
+  xor<T extends Integers | "bool">(left: Value<T>, right: Operand<NoInfer<T>>): Value<T> {
     return this.binary("xor", BITS, [Opcode.Xor, Opcode.Xor], left, right);
   }
 
   /** A count may be any integer. One that is not below the width gives an unspecified value. */
-  shl<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+  shl<T extends Integers>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
     return this.shift("shl", [Opcode.Shl, Opcode.Shl], value, count);
   }
 
   /** It keeps the sign of a signed integer. */
-  shr<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+  shr<T extends Integers>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
     return this.shift("shr", [Opcode.AShr, Opcode.LShr], value, count);
   }
 
-  rotl<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+  rotl<T extends Integers>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
     return this.shift("rotl", [Opcode.Rotl, Opcode.Rotl], value, count);
   }
 
-  rotr<T extends IntegerType>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
+  rotr<T extends Integers>(value: Value<T>, count: Operand<IntegerType>): Value<T> {
     return this.shift("rotr", [Opcode.Rotr, Opcode.Rotr], value, count);
   }
 
@@ -110,94 +134,113 @@ export class ArithmeticBuilder {
     return this.checked("mulOverflow", [Opcode.SMulOverflow, Opcode.UMulOverflow], left, right);
   }
 
-  neg<T extends NumberType>(value: Value<T>): Value<T> {
+  neg<T extends Numbers>(value: Value<T>): Value<T> {
     const b = this.body.begin("neg");
-    const id = this.body.typed(value, NUMBERS, "the operand");
-    const { kind, ir } = infoOf(value.type);
+    const id = this.body.typed(value, orLanes(NUMBERS), "the operand");
+    const { ir } = infoOf(value.type);
     return this.body.value(
       value.type,
-      kind === Kind.Float ? b.unary(Opcode.FNeg, id) : b.binary(Opcode.Sub, b.int(ir, 0), id),
+      laneKind(value.type) === Kind.Float ? b.unary(Opcode.FNeg, id) : b.binary(Opcode.Sub, b.int(ir, 0), id),
     );
   }
 
-  abs<T extends NumberType>(value: Value<T>): Value<T> {
+  abs<T extends Numbers>(value: Value<T>): Value<T> {
     this.body.begin("abs");
-    this.body.typed(value, NUMBERS, "the operand");
-    const { kind } = infoOf(value.type);
-    if (kind === Kind.Float) return this.unary("abs", kind, Opcode.FAbs, value);
+    this.body.typed(value, orLanes(NUMBERS), "the operand");
+    const kind = laneKind(value.type);
+    if (kind === Kind.Float) return this.unary("abs", ALL_KINDS, Opcode.FAbs, value);
     return kind === Kind.Unsigned
       ? value
-      : this.binary("abs", kind, [Opcode.SMax, Opcode.SMax], value, this.neg(value));
+      : this.binary("abs", ALL_KINDS, [Opcode.SMax, Opcode.SMax], value, this.neg(value));
   }
 
   /** Flips a bool, or every bit of an integer. */
-  not<T extends IntegerType | "bool">(value: Value<T>): Value<T> {
+  not<T extends Integers | "bool">(value: Value<T>): Value<T> {
     const b = this.body.begin("not");
     const id = this.body.typed(value, BITS, "the operand");
     return this.body.value(value.type, b.binary(Opcode.Xor, id, b.int(infoOf(value.type).ir, -1)));
   }
 
   /** How many zeros come before the highest set bit. For 0 it is the width. */
-  clz<T extends IntegerType>(value: Value<T>): Value<T> {
-    return this.unary("clz", INTEGERS, Opcode.Clz, value);
+  clz<T extends Integers>(value: Value<T>): Value<T> {
+    return this.unary("clz", orLanes(INTEGERS), Opcode.Clz, value);
   }
 
-  ctz<T extends IntegerType>(value: Value<T>): Value<T> {
-    return this.unary("ctz", INTEGERS, Opcode.Ctz, value);
+  ctz<T extends Integers>(value: Value<T>): Value<T> {
+    return this.unary("ctz", orLanes(INTEGERS), Opcode.Ctz, value);
   }
 
-  popcnt<T extends IntegerType>(value: Value<T>): Value<T> {
-    return this.unary("popcnt", INTEGERS, Opcode.Popcnt, value);
+  popcnt<T extends Integers>(value: Value<T>): Value<T> {
+    return this.unary("popcnt", orLanes(INTEGERS), Opcode.Popcnt, value);
   }
 
-  sqrt<T extends FloatType>(value: Value<T>): Value<T> {
-    return this.unary("sqrt", Kind.Float, Opcode.Sqrt, value);
+  sqrt<T extends Floats>(value: Value<T>): Value<T> {
+    return this.unary("sqrt", orLanes(Kind.Float), Opcode.Sqrt, value);
   }
 
-  floor<T extends FloatType>(value: Value<T>): Value<T> {
-    return this.unary("floor", Kind.Float, Opcode.Floor, value);
+  floor<T extends Floats>(value: Value<T>): Value<T> {
+    return this.unary("floor", orLanes(Kind.Float), Opcode.Floor, value);
   }
 
-  ceil<T extends FloatType>(value: Value<T>): Value<T> {
-    return this.unary("ceil", Kind.Float, Opcode.Ceil, value);
+  ceil<T extends Floats>(value: Value<T>): Value<T> {
+    return this.unary("ceil", orLanes(Kind.Float), Opcode.Ceil, value);
   }
 
-  trunc<T extends FloatType>(value: Value<T>): Value<T> {
-    return this.unary("trunc", Kind.Float, Opcode.FTrunc, value);
+  trunc<T extends Floats>(value: Value<T>): Value<T> {
+    return this.unary("trunc", orLanes(Kind.Float), Opcode.FTrunc, value);
+  }
+
+  /** `left * right + addend`, rounded once. */
+  fma<T extends Floats>(left: Value<T>, right: Operand<NoInfer<T>>, addend: Operand<NoInfer<T>>): Value<T> {
+    const b = this.body.begin("fma");
+    const operands = [
+      ...this.operands(orLanes(Kind.Float), left, right),
+      this.body.operand(addend, left.type, "the addend"),
+    ];
+    return this.body.value(left.type, b.operation(Opcode.Fma, operands));
   }
 
   /** With a NaN, `ne` is true and every other comparison is false. Pointers and bools are ordered as unsigned. */
   eq<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("eq", [IntCond.Eq, IntCond.Eq, FloatCond.Oeq], left, right);
+    return this.compare("eq", left, right);
   }
 
   ne<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("ne", [IntCond.Ne, IntCond.Ne, FloatCond.Une], left, right);
+    return this.compare("ne", left, right);
   }
 
   lt<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("lt", [IntCond.Slt, IntCond.Ult, FloatCond.Olt], left, right);
+    return this.compare("lt", left, right);
   }
 
   le<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("le", [IntCond.Sle, IntCond.Ule, FloatCond.Ole], left, right);
+    return this.compare("le", left, right);
   }
 
   gt<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("gt", [IntCond.Sgt, IntCond.Ugt, FloatCond.Ogt], left, right);
+    return this.compare("gt", left, right);
   }
 
   ge<T extends Type>(left: Value<T>, right: Operand<NoInfer<T>>): Value<"bool"> {
-    return this.compare("ge", [IntCond.Sge, IntCond.Uge, FloatCond.Oge], left, right);
+    return this.compare("ge", left, right);
   }
 
-  /** One of two values that have both been computed, with no branch. */
-  select<T extends Type>(condition: Operand<"bool">, ifTrue: Value<T>, ifFalse: Operand<NoInfer<T>>): Value<T> {
+  /** One of two values that have both been computed, with no branch. A mask chooses between vectors bit by bit. */
+  select<T extends Type>(
+    condition: Operand<"bool"> | Value<MaskOf<NoInfer<T>>>,
+    ifTrue: Value<T>,
+    ifFalse: Operand<NoInfer<T>>,
+  ): Value<T> {
     const { body } = this;
     const b = body.begin("select");
-    const test = body.operand(condition, "bool", "the condition");
-    const chosen = b.select(test, ...this.operands(ALL_KINDS, ifTrue, ifFalse));
-    return body.value(ifTrue.type, chosen);
+    if (!(condition instanceof Value) || infoOf(condition.type).lane === undefined) {
+      const test = body.operand(condition, "bool", "the condition");
+      const chosen = b.select(test, ...this.operands(ALL_KINDS, ifTrue, ifFalse));
+      return body.value(ifTrue.type, chosen);
+    }
+    const operands = this.operands(VECTORS, ifTrue, ifFalse);
+    const mask = body.operand(condition, maskType(ifTrue.type), "the mask");
+    return body.value(ifTrue.type, b.operation(Opcode.BitSelect, [mask, ...operands]));
   }
 
   /** Converts as a C cast does. A float that does not fit in an integer gives an unspecified value. */
@@ -209,6 +252,7 @@ export class ArithmeticBuilder {
 
     if ((from.kind | to.kind) === (Kind.Float | Kind.Pointer)) throw body.fault(`${value.type} cannot become ${type}`);
     if (from.ir === to.ir) return body.value(type, id);
+    if (((from.kind | to.kind) & VECTORS) !== 0) return body.value(type, this.convertLanes(id, value.type, type));
     if (to.kind === Kind.Bool) return this.ne(value, from.kind === Kind.Pointer ? null : 0) as Value<T>;
     if (from.kind === Kind.Float && to.kind === Kind.Float)
       return body.value(type, b.convert(bitsOf(from.ir) < bitsOf(to.ir) ? Opcode.FPromote : Opcode.FDemote, to.ir, id));
@@ -222,12 +266,14 @@ export class ArithmeticBuilder {
   }
 
   /** The same bits as another type of the same size. */
-  bitcast<T extends NumberType>(value: Value<NumberType>, type: T): Value<T> {
+  bitcast<T extends Numbers>(value: Value<Numbers>, type: T): Value<T> {
     const b = this.body.begin("bitcast");
-    const id = this.body.typed(value, NUMBERS, "the operand");
+    const id = this.body.typed(value, orLanes(NUMBERS), "the operand");
     const [from, to] = [infoOf(value.type), infoOf(type)];
-    if ((to.kind & NUMBERS) === 0 || bitsOf(from.ir) !== bitsOf(to.ir))
-      throw this.body.fault(`${type} is not a number of the same size as ${value.type}`);
+    if ((to.kind & (from.lane === undefined ? NUMBERS : VECTORS)) === 0 || bitsOf(from.ir) !== bitsOf(to.ir))
+      throw this.body.fault(
+        `${type} is not a ${from.lane === undefined ? "number" : "vector"} of the same size as ${value.type}`,
+      );
     return this.body.value(type, from.ir === to.ir ? id : b.convert(Opcode.Bitcast, to.ir, id));
   }
 
@@ -239,7 +285,21 @@ export class ArithmeticBuilder {
     return builder.convert(bitsOf(width) > bitsOf(to) ? Opcode.Trunc : pick(from, [Opcode.SExt, Opcode.ZExt]), to, id);
   }
 
-  private operands(kinds: Kind, left: Value<Type>, right: unknown): [Id, Id] {
+  private convertLanes(id: Id, from: Type, to: Type): Id {
+    const [source, result] = [infoOf(from), infoOf(to)];
+    if (source.lane === undefined || result.lane === undefined || laneCount(source.ir) !== laneCount(result.ir))
+      throw this.body.fault(
+        `${from} cannot become ${to}; splat(), lane(), widen() and narrow() change the count of lanes`,
+      );
+    const opcode =
+      result.kind === Kind.FloatLanes
+        ? pick(from, [Opcode.SIToF, Opcode.UIToF])
+        : pick(to, [Opcode.FToSI, Opcode.FToUI]);
+    return this.body.builder.convert(opcode, result.ir, id);
+  }
+
+  /** @internal */
+  protected operands(kinds: Kind, left: Value<Type>, right: unknown): [Id, Id] {
     return [this.body.typed(left, kinds, "the left operand"), this.body.operand(right, left.type, "the right operand")];
   }
 
@@ -248,7 +308,8 @@ export class ArithmeticBuilder {
     return this.body.value(value.type, result);
   }
 
-  private binary<T extends Type>(
+  /** @internal */
+  protected binary<T extends Type>(
     name: string,
     kinds: Kind,
     opcodes: ByKind<Opcode>,
@@ -257,7 +318,10 @@ export class ArithmeticBuilder {
   ): Value<T> {
     const b = this.body.begin(name);
     const operands = this.operands(kinds, left, right);
-    return this.body.value(left.type, b.binary(pick(left.type, opcodes), ...operands));
+    const opcode: Opcode = pick(left.type, opcodes);
+    const result = b.binary(opcode, ...operands);
+    if (opcode === Opcode.FAdd || opcode === Opcode.FMul) b.func.setFacts(result, this.body.floatFacts);
+    return this.body.value(left.type, result);
   }
 
   private shift<T extends Type>(
@@ -268,15 +332,19 @@ export class ArithmeticBuilder {
   ): Value<T> {
     const { body } = this;
     const b = body.begin(name);
-    const id = body.typed(value, INTEGERS, "the operand");
-    const width = infoOf(value.type).ir;
-    if (!(count instanceof Value) && (count < 0 || count >= bitsOf(width)))
+    const id = body.typed(value, orLanes(INTEGERS), "the operand");
+    const { lane = value.type } = infoOf(value.type);
+    const opcode: Opcode = pick(lane, opcodes);
+    if (!(count instanceof Value) && (count < 0 || count >= bitsOf(infoOf(lane).ir)))
       throw body.fault(`${count} is not a count for ${value.type}`);
-    const by =
+    const countAs = (type: Type): Id =>
       count instanceof Value
-        ? this.resize(body.typed(count, INTEGERS, "the count"), count.type, width)
-        : body.operand(count, value.type, "the count");
-    return body.value(value.type, b.binary(pick(value.type, opcodes), id, by));
+        ? this.resize(body.typed(count, INTEGERS, "the count"), count.type, infoOf(type).ir)
+        : body.operand(count, type, "the count");
+    if (lane === value.type) return body.value(value.type, b.binary(opcode, id, countAs(lane)));
+    const ofAll = SHIFTS_OF_ALL.get(opcode);
+    const by = ofAll === undefined ? new VectorBuilder(b).splat(countAs(lane), 1).parts[0] : countAs("u32");
+    return body.value(value.type, b.operation(ofAll ?? opcode, [id, by]));
   }
 
   private checked<T extends Type>(
@@ -291,13 +359,12 @@ export class ArithmeticBuilder {
     return [this.body.value(left.type, result), this.body.value("bool", overflowed)];
   }
 
-  private compare(name: string, conds: ByKind<IntCond, FloatCond>, left: Value<Type>, right: unknown): Value<"bool"> {
+  private compare(name: Comparison, left: Value<Type>, right: unknown): Value<"bool"> {
     const b = this.body.begin(name);
     const operands = this.operands(ALL_KINDS, left, right);
-    const cond = pick(left.type, conds);
-    return this.body.value(
-      "bool",
-      infoOf(left.type).kind === Kind.Float ? b.fcmp(cond, ...operands) : b.icmp(cond, ...operands),
-    );
+    const { kind } = infoOf(left.type);
+    if ((kind & VECTORS) !== 0) throw this.body.fault(`the operands are ${left.type}; mask() compares vectors`);
+    const cond = pick(left.type, CONDITIONS[name]);
+    return this.body.value("bool", kind === Kind.Float ? b.fcmp(cond, ...operands) : b.icmp(cond, ...operands));
   }
 }

@@ -2,8 +2,9 @@
 import { CompileError } from "@rucc/base";
 import { describe, NO_POSITION } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
+import { laneCount, VectorBuilder } from "@rucc/ir/internal";
 import type { Places } from "./places.ts";
-import { floatFault, infoOf, integerFault, INTEGERS, Kind, type Type } from "./types.ts";
+import { floatFault, infoOf, integerFault, INTEGERS, Kind, lanesOf, SCALARS, type Type, VECTORS } from "./types.ts";
 import { type FunctionRef, Global, type Scope, Value, Variable } from "./values.ts";
 
 /** What a function needs of its program. */
@@ -13,16 +14,34 @@ export interface Context {
   readonly imports: Map<string, FunctionRef>;
   /** Whether the address of a function that returns twice has been taken, so that any pointer may be to it. */
   hasPointerToSetjmp: boolean;
+  /** The functions whose sums and products of floats may be taken in any order. */
+  readonly reordering: Set<ir.GlobalSymbol>;
   string(text: string): Global;
 }
 
-const KIND_NAMES = new Map([
+/** A name for several kinds comes before the names of each. */
+const KIND_NAMES: readonly (readonly [Kind, string])[] = [
+  [INTEGERS, "an integer"],
   [Kind.Signed, "a signed integer"],
   [Kind.Unsigned, "an unsigned integer"],
   [Kind.Float, "a float"],
   [Kind.Bool, "a bool"],
   [Kind.Pointer, "a ptr"],
-]);
+  [VECTORS, "a vector"],
+  [lanesOf(INTEGERS), "a vector of integers"],
+  [Kind.FloatLanes, "a vector of floats"],
+];
+
+function describeKinds(kinds: Kind): string {
+  const names = [];
+  let left = kinds;
+  for (const [some, name] of KIND_NAMES) {
+    if ((left & some) !== (some as number)) continue;
+    names.push(name);
+    left &= ~some;
+  }
+  return names.join(" or ");
+}
 
 export class Body {
   readonly context: Context;
@@ -31,6 +50,8 @@ export class Body {
   /** Whether control can get to where code now goes. Code after a `return` is accepted, and dropped. */
   isReachable = true;
   hasSecondReturn = false;
+  /** Those of each sum and product of floats. */
+  floatFacts = ir.Fact.None;
   hasStructResults = false;
   /** Whether it has a tail call or returns a pointer. */
   mayLeaveFrame = false;
@@ -93,18 +114,24 @@ export class Body {
     if (!scope.isOpen)
       throw this.fault(`${role} was made in a branch or a loop that has ended; carry it out in a variable`);
     if ((infoOf(type).kind & kinds) !== 0) return id;
-    const wanted = [...KIND_NAMES].flatMap(([kind, name]) => ((kinds & kind) === 0 ? [] : name));
-    if ((kinds & INTEGERS) === (INTEGERS as number)) wanted.splice(0, 2, "an integer");
-    throw this.fault(`${role} is ${type}, and must be ${wanted.join(" or ")}`);
+    // Vectors are mentioned only to those who are using them.
+    const relevant = (infoOf(type).kind & VECTORS) === 0 && (kinds & SCALARS) !== 0 ? kinds & SCALARS : kinds;
+    throw this.fault(`${role} is ${type}, and must be ${describeKinds(relevant)}`);
   }
 
   /** A value or a literal of exactly this type. */
   operand(operand: unknown, type: Type, role: string): ir.Value {
-    const { kind, ir: width } = infoOf(type);
+    const { kind, ir: width, lane } = infoOf(type);
     const { builder } = this;
     if (operand instanceof Value) {
       if (operand.type === type) return this.typed(operand, kind, role);
       throw this.fault(`${role} is ${(operand as Value<Type>).type}, and must be ${type}; convert() changes a type`);
+    }
+    if (lane !== undefined && (Array.isArray(operand) || typeof operand === "number" || typeof operand === "bigint")) {
+      const given: unknown[] = Array.isArray(operand) ? operand : new Array(laneCount(width)).fill(operand);
+      if (given.length !== laneCount(width)) throw this.fault(`${role} has ${given.length} lanes, and must be ${type}`);
+      const lanes = Array.from(given, (each, index) => this.operand(each, lane, `lane ${index} of ${role}`));
+      return new VectorBuilder(builder).pack(infoOf(lane).ir, lanes).parts[0];
     }
     if (kind === Kind.Bool && typeof operand === "boolean") return builder.int(width, Number(operand));
     if (kind === Kind.Float && typeof operand === "number") {

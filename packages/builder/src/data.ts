@@ -2,11 +2,12 @@
 import { alignUp, describe } from "@rucc/base/internal";
 import type * as ir from "@rucc/ir";
 import type { Context } from "./body.ts";
-import { floatFault, infoOf, integerFault, INTEGERS, Kind, sizeOf, type Type } from "./types.ts";
+import { floatFault, infoOf, integerFault, INTEGERS, Kind, sizeOf, type Type, type VectorType } from "./types.ts";
 import { Global, type Literal } from "./values.ts";
 
 /** A type and a constant of it. */
-export type Item = { [T in Exclude<Type, "f80">]: readonly [type: T, value: Literal<T>] }[Exclude<Type, "f80">];
+export type Item = { [T in ItemType]: readonly [type: T, value: Literal<T>] }[ItemType];
+type ItemType = Exclude<Type, "f80" | VectorType>;
 
 /** A number of zero bytes; the elements of a typed array; or items, laid out as the fields of a struct. */
 export type Contents = number | ArrayBufferView | readonly Item[];

@@ -6,7 +6,7 @@ import { refuseSurplus, surplusMessage } from "./arity.ts";
 import { Body, type Context } from "./body.ts";
 import { ControlBuilder } from "./control.ts";
 import { checkFunctionType, scalarParam, signatureOf } from "./signature.ts";
-import { ALL_KINDS, infoOf, isLayout, type ParamType, type ResultType, type Type } from "./types.ts";
+import { infoOf, isLayout, type ParamType, type ResultType, SCALARS, type Type } from "./types.ts";
 import { type Dynamic, FunctionRef, type FunctionType, Global, type Operand, type OperandOf, Value } from "./values.ts";
 import type { ValueOf } from "./values.ts";
 
@@ -30,7 +30,8 @@ const FIXED_METHODS = [
   ...["clz", "ctz", "popcnt", "sqrt", "floor", "ceil", "trunc", "eq", "ne", "lt", "le", "gt", "ge"],
   ...["select", "convert", "bitcast", "variable", "slot", "alloca", "load", "store", "element", "offset", "copy"],
   ...["fill", "if", "choose", "while", "for", "loop", "block", "switch", "break", "continue", "trap", "unreachable"],
-  "at",
+  ...["at", "fma", "splat", "vector", "lane", "withLane", "shuffle", "swizzle", "bitmask", "addSat", "subSat"],
+  ...["mask", "average", "dot", "widen", "narrow", "narrowSat", "reduce", "unaliased", "pause"],
 ] as (keyof FunctionBuilder)[];
 
 type AnyFunctionType = FunctionType<readonly ParamType[], ResultType>;
@@ -65,6 +66,7 @@ export class FunctionBuilder<
     const func = new ir.Func(self.symbol);
     const body = new Body(context, func);
     const f = new FunctionBuilder(body, self);
+    if (context.reordering.has(self.symbol)) body.floatFacts = ir.Fact.Reorder;
     func.source = context.places;
     func.start = body.builder.position = self.symbol.position;
     const ids = body.builder.begin();
@@ -219,7 +221,7 @@ export class FunctionBuilder<
     const { body } = this;
     if (typeof arg === "string" || (typeof arg === "object" && !(arg instanceof Value)))
       return ["ptr", body.operand(arg, "ptr", role)];
-    const id = body.typed(arg, ALL_KINDS, role);
+    const id = body.typed(arg, SCALARS, role);
     const { type } = arg as Value<Type>;
     if (type === "f32") return ["f64", body.builder.convert(ir.Opcode.FPromote, ir.Type.F64, id)];
     return bitsOf(infoOf(type).ir) < 32 ? ["i32", this.resize(id, type, ir.Type.I32)] : [type, id];

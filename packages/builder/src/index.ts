@@ -1,19 +1,25 @@
-export type { ArithmeticBuilder } from "./arithmetic.ts";
+export type { ArithmeticBuilder, Comparison } from "./arithmetic.ts";
 export type { Case, ControlBuilder, Label } from "./control.ts";
 export type { Contents, Item } from "./data.ts";
 export type { Arguments, FunctionBody, FunctionBuilder } from "./function-builder.ts";
-export type { MemoryBuilder } from "./memory.ts";
+export type { LaneBuilder } from "./lanes.ts";
+export type { LoadOptions, MemoryBuilder, StoreOptions } from "./memory.ts";
 export { type DataOptions, type FunctionOptions, type GlobalOptions, type ImportOptions, Program } from "./program.ts";
 export { type FieldType, type Struct, struct } from "./struct.ts";
 export type {
   FloatType,
+  FloatVector,
   IntegerType,
+  IntegerVector,
+  LaneOf,
+  MaskOf,
   NumberType,
   ParamType,
   ResultType,
   SignedType,
   Type,
   UnsignedType,
+  VectorType,
 } from "./types.ts";
 export { sizeOf } from "./types.ts";
 export type {
@@ -24,6 +30,7 @@ export type {
   Literal,
   Operand,
   OperandOf,
+  Region,
   Value,
   ValueOf,
   Variable,

@@ -1,13 +1,40 @@
-import { Builder, Opcode, Type as Width, type Value as Id } from "@rucc/ir";
-import { ArithmeticBuilder } from "./arithmetic.ts";
-import { alignOf, ALL_KINDS, infoOf, INTEGERS, type IntegerType, type ParamType, sizeOf, type Type } from "./types.ts";
-import { type Operand, Value, Variable } from "./values.ts";
+import { checkOptions, type OptionRules } from "@rucc/base/internal";
+import { Builder, Fact, Opcode, Type as Width, type Value as Id } from "@rucc/ir";
+import { LaneBuilder } from "./lanes.ts";
+import {
+  alignOf,
+  ALL_KINDS,
+  infoOf,
+  INTEGERS,
+  type IntegerType,
+  Kind,
+  type ParamType,
+  sizeOf,
+  type Type,
+} from "./types.ts";
+import { type Operand, Region, Value, Variable } from "./values.ts";
 
 /** A frame is at most this large. */
 const MAX_SLOT_SIZE = 2 ** 30;
 
+/** Promises that let the optimiser keep values in registers. The interpreter reports one that is broken. */
+export interface StoreOptions {
+  /** What is stored in one region is never loaded in another. */
+  readonly region?: Region | undefined;
+}
+
+export interface LoadOptions extends StoreOptions {
+  /** These bytes will not be written again until their object has been freed. */
+  readonly immutable?: boolean | undefined;
+}
+
+const STORE_RULES: OptionRules<StoreOptions> = {
+  region: { wanted: "what program.region() gave", accepts: (region) => region instanceof Region },
+};
+const LOAD_RULES: OptionRules<LoadOptions> = { ...STORE_RULES, immutable: "boolean" };
+
 /** Variables, and memory. An offset or a size is in bytes, and may be any integer. Nothing need be aligned. */
-export class MemoryBuilder extends ArithmeticBuilder {
+export class MemoryBuilder extends LaneBuilder {
   /** It can be used anywhere in the function. Until this call or a `set` has run, it is zero. */
   variable<T extends Type>(type: T, initial: Operand<NoInfer<T>>): Variable<T> {
     const { body } = this;
@@ -53,13 +80,35 @@ export class MemoryBuilder extends ArithmeticBuilder {
     return this.body.value("ptr", this.address(pointer, bytes));
   }
 
-  load<T extends Type>(type: T, pointer: Operand<"ptr">, offset?: Operand<IntegerType>): Value<T> {
-    this.body.begin("load");
-    return this.body.load(type, this.address(pointer, offset), "load");
+  load<T extends Type>(
+    type: T,
+    pointer: Operand<"ptr">,
+    offset?: Operand<IntegerType>,
+    options?: LoadOptions,
+  ): Value<T> {
+    const { func } = this.body.begin("load");
+    const loaded = this.body.load(type, this.address(pointer, offset), "load");
+    if (options !== undefined) func.setFacts(loaded.id, this.factsOf("load()", options, LOAD_RULES));
+    return loaded;
   }
 
-  store(value: Value<Type>, pointer: Operand<"ptr">, offset?: Operand<IntegerType>): void {
-    this.body.begin("store").store(this.body.typed(value, ALL_KINDS, "the value"), this.address(pointer, offset));
+  store(value: Value<Type>, pointer: Operand<"ptr">, offset?: Operand<IntegerType>, options?: StoreOptions): void {
+    const b = this.body.begin("store");
+    const store = b.store(this.body.typed(value, ALL_KINDS, "the value"), this.address(pointer, offset));
+    if (options !== undefined) b.func.setFacts(store, this.factsOf("store()", options, STORE_RULES));
+  }
+
+  /** Promises of a parameter what C's `restrict` does: bytes that are written and that it reaches, only it reaches. */
+  unaliased(parameter: Value<"ptr">): void {
+    const { func } = this.body.begin("unaliased");
+    const id = this.body.typed(parameter, Kind.Pointer, "the operand");
+    if (!func.params(func.entry).includes(id)) throw this.body.fault("the operand must be a parameter");
+    func.setFacts(id, Fact.NoAlias);
+  }
+
+  /** Tells the processor that this is a loop that waits for another thread. */
+  pause(): void {
+    this.body.begin("pause").inst(Opcode.Pause, Width.Void);
   }
 
   /** The two ranges may overlap. */
@@ -88,6 +137,14 @@ export class MemoryBuilder extends ArithmeticBuilder {
     const slot = builder.slot(sizeOf(type), alignOf(type));
     builder.store(value, slot);
     return slot;
+  }
+
+  private factsOf(caller: string, options: LoadOptions, rules: OptionRules<StoreOptions>): Fact {
+    checkOptions(caller, options, rules);
+    const { region, immutable } = options;
+    if (region !== undefined && region.module !== this.body.context.module)
+      throw this.body.fault("the region belongs to another program");
+    return (region?.fact ?? Fact.None) | (immutable === true ? Fact.Immutable : Fact.None);
   }
 
   private address(pointer: unknown, offset: Operand<IntegerType> = 0): Id {

@@ -1,7 +1,7 @@
 import { CompileError, type Place } from "@rucc/base";
 import { checkOptions, describe, encodeUtf8, type OptionRules, POWER_OF_TWO } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
-import { signatureFault } from "@rucc/ir/internal";
+import { MAX_FIELD, signatureFault } from "@rucc/ir/internal";
 import { refuseSurplus } from "./arity.ts";
 import type { Context } from "./body.ts";
 import { type Contents, imageOf } from "./data.ts";
@@ -10,7 +10,7 @@ import { type FunctionBody, FunctionBuilder } from "./function-builder.ts";
 import { Places } from "./places.ts";
 import { CALLING_RULES, signatureOf } from "./signature.ts";
 import type { ParamType, ResultType } from "./types.ts";
-import { FunctionRef, type FunctionType, Global } from "./values.ts";
+import { FunctionRef, type FunctionType, Global, Region } from "./values.ts";
 
 export interface ImportOptions<V extends boolean = boolean> {
   /** Whether more arguments may follow, as for `printf`. */
@@ -27,6 +27,10 @@ export interface FunctionOptions {
   readonly inline?: Exclude<ir.Inlining, "default"> | undefined;
   /** By default, the target's own. */
   readonly convention?: ir.ConventionName | undefined;
+  /** Extensions, such as `popcnt`, that it may use besides those of the `cpu` option. Call it only where they exist. */
+  readonly features?: readonly string[] | undefined;
+  /** Lets its sums and products of floats be taken in any order, so that a loop that adds them up can be vectorised. */
+  readonly reorderFloats?: boolean | undefined;
   /** Where it was written. */
   readonly at?: Place | undefined;
 }
@@ -48,6 +52,12 @@ const FUNCTION_RULES: OptionRules<FunctionOptions> = {
   local: "boolean",
   inline: ["hint", "always", "never"],
   convention: CALLING_RULES.convention,
+  features: {
+    wanted: "an array of names",
+    accepts: (names) =>
+      Array.isArray(names) && names.every((name) => typeof name === "string" && /^[\w.]+$/.test(name)),
+  },
+  reorderFloats: "boolean",
   at: "object",
 };
 const DATA_RULES: OptionRules<DataOptions> = { name: "string", align: POWER_OF_TWO };
@@ -64,14 +74,26 @@ export class Program {
     places: new Places(),
     imports: new Map(),
     hasPointerToSetjmp: false,
+    reordering: new Set(),
     string: (text) => this.string(text),
   };
   private readonly definitions = new Map<ir.GlobalSymbol, Definition>();
   private readonly strings = new Map<string, Global>();
   private anonymousCount = 0;
+  private regionCount = 0;
 
   static {
-    const methods = ["function", "declare", "define", "import", "importData", "string", "constant", "global"] as const;
+    const methods = [
+      "function",
+      "declare",
+      "define",
+      "import",
+      "importData",
+      "string",
+      "constant",
+      "global",
+      "region",
+    ] as const;
     refuseSurplus(this.prototype, methods, (_, name, message) => new TypeError(`${name}(): ${message}`));
   }
 
@@ -101,13 +123,15 @@ export class Program {
     options?: FunctionOptions,
   ): FunctionRef<P, R, false> {
     checkOptions(`the function ${describe(name)}`, options, FUNCTION_RULES);
-    const { local, inline, convention, at } = options ?? {};
+    const { local, inline, convention, features, reorderFloats, at } = options ?? {};
     const { places } = this.context;
     const position = at === undefined ? undefined : places.add(describe(name), at);
     const func = this.declareFunction<P, R, false>(name, { params, result, convention });
     const { symbol } = func;
     if (local === true) symbol.linkage = "internal";
     symbol.inlining = inline ?? "default";
+    if (features !== undefined) symbol.features = [...features];
+    if (reorderFloats === true) this.context.reordering.add(symbol);
     if (position !== undefined) [symbol.source, symbol.position] = [places, position];
     return func;
   }
@@ -170,6 +194,13 @@ export class Program {
   global(contents: Contents, options?: GlobalOptions): Global {
     checkOptions("global()", options, GLOBAL_RULES);
     return this.addData(contents, options ?? {}, false);
+  }
+
+  /** A new region, for `load` and `store`: one for each type or field of a language that no other can overlay. */
+  region(): Region {
+    const number = ++this.regionCount;
+    // Past the IR's limit a region promises nothing, which is always right.
+    return new Region(this.module, number > MAX_FIELD ? ir.Fact.None : ir.inRegion(1, number));
   }
 
   /** The program as `.rir` text. */

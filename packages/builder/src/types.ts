@@ -2,14 +2,23 @@
 import type { Layout, ScalarName } from "@rucc/base";
 import { describe, isWellFormedLayout } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
-import { bitsOf, sizeOf as sizeOfIr, typeName } from "@rucc/ir/internal";
+import { bitsOf, laneCount, maskOf, scalarName, sizeOf as sizeOfIr, typeName, vectorOf } from "@rucc/ir/internal";
 
 export type SignedType = "i8" | "i16" | "i32" | "i64" | "i128";
 export type UnsignedType = "u8" | "u16" | "u32" | "u64" | "u128";
 export type IntegerType = SignedType | UnsignedType;
 export type FloatType = "f32" | "f64" | "f80";
 export type NumberType = IntegerType | FloatType;
-export type Type = NumberType | "bool" | "ptr";
+export type IntegerVector = `${"i" | "u"}${"8x16" | "16x8" | "32x4" | "64x2"}`;
+export type FloatVector = "f32x4" | "f64x2";
+export type VectorType = IntegerVector | FloatVector;
+export type Type = NumberType | VectorType | "bool" | "ptr";
+
+/** As `T`, unless that is known only at run time. */
+type Typed<T, Known> = 0 extends 1 & T ? T : Known;
+export type LaneOf<T> = Typed<T, T extends `${infer Lane extends NumberType}x${string}` ? Lane : never>;
+/** What comparing two vectors gives: signed lanes as wide as theirs, each -1 for true or 0 for false. */
+export type MaskOf<T> = Typed<T, T extends `${"i" | "u" | "f"}${infer Shape}` ? `i${Shape}` & IntegerVector : never>;
 
 /** A struct is passed and returned by value. Inside a function it is known by its address. */
 export type ParamType = Type | Layout;
@@ -22,15 +31,31 @@ export enum Kind {
   Float = 1 << 2,
   Bool = 1 << 3,
   Pointer = 1 << 4,
+  SignedLanes = Signed << 5,
+  UnsignedLanes = Unsigned << 5,
+  FloatLanes = Float << 5,
+}
+
+/** Vectors of these kinds of number. */
+export function lanesOf(kinds: Kind): Kind {
+  return (kinds & NUMBERS) << 5;
+}
+
+export function orLanes(kinds: Kind): Kind {
+  return kinds | lanesOf(kinds);
 }
 
 export const INTEGERS: Kind = Kind.Signed | Kind.Unsigned;
 export const NUMBERS: Kind = INTEGERS | Kind.Float;
-export const ALL_KINDS: Kind = NUMBERS | Kind.Bool | Kind.Pointer;
+export const SCALARS: Kind = NUMBERS | Kind.Bool | Kind.Pointer;
+export const VECTORS: Kind = lanesOf(NUMBERS);
+export const ALL_KINDS: Kind = SCALARS | VECTORS;
 
 export interface TypeInfo {
   readonly kind: Kind;
   readonly ir: ir.Type;
+  /** For a vector, the type of each lane. */
+  readonly lane?: NumberType;
 }
 
 const { I1, I8, I16, I32, I64, I128, F32, F64, F80, Ptr } = ir.Type;
@@ -45,6 +70,11 @@ const TYPES = new Map<unknown, TypeInfo>([
   ["ptr", { kind: Kind.Pointer, ir: Ptr }],
 ]);
 
+for (const [lane, { kind, ir: width }] of [...TYPES] as [NumberType, TypeInfo][]) {
+  const vector = vectorOf(width);
+  if (vector !== ir.Type.Void) TYPES.set(`${lane}x${laneCount(vector)}`, { kind: lanesOf(kind), ir: vector, lane });
+}
+
 export function infoOf(type: Type): TypeInfo {
   const info = TYPES.get(type);
   if (info === undefined)
@@ -52,12 +82,21 @@ export function infoOf(type: Type): TypeInfo {
   return info;
 }
 
+/** The kind of a scalar, or of a vector's lanes. */
+export function laneKind(type: Type): Kind {
+  return infoOf(infoOf(type).lane ?? type).kind;
+}
+
+export function maskType(vector: Type): VectorType {
+  return typeName(maskOf(infoOf(vector).ir)) as VectorType;
+}
+
 export function isLayout(type: unknown): type is Layout {
   return isWellFormedLayout(type);
 }
 
 export function scalarOf(type: Type): ScalarName {
-  return typeName(infoOf(type).ir) as ScalarName;
+  return scalarName(infoOf(type).ir);
 }
 
 /** The bytes that a value of the type takes in memory. */

@@ -3,7 +3,7 @@ import type { Layout } from "@rucc/base";
 import type * as ir from "@rucc/ir";
 import { surplusMessage } from "./arity.ts";
 import { RETURNS_TWICE } from "./c-library.ts";
-import type { FloatType, IntegerType, ParamType, ResultType, Type } from "./types.ts";
+import type { FloatType, IntegerType, ParamType, ResultType, Type, VectorType } from "./types.ts";
 
 /** In place of a type: one that is known only when the front end runs. Every operation takes it, and checks it then. */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- no other type is assignable to each of the names
@@ -38,14 +38,16 @@ export class Value<out T extends Type = Dynamic> {
   }
 }
 
-/** A JavaScript value that can stand for a constant. A string is the address of its UTF-8 bytes and a zero. */
+/** A JavaScript value that can stand for a constant. A string is the address of its UTF-8 bytes and a zero. A vector is an array of its lanes, or one number for them all. */
 export type Literal<T extends Type> = T extends IntegerType
   ? number | bigint
   : T extends FloatType
     ? number
     : T extends "bool"
       ? boolean
-      : Global | string | null;
+      : T extends VectorType
+        ? number | bigint | readonly (number | bigint)[]
+        : Global | string | null;
 
 /** A value, or a literal where the type is known from the context. */
 export type Operand<T extends Type = Dynamic> = Value<T> | Literal<T>;
@@ -159,5 +161,19 @@ export class FunctionRef<
     this.convention = type.convention;
     this.returnsTwice = type.returnsTwice ?? this.returnsTwice;
     functionsBySymbol.set(symbol, this);
+  }
+}
+
+/** A part of memory that is reached only through accesses that name it, or that name no region. */
+export class Region {
+  /** @internal */
+  readonly module: ir.Module;
+  /** @internal */
+  readonly fact: ir.Fact;
+
+  /** @internal */
+  constructor(module: ir.Module, fact: ir.Fact) {
+    this.module = module;
+    this.fact = fact;
   }
 }

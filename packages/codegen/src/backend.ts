@@ -11,7 +11,8 @@ import type { Platform } from "./context/platform.ts";
 import type { Expansion, Rewriter } from "./context/rewriter.ts";
 import type { Selection } from "./context/selection.ts";
 import type { ConstantMaker } from "./context/values.ts";
-import type { Rules } from "./rules/rule.ts";
+import type { Rule, Rules } from "./rules/rule.ts";
+import type { Shuffle } from "./rules/shuffle.ts";
 
 export interface Backend {
   readonly instructions: InstructionSet;
@@ -29,6 +30,9 @@ export interface Backend {
   /** Both may depend on the target's features. */
   readonly expansions: (platform: Platform, optimises: boolean) => readonly Expansion[];
   readonly rules: (platform: Platform) => Rules;
+  /** Those whose pattern has a vector type, and the shuffles that they cover. Few programs need them made. */
+  readonly vectorRules: (platform: Platform) => readonly Rule[];
+  readonly shuffles: (platform: Platform) => readonly Shuffle[];
   readonly createSelection: (selection: Selection, system: SystemLowering) => TargetSelection;
   readonly createPeepholes: () => PeepholePass;
   /** Once the layout is fixed, rewrites whatever is too far or too large for its instruction. */

@@ -1,5 +1,5 @@
 import { type Arch, type Convention, TargetInfo } from "@rucc/target";
-import { type InstructionSet } from "@rucc/target/internal";
+import { type InstructionSet, withImplied } from "@rucc/target/internal";
 import { createBackend } from "./aarch64/backend.ts";
 import type { Backend, SystemLowering } from "./backend.ts";
 import { Platform } from "./context/platform.ts";
@@ -41,6 +41,17 @@ export class Machine {
   /** The machine for a target, or undefined if there is no back end for it. */
   static forTarget(target: TargetInfo): Machine | undefined {
     return target.convention && Machine.create(target, target.convention);
+  }
+
+  /**
+   * The same for a processor that has these extensions too.
+   *
+   * @throws CompileError for one that the architecture does not have.
+   */
+  withFeatures(names: readonly string[]): Machine {
+    const { target, convention, conventions, features } = this.platform;
+    const all = [...new Set([...features, ...withImplied(target.triple.arch, names)])];
+    return new Machine(new Platform(target, convention, conventions, all), this.backend, this.system);
   }
 
   private static withConvention(arch: Arch, convention: Convention): Machine {

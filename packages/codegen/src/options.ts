@@ -11,6 +11,8 @@ export type TlsModel = "general-dynamic" | "initial-exec";
 export interface Flags {
   /** From 1 on, selection and layout take more care. It also chooses the allocator, unless `regalloc` does. */
   readonly level?: Level | undefined;
+  /** The extensions that every function may use, beyond the machine's and its own. */
+  readonly features?: readonly string[] | undefined;
   /** Keep a frame pointer in every function. By default only those that need one have one. */
   readonly framePointer?: boolean | undefined;
   /** Let a function that makes no calls keep data below the stack pointer. By default it may. */

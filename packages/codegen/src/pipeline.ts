@@ -33,13 +33,14 @@ class Unit implements Reported {
 
   constructor(input: Func | MachineFunc, names: Interner, machine: Machine, flags: Flags, workspace: Workspace) {
     if (workspace.machine !== machine) throw new TypeError("the workspace was made for another machine");
+    const own = input instanceof MachineFunc ? workspace : workspaceFor(input, workspace.withFeatures(flags.features));
     this.source = input instanceof MachineFunc ? undefined : input;
-    this.func = input instanceof MachineFunc ? input : workspace.parts.out;
+    this.func = input instanceof MachineFunc ? input : own.parts.out;
     this.names = names;
     this.flags = flags;
     this.level = flags.level ?? 0;
-    this.machine = machine;
-    this.parts = workspace.parts;
+    this.machine = own.machine;
+    this.parts = own.parts;
     this.isSelected = this.source === undefined;
   }
 
@@ -49,6 +50,14 @@ class Unit implements Reported {
 
   environment(): Environment {
     return this.parts.environment(this.func);
+  }
+}
+
+function workspaceFor(source: Func, common: Workspace): Workspace {
+  try {
+    return common.withFeatures(source.symbol.features);
+  } catch (error) {
+    throw error instanceof CompileError ? new CompileError(error.message, source.locate()) : error;
   }
 }
 

@@ -6,6 +6,7 @@ import { ALLOCATOR_CLASSES, type AllocatorName } from "./allocators.ts";
 import { ControlFlow } from "./analysis/control-flow.ts";
 import type { PeepholePass } from "./backend.ts";
 import { ExpansionTable } from "./expand/expand.ts";
+import { portableExpansions } from "./expand/portable.ts";
 import { GUARD_IN_VARIABLE } from "./expand/stack-protector.ts";
 import { Subscripts } from "./expand/subscripts.ts";
 import { varargs } from "./expand/varargs.ts";
@@ -24,9 +25,19 @@ export class Workspace {
   /** @internal */
   readonly parts: Parts;
 
+  private readonly extended = new Map<string, Workspace>();
+
   constructor(machine: Machine) {
     this.machine = machine;
     this.parts = new Parts(machine);
+  }
+
+  /** @internal The one for code that may use these extensions too. */
+  withFeatures(names: readonly string[] | undefined): Workspace {
+    if (names === undefined || names.length === 0) return this;
+    const workspace = this.extended.get(names.join()) ?? new Workspace(this.machine.withFeatures(names));
+    this.extended.set(names.join(), workspace);
+    return workspace;
   }
 }
 
@@ -54,6 +65,7 @@ export class Parts {
   expansions(optimises: boolean): ExpansionTable {
     const { backend, platform, system } = this.machine;
     return (this.expansionTables[Number(optimises)] ??= new ExpansionTable([
+      ...portableExpansions(platform, backend),
       ...backend.expansions(platform, optimises),
       ...varargs(backend.varargs),
       ...(system.stackGuard === undefined ? [GUARD_IN_VARIABLE] : []),

@@ -5,6 +5,7 @@ import { requireModule } from "@rucc/ir/internal";
 import * as portable from "@rucc/module";
 import type { LibraryFile, LibraryOutline, TextFormat } from "@rucc/module";
 import { chooseTarget, COMPILE_OPTIONS, compileExecutable, isLibrary, requireOwnLinker } from "@rucc/module/internal";
+import { resolveCpu } from "./host-cpu.ts";
 import { LibrarySearch } from "./libraries.ts";
 import { linkHere } from "./own-link.ts";
 
@@ -37,9 +38,10 @@ export function compileModule(module: Module, options: CompileOptions & { readon
 export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
 export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
   checkOptions("compileModule", options, RULES);
-  const { libraries = [], libraryFolders = [], ...others } = options;
-  if (options.emit !== "executable") return portable.compileModule(module, others);
   requireModule("compileModule", module);
+  const { libraries = [], libraryFolders = [], ...given } = options;
+  const others = { ...given, cpu: resolveCpu(module, given.target, given.cpu) };
+  if (options.emit !== "executable") return portable.compileModule(module, others);
   const search = new LibrarySearch(requireOwnLinker(chooseTarget(module, options.target)).info, libraryFolders);
   for (const library of libraries) {
     if (typeof library === "string") search.addNamed(library);

@@ -9,6 +9,7 @@ import { runClang } from "./clang.ts";
 import { checkCombination } from "./combinations.ts";
 import { refuseOverwriting, requireReadable, STANDARD } from "./files.ts";
 import { watchStandardOutput, writeMessage, writeOutput } from "./files.ts";
+import { resolveCpu } from "./host-cpu.ts";
 import { type Input, inputsOf, readModule, readSource } from "./inputs.ts";
 import { buildProgram, type Program } from "./link.ts";
 import { findFlag, type Options, parseOptions } from "./options.ts";
@@ -111,7 +112,8 @@ function outputsOf({ inputs, output, emit }: Options): string[] {
 function load(input: Input, options: Options, statistics: Statistics | undefined): Unit {
   const read = (): Module => readModule(input, options);
   const module = statistics === undefined ? read() : statistics.time("read", read);
-  return { module, options: { ...compileOptions(input, options), statistics } };
+  const cpu = resolveCpu(module, options.target, options.cpu);
+  return { module, options: { ...compileOptions(input, options), cpu, statistics } };
 }
 
 function compileOptions({ kind }: Input, options: Options): CompileOptions {

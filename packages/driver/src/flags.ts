@@ -5,11 +5,13 @@
 import { CompileError } from "@rucc/base";
 import type { CompileOptions } from "@rucc/module";
 import { PASSES, type PassName } from "@rucc/opt";
+import { featuresOf } from "@rucc/target/internal";
 
 /** What flags set. The last one wins. */
 export interface Settings extends Pick<
   CompileOptions,
   | "level"
+  | "cpu"
   | "mayBeOptimised"
   | "debugInfo"
   | "framePointer"
@@ -29,7 +31,9 @@ export interface Settings extends Pick<
 interface Meaning {
   readonly set?: Settings;
   /** The setting that takes the flag's value. */
-  readonly store?: "output" | "kind" | "dependencyFile";
+  readonly store?: "output" | "kind" | "dependencyFile" | "cpu";
+  /** An extension that the processor has besides. */
+  readonly feature?: string;
   readonly pass?: readonly [PassName, runs: boolean];
   /**
    * It goes to clang, and so does nothing for other inputs. `harmless`: nobody would expect it to. `language`: some input
@@ -83,6 +87,10 @@ const ROWS: readonly (Spellings & Meaning)[] = [
   { exact: "-g0 -ggdb0", set: { debugInfo: false } },
   ...toggle("-foptimise", (optimise) => ({ set: { mayBeOptimised: !optimise } })),
   ...PASSES.flatMap((pass) => toggle(`-f${pass}`, (runs) => ({ pass: [pass, runs] }))),
+  { exact: "-fno-vectorize -fno-tree-vectorize", pass: ["vectorise-loops", false] },
+  { exact: "-fno-slp-vectorize", pass: ["pack-lanes", false] },
+  { prefix: "-march=", store: "cpu", clang: "harmless" },
+  ...featuresOf("x86_64").map((feature) => ({ exact: `-m${feature}`, feature, clang: "harmless" as const })),
   ...toggle("-fomit-frame-pointer", (omit) => ({ set: { framePointer: !omit } })),
   ...toggle("-mred-zone", (redZone) => ({ set: { redZone } })),
   ...toggle("-ffunction-sections", (functionSections) => ({ set: { functionSections } })),
@@ -98,8 +106,7 @@ const ROWS: readonly (Spellings & Meaning)[] = [
   {
     // These ask for what rucc always does.
     exact: `-pipe -m64 -mtune=generic -mno-omit-leaf-frame-pointer -fplt -fno-lto -fstack-clash-protection
-      -funwind-tables -fasynchronous-unwind-tables -fno-unroll-loops -fno-vectorize -fno-slp-vectorize -fno-tree-vectorize
-      -Wa,--noexecstack`,
+      -funwind-tables -fasynchronous-unwind-tables -Wa,--noexecstack`,
   },
 
   {
@@ -114,7 +121,7 @@ const ROWS: readonly (Spellings & Meaning)[] = [
       -f[no-]builtin -ffreestanding -fhosted -f[no-]exceptions -f[no-]common -f[no-]gnu89-inline -f[no-]asm
       -f[no-]ms-extensions -f[no-]declspec -f[no-]dollars-in-identifiers -f[no-]trigraphs
       -f[no-]fast-math -f[no-]math-errno -f[no-]finite-math-only -f[no-]signed-zeros -fno-trapping-math -fno-rounding-math
-      -march=x86-64 -march=armv8-a -msse -msse2 -mfpmath=sse`,
+      -msse -mfpmath=sse`,
     prefix: `-fno-builtin- -ffp-contract= -fexcess-precision= -fpack-struct= -fstrict-flex-arrays= -fbracket-depth=
       -finput-charset= -fexec-charset= -fmacro-prefix-map=`,
     valued: "-include -imacros",

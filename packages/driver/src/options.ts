@@ -40,6 +40,7 @@ As for cc:
   -x KIND            read the inputs as rir, ll, mir, tree or c
   -O0, -O1, -O2      the optimisation level; -Og is -O1, -O3 and -Os are -O2
   -g                 add line tables
+  -march=CPU         x86-64-v2, x86-64-v3, armv8.1-a or native; and -msse4.2, -mpopcnt...
   -fPIC, -fstack-protector[-strong|-all], -ftls-model=MODEL, -mno-red-zone,
   -ffunction-sections, -fdata-sections, -fno-omit-frame-pointer
 
@@ -114,7 +115,9 @@ export function parseOptions(args: readonly string[]): Options | undefined {
   }
   const parsed = command.opts<LongOptions>();
   const passes = PASSES.filter((pass) => runs.get(pass) !== false);
-  return { ...settings, ...parsed, line, inputs, flags, passes, kind: kindOf(flags), emit: emitOf(flags, parsed) };
+  const features = flags.map(({ feature }) => (feature === undefined ? "" : `+${feature}`)).join("");
+  const cpu = features === "" ? settings.cpu : (settings.cpu ?? "") + features;
+  return { ...settings, ...parsed, cpu, line, inputs, flags, passes, kind: kindOf(flags), emit: emitOf(flags, parsed) };
 }
 
 export function findFlag(flags: readonly Flag[], ...names: readonly string[]): Flag | undefined {

@@ -1,7 +1,9 @@
 /** Appends instructions to a function. It checks nothing, so that it costs nothing: that is the verifier's job. */
 import type { Layout } from "@rucc/base";
 import { NO_POSITION } from "@rucc/base/internal";
+import { formOf, typeOfPattern } from "./form.ts";
 import type { Func, SwitchCase } from "./func.ts";
+import { joinLanes } from "./lane-bits.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
 import { type Signature, signatureOfCall } from "./signature.ts";
@@ -62,6 +64,11 @@ export class Builder {
     return this.func.constant(type, floatBits.getInt32(0, true), floatBits.getInt32(4, true));
   }
 
+  /** A vector constant, from the bits of each lane. */
+  lanes(type: Type, lanes: readonly (number | bigint)[]): Value {
+    return this.func.constantFromBits(type, joinLanes(type, lanes));
+  }
+
   address(symbol: GlobalSymbol, offset = 0): Value {
     return this.func.symbolAddress(symbol, offset);
   }
@@ -102,6 +109,13 @@ export class Builder {
     return this.func.result(this.emit3(Opcode.Select, this.func.type(ifTrue), condition, ifTrue, ifFalse));
   }
 
+  /** Any operation with one result, whose type follows from those of its operands. `cond` is that of a comparison. */
+  operation(opcode: Opcode, args: readonly Value[], cond = 0): Value {
+    const { operands, results } = formOf(opcode);
+    const shared = operands.includes("T") ? this.func.type(args[operands.indexOf("T")]) : Type.Void;
+    return this.withImmediates(this.inst(opcode, typeOfPattern(results[0], shared), args), cond, 0);
+  }
+
   /** A pointer plus a constant number of bytes. */
   offset(pointer: Value, bytes: number): Value {
     return bytes === 0 ? pointer : this.binary(Opcode.PtrAdd, pointer, this.int(Type.I64, bytes));
@@ -120,8 +134,8 @@ export class Builder {
     return this.convert(volatile ? Opcode.VolatileLoad : Opcode.Load, type, address);
   }
 
-  store(value: Value, address: Value, volatile = false): void {
-    this.emit2(volatile ? Opcode.VolatileStore : Opcode.Store, Type.Void, value, address);
+  store(value: Value, address: Value, volatile = false): Inst {
+    return this.emit2(volatile ? Opcode.VolatileStore : Opcode.Store, Type.Void, value, address);
   }
 
   atomicLoad(ordering: Ordering, type: Type, address: Value): Value {

@@ -3,7 +3,8 @@
  * out those that it implies, and the verifier checks against it. Passes ask the traits, and assume nothing else.
  */
 import { FloatCond, IntCond, Opcode, Ordering, RmwOp } from "./opcode.ts";
-import { bitsOf, isFloat, isInteger, Type } from "./type.ts";
+import { bitsOf, isFloat, isInteger, isVector, laneOf, maskOf, Type, typeName } from "./type.ts";
+import { vectorOf, withScaledLanes } from "./type.ts";
 
 export enum Trait {
   None = 0,
@@ -44,10 +45,29 @@ export enum Trait {
   /** It would mean something else in another function's frame. */
   OwnsFrame = 1 << 19,
   ReadsVaList = 1 << 20,
+  /** It has no meaning for scalars. Most arithmetic works on both, and does not have this. */
+  Lanes = 1 << 21,
+  /** Its first operand's type, and not its result's, says which operation it is. */
+  TypedByOperand = 1 << 22,
 }
 
+/** The types that follow from `T`. */
+const DERIVED = {
+  lane: laneOf,
+  vector: vectorOf,
+  mask: maskOf,
+  wider: (vector: Type): Type => withScaledLanes(vector, 2),
+  narrower: (vector: Type): Type => withScaledLanes(vector, 1 / 2),
+};
+
 /** A type, or a variable: `T` is shared by the operands that have it, and `R` is a result type that the text states. */
-export type Pattern = Type | "T" | "R";
+export type Pattern = Type | "T" | "R" | keyof typeof DERIVED;
+
+/** For any pattern but `R`. It is Void while `T` is. */
+export function typeOfPattern(pattern: Pattern, shared: Type): Type {
+  if (typeof pattern === "number") return pattern;
+  return pattern === "T" || pattern === "R" || shared === Type.Void ? shared : DERIVED[pattern](shared);
+}
 
 export interface TypeClass {
   readonly description: string;
@@ -70,16 +90,24 @@ export interface Form {
   readonly keywords?: readonly Keyword[];
 }
 
-const { I1, I8, I64, I128, Ptr } = Type;
+const { I1, I8, I16, I32, I64, I128, F32, F64, Ptr, I8x16, I16x8, I32x4, I64x2, F32x4, F64x2 } = Type;
 
 const ANY: TypeClass = { description: "any type", has: (type) => type !== Type.Void && type in Type };
 const INTEGER: TypeClass = { description: "an integer", has: isInteger };
 const FLOAT: TypeClass = { description: "a float", has: isFloat };
-const SCALAR: TypeClass = { description: "any type but v128", has: (type) => ANY.has(type) && type !== Type.V128 };
+const INTEGERS: TypeClass = { description: "an integer", has: (type) => isInteger(laneOf(type)) };
+const FLOATS: TypeClass = { description: "a float", has: (type) => isFloat(laneOf(type)) };
+const VECTOR: TypeClass = { description: "a vector", has: isVector };
+const oneOf = (...types: Type[]): TypeClass => ({
+  description: types.map(typeName).join(" or "),
+  has: (type) => types.includes(type),
+});
+const INTEGER_VECTOR = oneOf(I8x16, I16x8, I32x4, I64x2);
+const SELECTABLE: TypeClass = { description: "any type but v128", has: (type) => ANY.has(type) && type !== Type.V128 };
 const COMPARABLE: TypeClass = { description: "an integer or ptr", has: (type) => isInteger(type) || type === Ptr };
 const MULTIBYTE: TypeClass = {
   description: "i16 or a wider integer",
-  has: (type) => isInteger(type) && bitsOf(type) >= 16,
+  has: (type) => INTEGERS.has(type) && bitsOf(laneOf(type)) >= 16,
 };
 const ATOMIC: TypeClass = {
   description: "i8 to i64 or ptr",
@@ -113,17 +141,28 @@ const atomic = (operands: Pattern[], results: Pattern[], keywords: Keyword[]): F
 
 /** The signature gives the operands and results of `call` and `return`, so they have none here. */
 const BARE = fixed([]);
-const INTEGER_UNARY: Form = { operands: ["T"], results: ["T"], T: INTEGER };
+const INTEGER_UNARY: Form = { operands: ["T"], results: ["T"], T: INTEGERS };
 const INTEGER_BINARY: Form = { ...INTEGER_UNARY, operands: ["T", "T"] };
-const CHECKED: Form = { ...INTEGER_BINARY, results: ["T", I1] };
-const FLOAT_UNARY: Form = { ...INTEGER_UNARY, T: FLOAT };
-const FLOAT_BINARY: Form = { ...INTEGER_BINARY, T: FLOAT };
+const CHECKED: Form = { ...INTEGER_BINARY, results: ["T", I1], T: INTEGER };
+const FLOAT_UNARY: Form = { ...INTEGER_UNARY, T: FLOATS };
+const FLOAT_BINARY: Form = { ...INTEGER_BINARY, T: FLOATS };
 const LOAD: Form = { operands: [Ptr], results: ["R"], R: ANY };
 const STORE: Form = { operands: ["T", Ptr], results: [], T: ANY };
+
+const shaped = (T: TypeClass, operands: Pattern[], result: Pattern): Form => ({ operands, results: [result], T });
+const CRC = shaped(oneOf(I8, I16, I32, I64), [I32, "T"], I32);
+const SHIFT_OF_ALL = shaped(INTEGER_VECTOR, ["T", I32], "T");
+const SATURATING = shaped(INTEGER_VECTOR, ["T", "T"], "T");
+const WIDENING = shaped(oneOf(I8x16, I16x8, I32x4), ["T"], "wider");
+const PROMOTING = shaped(oneOf(F32x4), ["T"], "wider");
+const PACKING = shaped(oneOf(I16x8, I32x4), ["T", "T"], "narrower");
 
 const PURE = Trait.Instruction | Trait.Pure;
 const ARITHMETIC = PURE | Trait.Arithmetic;
 const CONVERSION = PURE | Trait.Converts;
+const COMPARISON = PURE | Trait.Compares | Trait.TypedByOperand;
+const MAKES_LANES = PURE | Trait.Lanes;
+const LANES = MAKES_LANES | Trait.TypedByOperand;
 const EFFECT = Trait.Instruction | Trait.Effect;
 const WRITE = EFFECT | Trait.Writes;
 const TERMINATOR = EFFECT | Trait.Terminator;
@@ -193,19 +232,52 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.SExt]: ["sext", conversion(INTEGER, INTEGER), CONVERSION | Trait.Resizes],
   [Opcode.FPromote]: ["fpromote", conversion(FLOAT, FLOAT), CONVERSION],
   [Opcode.FDemote]: ["fdemote", conversion(FLOAT, FLOAT), CONVERSION],
-  [Opcode.SIToF]: ["sitof", conversion(INTEGER, FLOAT), CONVERSION],
-  [Opcode.UIToF]: ["uitof", conversion(INTEGER, FLOAT), CONVERSION | Trait.Slow],
-  [Opcode.FToSI]: ["ftosi", conversion(FLOAT, INTEGER), CONVERSION],
-  [Opcode.FToUI]: ["ftoui", conversion(FLOAT, INTEGER), CONVERSION | Trait.Slow],
-  [Opcode.Bitcast]: ["bitcast", conversion(SCALAR, SCALAR), CONVERSION],
+  [Opcode.SIToF]: ["sitof", conversion(INTEGERS, FLOATS), CONVERSION],
+  [Opcode.UIToF]: ["uitof", conversion(INTEGERS, FLOATS), CONVERSION | Trait.Slow],
+  [Opcode.FToSI]: ["ftosi", conversion(FLOATS, INTEGERS), CONVERSION],
+  [Opcode.FToUI]: ["ftoui", conversion(FLOATS, INTEGERS), CONVERSION | Trait.Slow],
+  [Opcode.Bitcast]: ["bitcast", conversion(ANY, ANY), CONVERSION],
 
-  [Opcode.Icmp]: ["icmp", comparison(COMPARABLE, INT_COND), PURE | Trait.Compares],
-  [Opcode.Fcmp]: ["fcmp", comparison(FLOAT, FLOAT_COND), PURE | Trait.Compares],
-  [Opcode.Select]: ["select", { operands: [I1, "T", "T"], results: ["T"], T: SCALAR }, PURE],
+  [Opcode.Icmp]: ["icmp", comparison(COMPARABLE, INT_COND), COMPARISON],
+  [Opcode.Fcmp]: ["fcmp", comparison(FLOAT, FLOAT_COND), COMPARISON],
+  [Opcode.Select]: ["select", { operands: [I1, "T", "T"], results: ["T"], T: SELECTABLE }, PURE],
   [Opcode.PtrAdd]: ["ptradd", fixed([Ptr, I64], [Ptr]), PURE],
   [Opcode.Concat]: ["concat", fixed([I64, I64], [I128]), PURE],
   [Opcode.Split]: ["split", fixed([I128], [I64, I64]), PURE],
   [Opcode.ObjectSize]: ["object_size", fixed([Ptr], [I64]), PURE],
+  [Opcode.Freeze]: ["freeze", shaped(ANY, ["T"], "T"), PURE],
+  [Opcode.Crc32]: ["crc32", CRC, PURE | Trait.Slow],
+  [Opcode.Crc32c]: ["crc32c", CRC, PURE | Trait.Slow],
+
+  [Opcode.Splat]: ["splat", shaped(oneOf(I8, I16, I32, I64, F32, F64), ["T"], "vector"), MAKES_LANES],
+  [Opcode.ExtractLane]: ["extract_lane", shaped(VECTOR, ["T", I32], "lane"), LANES],
+  [Opcode.InsertLane]: ["insert_lane", shaped(VECTOR, ["T", "lane", I32], "T"), LANES],
+  [Opcode.Shuffle]: ["shuffle", shaped(VECTOR, ["T", "T", I8x16], "T"), LANES],
+  [Opcode.Swizzle]: ["swizzle", fixed([I8x16, I8x16], [I8x16]), LANES],
+  [Opcode.VIcmp]: ["vicmp", { ...comparison(INTEGER_VECTOR, INT_COND), results: ["T"] }, LANES],
+  [Opcode.VFcmp]: ["vfcmp", { ...comparison(oneOf(F32x4, F64x2), FLOAT_COND), results: ["mask"] }, LANES],
+  [Opcode.BitSelect]: ["bitselect", shaped(VECTOR, ["mask", "T", "T"], "T"), MAKES_LANES],
+  [Opcode.BitMask]: ["bitmask", shaped(INTEGER_VECTOR, ["T"], I32), LANES],
+  [Opcode.VShl]: ["vshl", SHIFT_OF_ALL, LANES],
+  [Opcode.VLShr]: ["vlshr", SHIFT_OF_ALL, LANES],
+  [Opcode.VAShr]: ["vashr", SHIFT_OF_ALL, LANES],
+  [Opcode.SAddSat]: ["sadd_sat", SATURATING, LANES | Trait.Commutative],
+  [Opcode.UAddSat]: ["uadd_sat", SATURATING, LANES | Trait.Commutative],
+  [Opcode.SSubSat]: ["ssub_sat", SATURATING, LANES],
+  [Opcode.USubSat]: ["usub_sat", SATURATING, LANES],
+  [Opcode.UAvg]: ["uavg", shaped(oneOf(I8x16, I16x8), ["T", "T"], "T"), LANES | Trait.Commutative],
+  [Opcode.Dot]: ["dot", shaped(oneOf(I16x8), ["T", "T"], "wider"), LANES | Trait.Commutative],
+  [Opcode.SExtLow]: ["sext_low", WIDENING, LANES],
+  [Opcode.SExtHigh]: ["sext_high", WIDENING, LANES],
+  [Opcode.ZExtLow]: ["zext_low", WIDENING, LANES],
+  [Opcode.ZExtHigh]: ["zext_high", WIDENING, LANES],
+  [Opcode.FPromoteLow]: ["fpromote_low", PROMOTING, LANES],
+  [Opcode.FPromoteHigh]: ["fpromote_high", PROMOTING, LANES],
+  [Opcode.SIToFLow]: ["sitof_low", fixed([I32x4], [F64x2]), LANES],
+  [Opcode.Narrow]: ["narrow", { ...PACKING, T: oneOf(I16x8, I32x4, I64x2, F64x2) }, LANES],
+  [Opcode.SNarrowSat]: ["snarrow_sat", PACKING, LANES],
+  [Opcode.UNarrowSat]: ["unarrow_sat", PACKING, LANES],
+
   [Opcode.FrameAddress]: ["frame_address", fixed([], [Ptr]), Trait.Instruction | Trait.OwnsFrame],
   [Opcode.ReturnAddress]: ["return_address", fixed([], [Ptr]), Trait.Instruction | Trait.OwnsFrame],
 
@@ -213,15 +285,16 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.VolatileLoad]: ["volatile_load", LOAD, EFFECT],
   [Opcode.StackGuard]: ["stack_guard", fixed([], [I64]), EFFECT],
   [Opcode.Opaque]: ["opaque", { operands: ["T"], results: ["T"], T: ANY }, EFFECT],
-  [Opcode.Store]: ["store", STORE, WRITE | Trait.Stores | Trait.Quiet],
-  [Opcode.VolatileStore]: ["volatile_store", STORE, WRITE | Trait.Stores],
+  [Opcode.Store]: ["store", STORE, WRITE | Trait.Stores | Trait.TypedByOperand | Trait.Quiet],
+  [Opcode.VolatileStore]: ["volatile_store", STORE, WRITE | Trait.Stores | Trait.TypedByOperand],
   [Opcode.AtomicLoad]: ["atomic_load", { ...LOAD, R: ATOMIC, keywords: [ORDERING] }, WRITE],
-  [Opcode.AtomicStore]: ["atomic_store", { ...STORE, T: ATOMIC, keywords: [ORDERING] }, WRITE | Trait.Stores],
+  [Opcode.AtomicStore]: ["atomic_store", { ...STORE, T: ATOMIC, keywords: [ORDERING] }, WRITE | Trait.Stores | Trait.TypedByOperand],
   [Opcode.AtomicRmw]: ["atomic_rmw", atomic([Ptr, "T"], ["T"], [ORDERING, RMW_OP]), WRITE],
   [Opcode.CmpXchg]: ["cmpxchg", atomic([Ptr, "T", "T"], ["T", I1], [ORDERING]), WRITE],
   [Opcode.Fence]: ["fence", { ...BARE, keywords: [ORDERING] }, WRITE],
   [Opcode.Barrier]: ["barrier", BARE, WRITE],
   [Opcode.Breakpoint]: ["breakpoint", BARE, WRITE],
+  [Opcode.Pause]: ["pause", BARE, WRITE],
   [Opcode.Prefetch]: ["prefetch", fixed([Ptr]), EFFECT | Trait.Quiet],
   [Opcode.LifetimeStart]: ["lifetime_start", fixed([Ptr]), WRITE | Trait.Marker | Trait.Quiet],
   [Opcode.LifetimeEnd]: ["lifetime_end", fixed([Ptr]), WRITE | Trait.Marker | Trait.Quiet],

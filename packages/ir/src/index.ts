@@ -36,3 +36,4 @@ export { ExecutionError, type StopReason } from "./interpret/error.ts";
 export { type HostCall, type HostFunction, Interpreter, type InterpreterOptions } from "./interpret/interpreter.ts";
 export type { Memory } from "./interpret/memory.ts";
 export type { Scalar } from "./interpret/scalar.ts";
+export { Fact, inRegion } from "./facts.ts";

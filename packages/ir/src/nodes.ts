@@ -8,6 +8,7 @@
 import { CompileError, type Id } from "@rucc/base";
 import { grown, highHalf, joinHalves, lowHalf, NO_POSITION } from "@rucc/base/internal";
 import { Trait, TRAITS } from "./form.ts";
+import type { Fact } from "./facts.ts";
 import { Opcode } from "./opcode.ts";
 import type { GlobalSymbol } from "./symbol.ts";
 import { bitsOf, Type } from "./type.ts";
@@ -29,7 +30,7 @@ export enum Node {
   ArgCount,
   /**
    * Two immediates, whose meaning the opcode gives. A call needs only A and a terminator only B, so one instruction can
-   * be both. Arithmetic and plain accesses need neither, which leaves B for what is known of them.
+   * be both. Arithmetic and plain accesses need neither, which leaves B for their facts.
    */
   A,
   B,
@@ -145,6 +146,15 @@ export class Nodes {
   setImmediates(node: Inst | Value, a: number, b: number): void {
     this.nodes[node * Node.Stride + Node.A] = a;
     this.nodes[node * Node.Stride + Node.B] = b;
+  }
+
+  /** What is promised of an instruction or a parameter whose operation can have facts. */
+  facts(node: Inst | Value): Fact {
+    return this.nodes[node * Node.Stride + Node.B];
+  }
+
+  setFacts(node: Inst | Value, facts: Fact): void {
+    this.nodes[node * Node.Stride + Node.B] = facts;
   }
 
   /** @internal Makes an instruction that is in no block yet, with room for its operands. `type` is that of its first result. */

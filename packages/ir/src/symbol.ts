@@ -40,6 +40,12 @@ export class GlobalSymbol {
   inlining: Inlining = "default";
   /** A hint that the function is rarely called. */
   cold = false;
+  /** A promise that a call of the function writes to no memory that outlives it, and waits for no other thread. */
+  readOnly = false;
+  /** Whether the optimiser must not take this function's callees for the C library's, nor call that for a loop. */
+  noBuiltins = false;
+  /** The processor's extensions that this function may use, beyond those of the whole compile. */
+  features: readonly string[] | undefined = undefined;
   /** Whether a canary guards the return address: if the function has a buffer on the stack, or always. */
   stackProtector: "buffers" | "always" | undefined = undefined;
   /** Whether the function keeps a frame pointer that it may not need: if it makes calls, or always. */

@@ -202,7 +202,7 @@ function calledAfterDisposal(): never {
 
 /** Adapters are shared by every module, and stay loaded. */
 function loadAdapter(program: Program, addresses: Partial<Record<string, bigint>>): bigint {
-  const image = new Image(compileForHost(program.module, 0), (name) => addresses[name] ?? findSymbol(name));
+  const image = new Image(compileForHost(program.module, { level: 0 }), (name) => addresses[name] ?? findSymbol(name));
   return image.address(image.object.symbol(program.module.names.intern("adapter")));
 }
 

@@ -2,7 +2,7 @@ import { checkOptions, describe, isRecord, type OptionRules } from "@rucc/base/i
 import type { FunctionRef, Global, ParamType, ResultType } from "@rucc/builder";
 import type { Level } from "@rucc/codegen";
 import { type GlobalSymbol, Module } from "@rucc/ir";
-import type { ObjectSymbol } from "@rucc/object";
+import type { ObjectFile, ObjectSymbol } from "@rucc/object";
 import { boundary } from "./boundary.ts";
 import { compileForHost } from "./compile.ts";
 import { host } from "./host.ts";
@@ -22,6 +22,8 @@ export type Import = Handler | Callback | ArrayBufferView | ArrayBufferLike | bi
 export interface JitOptions {
   /** The optimisation level, by default 0. */
   readonly level?: Level | undefined;
+  /** As for `compileModule`, but by default the processor that this is. */
+  readonly cpu?: string | undefined;
   /** By name, what the module imports. These come before any library's. */
   readonly imports?: Readonly<Record<string, Import>> | undefined;
   /** Shared libraries to search before this process, as `dlopen` takes them: `libz.so.1`, or a path. */
@@ -30,6 +32,7 @@ export interface JitOptions {
 
 const RULES: OptionRules<JitOptions> = {
   level: [0, 1, 2],
+  cpu: "string",
   imports: { wanted: "an object with a property for each name", accepts: isRecord },
   libraries: {
     wanted: "an array of file names",
@@ -67,8 +70,14 @@ export function jit(module: Module, options: JitOptions = {}, ...surplus: []): C
   refuseSurplus("jit", 2, surplus);
   if (!(module instanceof Module)) throw mistyped("the module", "a Module, such as program.module", module);
   checkOptions("jit()", options, RULES);
-  const { level = 0, imports = {}, libraries = [] } = options;
-  return new LoadedCode(module, level, imports, openLibraries(libraries));
+  const { level = 0, cpu = "native", imports = {}, libraries = [] } = options;
+  const handle = openLibraries(libraries);
+  const object = compileForHost(module, {
+    level,
+    cpu: cpu === "native" ? host().cpu : cpu,
+    taken: Object.keys(imports),
+  });
+  return new LoadedCode(module, object, imports, handle);
 }
 
 /** Native code may use memory that it imported for as long as it is loaded, even if its `Code` has been collected. */
@@ -86,9 +95,8 @@ class LoadedCode implements Code {
   /** Whether it imports native code that may use the standard streams. */
   private usesStreams = false;
 
-  constructor(module: Module, level: Level, imports: Readonly<Record<string, Import>>, libraries?: bigint) {
+  constructor(module: Module, object: ObjectFile, imports: Readonly<Record<string, Import>>, libraries?: bigint) {
     this.module = module;
-    const object = compileForHost(module, level);
     this.runtime = new Runtime(object);
     try {
       this.image = new Image(object, (name) =>

@@ -1,7 +1,8 @@
 /** This process: its target, and its C library through koffi, which is loaded at the first use. */
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { ObjectFile } from "@rucc/object";
-import { hostTriple } from "@rucc/target/internal";
+import { cpuOfInfo, hostTriple } from "@rucc/target/internal";
 import type Koffi from "koffi";
 
 /** The hosts that the JIT runs on. */
@@ -12,6 +13,7 @@ type Memory = bigint | ArrayBufferView;
 interface Host {
   readonly triple: string;
   readonly arch: ObjectFile["arch"];
+  readonly cpu: string;
   readonly koffi: typeof Koffi;
   readonly pageSize: number;
   readonly mmap: (hint: null, size: number, protection: number, flags: number, file: number, offset: number) => bigint;
@@ -45,6 +47,7 @@ function open(): Host {
   return {
     triple,
     arch,
+    cpu: cpuOfInfo(arch, readFileSync("/proc/cpuinfo", "latin1")),
     koffi,
     pageSize: self.func("int getpagesize()")() as number,
     mmap: self.func("void *mmap(void *, size_t, int, int, int, long)"),

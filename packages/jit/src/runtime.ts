@@ -33,7 +33,7 @@ export class Runtime {
       .filter((name) => table.has(name) && findSymbol(name) === undefined);
     const isNeeded = wanted.length > 0 || [...sections.values()].some(({ kind }) => kind === "destructors");
     const module = isNeeded ? table.module([...wanted, HANDLE]) : undefined;
-    this.helpers = module && new Image(compileForHost(module, 0), findSymbol);
+    this.helpers = module && new Image(compileForHost(module, { level: 0 }), findSymbol);
   }
 
   findHelper(name: string): bigint | undefined {

@@ -1,4 +1,5 @@
 /** The attributes of functions and calls, written in place or gathered in numbered groups. */
+import { decodeUtf8 } from "@rucc/base/internal";
 import type { GlobalSymbol, Inlining } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
 import { Char, isSmall, type Scanner } from "./scanner.ts";
@@ -35,6 +36,10 @@ const HARMLESS = anyOf(
   "[^=]*=(false|none|skip)",
 );
 
+/** Without `willreturn` it may still end the program, which a call is always allowed to. */
+const READ_ONLY = /^(readonly\b|readnone\b|memory\(((\w+: )?(none|read)(, )?)+\))/;
+const MAX_EFFECTS = 80;
+
 /** An attribute that cannot be honoured. */
 export interface Refusal {
   readonly name: string;
@@ -54,6 +59,10 @@ export class Attributes {
   returnsTwice = false;
   inlining: Inlining = "default";
   cold = false;
+  readOnly = false;
+  noBuiltins = false;
+  /** Each has its sign. */
+  features: readonly string[] = [];
   disablesTailCalls = false;
   /** The first attribute that a function's body could not honour. It is harmless on a declaration. */
   unsupported: Refusal | undefined = undefined;
@@ -74,6 +83,9 @@ export class Attributes {
     this.returnsTwice ||= group.returnsTwice;
     this.requestInlining(group.inlining);
     this.cold ||= group.cold;
+    this.readOnly ||= group.readOnly;
+    this.noBuiltins ||= group.noBuiltins;
+    if (group.features.length > 0) this.features = group.features;
     this.disablesTailCalls ||= group.disablesTailCalls;
     this.unsupported ??= group.unsupported;
     this.unknown ??= group.unknown;
@@ -140,6 +152,8 @@ export class AttributeGroups {
     if (scanner.at(Char.Quote)) return this.acceptString(attributes);
     switch (scanner.keyword()) {
       case Keyword.Hint:
+        attributes.noBuiltins ||= scanner.text() === "nobuiltin";
+        attributes.readOnly ||= READ_ONLY.test(decodeUtf8(scanner.bytes.subarray(position, position + MAX_EFFECTS)));
         break;
       case Keyword.AlwaysInline:
         attributes.requestInlining("always");
@@ -191,6 +205,8 @@ export class AttributeGroups {
       name: (value === "" ? [key] : [key, value]).map((text) => JSON.stringify(text)).join("="),
       position,
     };
+    if (key === "target-features") attributes.features = value.split(",");
+    attributes.noBuiltins ||= key.startsWith("no-builtin");
     if (pair === "frame-pointer=all" || pair === "no-frame-pointer-elim=true") attributes.framePointer = "always";
     else if (key === "frame-pointer" && value.startsWith("non-leaf")) attributes.framePointer = "non_leaf";
     else if (key === "disable-tail-calls") attributes.disablesTailCalls = value !== "false";

@@ -1,6 +1,6 @@
 /** Reads the body of one function: its blocks, and the instructions in each. */
 import { FUNCTION_TOO_LARGE, MAX_FUNCTION_SIZE } from "@rucc/base/internal";
-import { Func, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { Fact, Func, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { Body, type Context, type FunctionText } from "./context.ts";
 import { readAddress, typeOfAddress } from "./instructions/address.ts";
 import * as arithmetic from "./instructions/arithmetic.ts";
@@ -15,6 +15,7 @@ import { Keyword } from "./keyword.ts";
 import { type LocalKey, UNNAMED } from "./locals.ts";
 import { receiveParameter } from "./lower/passing.ts";
 import { Char, isDigit, type Scanner } from "./scanner.ts";
+import { Kind } from "./type.ts";
 import { NO_EXCEPTIONS, SEPARATE_ASSEMBLY } from "./ways-out.ts";
 
 export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
@@ -61,7 +62,10 @@ function defineParams(body: Body, keys: readonly LocalKey[]): void {
   if (result === undefined) take();
   for (let index = 0; index < keys.length; index++) {
     const type = body.prototype.types[index];
-    body.locals.define(func, keys[index], type, plain ? take() : receiveParameter(body, index, take), func.start);
+    const held = plain ? take() : body.hold(type, receiveParameter(body, index, take));
+    body.locals.define(func, keys[index], type, held, func.start);
+    if (held === last && type.kind === Kind.Pointer && body.text.unaliased.includes(index))
+      func.setFacts(last, Fact.NoAlias);
   }
 }
 

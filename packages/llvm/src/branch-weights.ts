@@ -1,5 +1,5 @@
 /**
- * Reads `!prof` branch weights, the only metadata that affects code. Its nodes are defined after the bodies that use them,
+ * Reads `!prof` branch weights. Their nodes are defined after the bodies that use them,
  * so the first scan notes where each is, and a node is read when a branch first names it.
  */
 import type { Func, Inst } from "@rucc/ir";

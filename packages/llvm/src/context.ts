@@ -1,7 +1,7 @@
 /** What the parts of the importer share. */
 import type { Source } from "@rucc/base";
 import { type Block, Builder, type Func, type GlobalSymbol, Module, NO_BLOCK, type Value } from "@rucc/ir";
-import { DominanceVerifier } from "@rucc/ir/internal";
+import { DominanceVerifier, type Vector } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
 import { BranchWeights } from "./branch-weights.ts";
 import { DebugLocations } from "./debug-locations.ts";
@@ -9,14 +9,16 @@ import { Edges } from "./edges.ts";
 import { type Global, Globals } from "./globals.ts";
 import type { Insertions } from "./insertions.ts";
 import { Lifetimes } from "./lifetimes.ts";
-import { type LocalKey, Locals, type Operand, UNNAMED } from "./locals.ts";
+import { type LocalKey, Locals, type Operand, type Tuple, UNNAMED } from "./locals.ts";
+import { isHeld, Vectors } from "./lower/vectors.ts";
 import { type Prototype, Prototypes } from "./prototype.ts";
+import { Regions } from "./regions.ts";
 import { Scanner } from "./scanner.ts";
 import type { Lowered } from "./signature-plan.ts";
 import { Signatures } from "./signatures.ts";
 import { Target } from "./target.ts";
-import { TypeTable } from "./type-table.ts";
 import type { LlvmType } from "./type.ts";
+import { TypeTable } from "./type-table.ts";
 
 /** What the first scan learned of a definition. */
 export interface FunctionText {
@@ -24,6 +26,8 @@ export interface FunctionText {
   readonly symbol: GlobalSymbol;
   readonly prototype: Prototype;
   readonly paramKeys: readonly LocalKey[];
+  /** The numbers of the parameters that are `noalias`. */
+  readonly unaliased: readonly number[];
   /** The positions of `define`, of the first token of the body, and of the closing brace. */
   readonly start: number;
   readonly bodyStart: number;
@@ -54,6 +58,7 @@ export class Context {
   readonly edges: Edges;
   readonly globals: Globals;
   readonly branchWeights: BranchWeights;
+  readonly regions: Regions;
   readonly locations: DebugLocations;
   readonly lifetimes = new Lifetimes();
   /** The function or variable being read. */
@@ -69,6 +74,7 @@ export class Context {
     this.edges = new Edges(scanner, this.locals);
     this.globals = new Globals(scanner, this.module, this.locals, this.target);
     this.branchWeights = new BranchWeights(scanner);
+    this.regions = new Regions(scanner);
     this.locations = new DebugLocations(source);
     scanner.describeSubject = () => (this.subject === undefined ? "this module" : this.globals.describe(this.subject));
   }
@@ -97,6 +103,7 @@ export class Body {
   /** What the latest `llvm.expect` said, until a branch takes it. */
   expectation: Expectation | undefined = undefined;
   insertions: Insertions | undefined = undefined;
+  private ownVectors: Vectors | undefined = undefined;
 
   constructor(context: Context, func: Func, text: FunctionText) {
     this.context = context;
@@ -111,11 +118,28 @@ export class Body {
     this.lowered = context.signatures.of(text.prototype, text.start);
   }
 
+  get vectors(): Vectors {
+    return (this.ownVectors ??= new Vectors(this.builder));
+  }
+
   /** Gives the instruction being read its result. */
   define(type: LlvmType, operand: Operand): void {
+    this.defineHeld(type, typeof operand === "number" ? operand : this.hold(type, operand));
+  }
+
+  defineVector(type: LlvmType, vector: Vector): void {
+    this.defineHeld(type, this.vectors.hold(type, vector));
+  }
+
+  defineHeld(type: LlvmType, held: Operand): void {
     const { locals } = this;
-    locals.define(this.func, locals.claim(this.resultKey), type, operand, this.builder.position);
+    locals.define(this.func, locals.claim(this.resultKey), type, held, this.builder.position);
     this.resultKey = UNNAMED;
+  }
+
+  /** What a name holds for an operand. */
+  hold(type: LlvmType, operand: Operand): Operand {
+    return isHeld(type) ? this.vectors.hold(type, this.vectors.fromLanes(type, operand as Tuple)) : operand;
   }
 
   /** An error in the instruction being read, as a whole. */

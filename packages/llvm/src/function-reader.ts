@@ -44,7 +44,9 @@ export class FunctionReader {
     const result = prototypes.readResult();
     const global = (context.subject = context.globals.readNew());
     const paramKeys: LocalKey[] = [];
-    const prototype = prototypes.readParameters(result, () => {
+    const unaliased: number[] = [];
+    const prototype = prototypes.readParameters(result, (isNoAlias) => {
+      if (isNoAlias) unaliased.push(paramKeys.length);
       paramKeys.push(scanner.at(Char.Percent) ? locals.readKey() : UNNAMED);
     });
 
@@ -74,7 +76,7 @@ export class FunctionReader {
       const bodyStart = scanner.position;
       const bodyEnd = skipBody(scanner, start);
       global.hasBody = properties.keyword !== Keyword.AvailableExternally;
-      text = { global, symbol, prototype, paramKeys, start, bodyStart, bodyEnd };
+      text = { global, symbol, prototype, paramKeys, unaliased, start, bodyStart, bodyEnd };
     }
     this.headers.push({
       global,
@@ -116,6 +118,8 @@ export class FunctionReader {
       global.symbol.signature = context.signatures.of(prototype, start).signature;
       global.symbol.inlining = attributes.inlining;
       global.symbol.cold = attributes.cold;
+      global.symbol.readOnly = attributes.readOnly;
+      global.symbol.noBuiltins = attributes.noBuiltins;
     }
     // An `available_externally` body is dropped, unless it is `alwaysinline`: then there may be no other definition.
     if (text === undefined || (!global.hasBody && attributes.inlining !== "always")) return;
@@ -126,6 +130,8 @@ export class FunctionReader {
     if (global.hasBody) this.checkCallers(header);
     own.symbol.stackProtector = attributes.stackProtector;
     own.symbol.framePointer = attributes.framePointer;
+    own.symbol.noBuiltins = attributes.noBuiltins;
+    own.symbol.features = context.target.usableFeatures(attributes.features);
     context.module.addFunction({
       symbol: own.symbol,
       align,

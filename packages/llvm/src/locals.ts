@@ -7,9 +7,10 @@
 import { type Id, Interner, type Name } from "@rucc/base";
 import { grown, IntList } from "@rucc/base/internal";
 import { type Block, type Func, Type, type Value } from "@rucc/ir";
+import { partCount, vectorOf } from "@rucc/ir/internal";
 import { Char, type Scanner } from "./scanner.ts";
-import type { TypeTable } from "./type-table.ts";
 import type { LlvmType } from "./type.ts";
+import type { TypeTable } from "./type-table.ts";
 
 export type LocalKey = Id<"LocalKey">;
 /** Stands for the next number, which is what a value or a block without a name gets. */
@@ -26,6 +27,13 @@ export function partsOf(operand: Operand): Tuple {
 
 export function operandOf(type: LlvmType, parts: Tuple): Operand {
   return type.scalar === Type.Void ? parts : parts[0];
+}
+
+/** The types of the values that a name of this type stands for: its scalars, or the parts of a vector. */
+export function heldTypes(types: TypeTable, type: LlvmType, position: number): Type[] {
+  const leaves = types.leavesOf(type, position);
+  if (type.heldAs === Type.Void) return leaves.map((leaf) => leaf.type.scalar);
+  return new Array<Type>(partCount(type.heldAs, type.count)).fill(vectorOf(type.heldAs));
 }
 
 enum Entry {
@@ -136,8 +144,7 @@ export class Locals {
   }
 
   private createPlaceholders(func: Func, type: LlvmType, position: number): number {
-    const leaves = this.types.leavesOf(type, position);
-    return this.tuples.push(leaves.map((leaf) => func.createPlaceholder(leaf.type.scalar))) - 1;
+    return this.tuples.push(heldTypes(this.types, type, position).map((part) => func.createPlaceholder(part))) - 1;
   }
 
   private write(at: number, state: number, type: LlvmType, meaning: number): void {

@@ -42,6 +42,7 @@ export function importLlvm(source: Source, options?: ImportOptions): Module {
     context.subject = undefined;
     if (scanner.at(Char.Bang)) {
       flags.noteDefinition();
+      context.regions.noteDefinition();
       context.branchWeights.skipDefinition();
     } else if (scanner.at(Char.Caret)) scanner.skipLine();
     else if (scanner.at(Char.At)) variables.read();

@@ -87,6 +87,8 @@ export class Prototypes {
   private readonly roots: Readonly<Record<WrittenConvention | "default", Step>>;
   /** By their `Passing`, from `FirstByValue` on. */
   readonly byValue: Param[] = [];
+  /** Where the parameter being read has that attribute, or -1. */
+  private lastNoAlias = -1;
   private readonly byValueIndex = new Map<string, Passing>();
 
   constructor(scanner: Scanner, types: TypeTable) {
@@ -145,8 +147,10 @@ export class Prototypes {
     let stackAlign = 0;
     while (scanner.keyword() !== Keyword.None) {
       const keyword = scanner.keyword();
-      if (keyword === Keyword.Hint) scanner.skipWordAndArguments();
-      else if (scanner.acceptKeyword(Keyword.Align)) align = this.readAlignment();
+      if (keyword === Keyword.Hint) {
+        if (scanner.startsWith("noalias")) this.lastNoAlias = scanner.position;
+        scanner.skipWordAndArguments();
+      } else if (scanner.acceptKeyword(Keyword.Align)) align = this.readAlignment();
       else if (scanner.acceptKeyword(Keyword.SignExt)) passing = Passing.SignExtended;
       else if (scanner.acceptKeyword(Keyword.ZeroExt)) passing = Passing.ZeroExtended;
       else if (scanner.acceptKeyword(Keyword.ByVal)) copied = this.readTypeArgument();
@@ -194,7 +198,7 @@ export class Prototypes {
   }
 
   /** Consumes a parenthesised list of parameters. `readName` consumes what follows the attributes of each. */
-  readParameters(result: Step, readName?: () => void): Prototype {
+  readParameters(result: Step, readName?: (isNoAlias: boolean) => void): Prototype {
     const { scanner } = this;
     let step = result;
     scanner.expect(Char.OpenParen);
@@ -205,8 +209,9 @@ export class Prototypes {
           break;
         }
         const type = this.types.read();
+        this.lastNoAlias = -1;
         step = step.extend(type, this.readPassing(type));
-        readName?.();
+        readName?.(this.lastNoAlias !== -1);
       } while (scanner.accept(Char.Comma));
     }
     scanner.expect(Char.CloseParen);

@@ -1,8 +1,8 @@
 /** All that the meaning of LLVM text owes to its target. */
 import type { Location, ScalarName } from "@rucc/base";
 import { type ConventionName, type Module, Type } from "@rucc/ir";
-import { aarch64, type Convention, parseTriple, TargetInfo, type Triple, x86_64 } from "@rucc/target";
-import { hostTriple, TRIPLES } from "@rucc/target/internal";
+import { aarch64, type Convention, type Feature, parseTriple, TargetInfo, type Triple, x86_64 } from "@rucc/target";
+import { featuresOf, hostTriple, TRIPLES } from "@rucc/target/internal";
 
 /** What LLVM adds to a C convention, for the types that C does not pass. */
 export interface CallRules {
@@ -48,8 +48,8 @@ export const NAMED_CALL_RULES: Readonly<Record<ConventionName, CallRules>> = { s
 export interface TargetRules {
   readonly triple: Triple;
   readonly calls: CallRules;
-  /** Whether every processor has an instruction for `fma`. */
-  readonly hasFma: boolean;
+  /** Those that every processor has. */
+  readonly features: readonly Feature[];
   /** What ends the name of a libm function, for each type that libm has. */
   readonly libmSuffixes: Readonly<Partial<Record<Type, string>>>;
   /** The functions that its libraries do not export, of those that other targets have. */
@@ -70,7 +70,7 @@ function rulesOf(target: TargetInfo): TargetRules {
   return {
     triple,
     calls,
-    hasFma: features.includes("fma"),
+    features,
     libmSuffixes,
     lacks: system.lacks,
     symbolPrefix: system.symbolPrefix ?? "",
@@ -101,6 +101,13 @@ export class Target {
   /** For a choice that is right on every target, whichever is made. */
   get rules(): TargetRules {
     return (this.known ??= nearestRules(this.module.triple ?? hostTriple()));
+  }
+
+  /** Of those that a function may use, the ones that rucc can and that the target does not have anyway. */
+  usableFeatures(offered: readonly string[]): string[] | undefined {
+    const usable = ({ triple, features }: TargetRules): string[] =>
+      featuresOf(triple.arch).filter((name) => offered.includes(`+${name}`) && !features.includes(name));
+    return offered.length === 0 || usable(this.rules).length === 0 ? undefined : this.decide(usable);
   }
 
   /**

@@ -1,8 +1,8 @@
 /** Reads types, and lays them out in memory. */
 import { Interner } from "@rucc/base";
-import { alignUp } from "@rucc/base/internal";
+import { alignUp, isPowerOfTwo } from "@rucc/base/internal";
 import { Type } from "@rucc/ir";
-import { integerType } from "@rucc/ir/internal";
+import { integerType, vectorOf } from "@rucc/ir/internal";
 import { Keyword } from "./keyword.ts";
 import { Char, Limit, type Scanner } from "./scanner.ts";
 import { Kind, type Leaf, LIMB_BITS, LlvmType } from "./type.ts";
@@ -67,6 +67,7 @@ export class TypeTable {
       type = this.create(kind, undefined, kind === Kind.Vector ? count * element.bits : 0);
       type.element = element;
       type.count = count;
+      if (kind === Kind.Vector) type.heldAs = heldLane(element, count);
       (element.sequences ??= new Map()).set(key, type);
     }
     return type;
@@ -372,4 +373,11 @@ export function memberType(type: LlvmType, index: number): LlvmType {
 export function memberOffset(type: LlvmType, index: number): number {
   if (type.kind === Kind.Struct) return type.offsets[index];
   return index * (type.kind === Kind.Vector ? type.element.bits / 8 : type.element.size);
+}
+
+/** A vector of i1 is a mask that fills a register. */
+function heldLane({ legal, scalar }: LlvmType, count: number): Type {
+  if (!legal || count < 2 || count > MAX_LEAVES || !isPowerOfTwo(count)) return Type.Void;
+  if (scalar === Type.I1) return integerType(Math.max(128 / count, 8));
+  return vectorOf(scalar) === Type.Void ? Type.Void : scalar;
 }

@@ -46,6 +46,8 @@ export class LlvmType {
   /** The element of an array or a vector. Any other type is its own. */
   element: LlvmType = this;
   count = 0;
+  /** For a vector that is held in the IR's, their lanes; for any other type, Void. See lower/vectors.ts. */
+  heldAs = Type.Void;
   fields: readonly LlvmType[] = NONE;
   packed = false;
 

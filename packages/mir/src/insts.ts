@@ -63,8 +63,7 @@ export class Insts {
   private operands: Int32Array = new Int32Array(64 * OperandField.Stride);
   /** By virtual register: bits 0-3 its class, and 4- its width. */
   private readonly vregKinds = new IntList();
-  /** The halves of each 64-bit literal. */
-  private readonly literals = new IntList();
+  private readonly literals: bigint[] = [];
   private readonly forms: readonly InstForm[];
 
   constructor(instructions: InstructionSet) {
@@ -309,18 +308,12 @@ export class Insts {
     return this.reg(this.indexOperand(inst));
   }
 
-  /** Makes 64 bits of read-only data, for an address of kind Literal to refer to. */
-  createLiteral(low: number, high: number): number {
-    this.literals.push(low);
-    this.literals.push(high);
-    return this.literals.length / 2 - 1;
+  /** Makes read-only data for an address of kind Literal to refer to: 8 bytes, or 16 if the bits need them. */
+  createLiteral(bits: bigint): number {
+    return this.literals.push(bits) - 1;
   }
 
-  literalLow(literal: number): number {
-    return this.literals.get(literal * 2);
-  }
-
-  literalHigh(literal: number): number {
-    return this.literals.get(literal * 2 + 1);
+  literal(literal: number): bigint {
+    return this.literals[literal];
   }
 }

@@ -1,7 +1,7 @@
 /** Reads registers, operands and addresses for the parser, and checks each against what its instruction allows. */
 import type { Interner } from "@rucc/base";
-import { classOfReg, type Constraint, def, detailOf, highHalf, isDef, type Lexer, lowHalf } from "@rucc/base/internal";
-import { Policy, policyOf, throughout, Token, use } from "@rucc/base/internal";
+import { classOfReg, type Constraint, def, detailOf, isDef, type Lexer, Policy, policyOf } from "@rucc/base/internal";
+import { throughout, Token, use } from "@rucc/base/internal";
 import { type InstForm, type PhysReg } from "@rucc/target";
 import { RegClass } from "@rucc/target/internal";
 import { Address, ADDRESS_WORDS, AddressKind, INDEX_WORDS, isInFrame, isStandalone } from "./address.ts";
@@ -159,8 +159,8 @@ export class OperandParser {
     if (kind === AddressKind.Frame) func.framePointer = true;
     if (kind !== AddressKind.Literal) return address.set(kind);
     const bits = lexer.readBigInt();
-    if (BigInt.asUintN(64, bits) !== bits) throw lexer.error("a literal is an unsigned 64-bit integer", position);
-    return address.set(kind, func.createLiteral(lowHalf(bits), highHalf(bits)));
+    if (BigInt.asUintN(128, bits) !== bits) throw lexer.error("a literal is an unsigned 128-bit integer", position);
+    return address.set(kind, func.createLiteral(bits));
   }
 
   private physical(position: number, name: string): PhysReg {

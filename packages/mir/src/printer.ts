@@ -139,10 +139,8 @@ class Printer {
       case AddressKind.Got:
       case AddressKind.Tls:
         return `${word} ${formatGlobal(this.names, func.symbol(inst))}`.trimStart();
-      case AddressKind.Literal: {
-        const bits = BigInt.asUintN(64, joinHalves(func.literalLow(reference), func.literalHigh(reference)));
-        return `${word} 0x${bits.toString(16)}`;
-      }
+      case AddressKind.Literal:
+        return `${word} 0x${func.literal(reference).toString(16)}`;
       default:
         return word;
     }

@@ -8,7 +8,7 @@ export {
   requireOwnLinker,
   type Unit,
 } from "./executable.ts";
-export { ModuleCompiler } from "./module-compiler.ts";
+export { ModuleCompiler, type ModuleOptions } from "./module-compiler.ts";
 export { COMPILE_OPTIONS, isLibrary } from "./options.ts";
 export { Helpers } from "./runtime/module.ts";
 export { chooseTarget, type Target } from "./target.ts";

@@ -1,8 +1,8 @@
 /** Makes one module of several, so that the optimiser can inline from one into another. */
 import { CompileError, type Name } from "@rucc/base";
 import { checkOptions, type OptionRules } from "@rucc/base/internal";
-import { Func, GlobalSymbol, Module } from "@rucc/ir";
-import { requireModule } from "@rucc/ir/internal";
+import { Func, GlobalSymbol, type Inst, Module, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
+import { PLACE, requireModule } from "@rucc/ir/internal";
 import { parseTriple } from "@rucc/target";
 import { machineBodyOf } from "./machine-module.ts";
 
@@ -61,6 +61,12 @@ class Joiner {
     }
     for (const [name, [symbol, module]] of winners) this.declare(name, symbol, module);
     for (const module of modules) for (const symbol of module.symbols) this.map(symbol, module);
+    // Each module numbers its own regions, so those of only one can stay.
+    const first = bodies.findIndex((funcs) =>
+      funcs.some((func) => accessesOf(func).some((inst) => (func.facts(inst) & PLACE) !== 0)),
+    );
+    for (const func of first === -1 ? [] : bodies.slice(first + 1).flat())
+      for (const inst of accessesOf(func)) func.setFacts(inst, func.facts(inst) & ~PLACE);
     modules.forEach((module, index) => {
       this.addDefinitions(module, bodies[index]);
     });
@@ -194,6 +200,13 @@ class Joiner {
     for (const symbol of joined.symbols)
       if (symbol.defined && !symbol.isLocal() && !kept.has(symbol) && symbol.dll !== "export") makeInternal(symbol);
   }
+}
+
+function accessesOf(func: Func): Inst[] {
+  const insts: Inst[] = [];
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block))
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) insts.push(inst);
+  return insts.filter((inst) => func.opcode(inst) === Opcode.Load || func.opcode(inst) === Opcode.Store);
 }
 
 function makeInternal(symbol: GlobalSymbol): void {

@@ -8,6 +8,7 @@ import type { MachineFunc } from "@rucc/mir";
 import type { ObjectFile } from "@rucc/object";
 import { optimiseFunctions, type OptimiseOptions } from "@rucc/opt";
 import type { System } from "@rucc/target";
+import { parseCpu } from "@rucc/target/internal";
 import { destructorRegistration } from "./destructors.ts";
 import { Trace } from "./html/trace.ts";
 import { machineBodyOf } from "./machine-module.ts";
@@ -15,15 +16,18 @@ import type { CompileOptions } from "./options.ts";
 import type { Statistics } from "./statistics.ts";
 import { chooseTarget, type Target } from "./target.ts";
 
-export function optimisationFor(module: Module, options: CompileOptions): OptimiseOptions | undefined {
-  const { level = 0, passes, mayBeOptimised, verify, statistics } = options;
-  if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
-  return { level, passes, mayBeOptimised, verify, onTime: statistics?.addTime };
-}
-
-interface ModuleOptions extends CompileOptions {
+export interface ModuleOptions extends CompileOptions {
   /** The modules that it will be linked with, where those are known. */
   readonly siblings?: readonly Module[];
+  /** Other names that the program has its own meaning for. */
+  readonly taken?: readonly string[];
+}
+
+export function optimisationFor(module: Module, options: ModuleOptions): OptimiseOptions | undefined {
+  const { level = 0, passes, mayBeOptimised, verify, statistics, siblings = [], taken = [] } = options;
+  if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
+  const isTaken = (name: string): boolean => taken.includes(name) || findExported(siblings, name) !== undefined;
+  return { level, passes, mayBeOptimised, isTaken, verify, onTime: statistics?.addTime };
 }
 
 export class ModuleCompiler {
@@ -56,6 +60,7 @@ export class ModuleCompiler {
     const stopBeforeAllocation = emit === "mir";
     this.flags = {
       level,
+      features: options.cpu === undefined ? undefined : parseCpu(info.triple.arch, options.cpu),
       regalloc,
       framePointer,
       redZone,

@@ -15,6 +15,8 @@ export interface CompileOptions {
   readonly libraries?: readonly (LibraryFile | LibraryOutline)[] | undefined;
   /** A triple. By default the module's own, or the host's if it has none. */
   readonly target?: string | undefined;
+  /** The least processor that the code must run on, as `x86-64-v2` or `x86-64+popcnt`. By default any of the target's. */
+  readonly cpu?: string | undefined;
   /** The optimisation level, by default 0. */
   readonly level?: Level | undefined;
   /** Which of the level's IR passes may run. By default all. */
@@ -53,6 +55,7 @@ export const COMPILE_OPTIONS: OptionRules<CompileOptions> = {
     accepts: (value) => Array.isArray(value) && value.every(isLibrary),
   },
   target: "string",
+  cpu: "string",
   level: [0, 1, 2],
   passes: PASS_LIST,
   mayBeOptimised: "boolean",

@@ -1,5 +1,6 @@
 /** What one quick look at a body's calls says of it, before any pass has run. */
-import { CallFlag, type Func, type GlobalSymbol, type Inst, Opcode } from "@rucc/ir";
+import { CallFlag, type Func, type GlobalSymbol, type Inst, NO_BLOCK, Opcode } from "@rucc/ir";
+import { calleeOf } from "./analysis/globals.ts";
 
 /** Tells `onCall` of each direct call, and says whether any call returns twice. */
 export function surveyCalls(func: Func, onCall: (callee: GlobalSymbol) => void): boolean {
@@ -10,4 +11,11 @@ export function surveyCalls(func: Func, onCall: (callee: GlobalSymbol) => void):
     if (func.opcode(func.arg(node, 0)) === Opcode.SymbolAddr) onCall(func.symbolOf(func.arg(node, 0)));
   }
   return returnsTwice;
+}
+
+export function hasIndirectCall(func: Func): boolean {
+  for (let node = 0 as Inst; node < func.nodeCount; node++)
+    if (func.opcode(node) === Opcode.Call && func.blockOf(node) !== NO_BLOCK && calleeOf(func, node) === undefined)
+      return true;
+  return false;
 }

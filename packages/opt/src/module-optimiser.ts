@@ -4,12 +4,12 @@
  * Bodies are read on demand, and kept only while they may be inlined. The exception is level 2, which reads every body
  * once it has one to optimise, to learn which functions have only one call.
  */
-import { Func, type FunctionDefinition, type GlobalSymbol, type Inst, type Module, Opcode, verifyFunc } from "@rucc/ir";
+import { Func, type FunctionDefinition, type GlobalSymbol, type Inst, type Module, verifyFunc } from "@rucc/ir";
 import { costOfFunc } from "./analysis/cost.ts";
-import { Globals } from "./analysis/globals.ts";
+import { calleeOf, Globals } from "./analysis/globals.ts";
 import { surveyCalls } from "./census.ts";
 import { Copier } from "./edit/copier.ts";
-import { type Callee, type Callees, canInline, readsVaList } from "./inline/callee.ts";
+import { type Callee, type Callees, canInline, isReadOnly, readsVaList } from "./inline/callee.ts";
 import { MAX_OPTIONAL_COST } from "./inline/inliner.ts";
 import { type OptimiseOptions, passesOf } from "./options.ts";
 import { Pipeline } from "./pipeline.ts";
@@ -54,6 +54,7 @@ export class ModuleOptimiser implements Callees {
   private readonly inlines: boolean;
   private readonly entries = new Map<GlobalSymbol, Entry>();
   private readonly copier = new Copier();
+  private readonly globals: Globals;
   private pipeline: Pipeline | undefined = undefined;
   private hasReadAll = false;
   /** Storage that nothing is using. */
@@ -64,6 +65,7 @@ export class ModuleOptimiser implements Callees {
   constructor(module: Module, options: OptimiseOptions) {
     this.module = module;
     this.options = options;
+    this.globals = new Globals(module, options.isTaken);
     this.inlines = passesOf(options).has("inline");
     for (const definition of module.functions) this.entries.set(definition.symbol, new Entry(definition));
     for (const { relocations } of module.data) {
@@ -90,9 +92,8 @@ export class ModuleOptimiser implements Callees {
   }
 
   find(caller: Func, call: Inst): Callee | undefined {
-    const address = caller.arg(call, 0);
-    if (caller.opcode(address) !== Opcode.SymbolAddr || caller.symbolOffset(address) !== 0) return undefined;
-    const entry = this.entries.get(caller.symbolOf(address));
+    const symbol = calleeOf(caller, call);
+    const entry = symbol && this.entries.get(symbol);
     if (entry?.isInlinable !== true) return undefined;
     const { body, cost, height, isRoot, isNeeded, callCount, readsVaList } = entry;
     return { body: body as Func, cost, height, readsVaList, hasOneUse: !isRoot && !isNeeded && callCount === 1 };
@@ -122,12 +123,14 @@ export class ModuleOptimiser implements Callees {
       else if (entry.state === State.Read && body.hasSplitVectors && entry.returnsTwice === false) {
         this.getPipeline().tidyLanes(body);
       }
+      const isUnfinished = entry.state === State.Optimised && entry.returnsTwice === false && this.options.level !== 1;
       for (const symbol of body.mentionedSymbols()) this.need(this.entries.get(symbol));
       if (entry.isInlinable) body = this.copier.copyFunc(body, this.takeSpare(body.symbol));
       else {
         entry.state = State.Released;
         entry.body = undefined;
       }
+      if (isUnfinished) this.getPipeline().finish(body);
       take(entry.definition, body);
       this.spare ??= body;
     }
@@ -179,6 +182,8 @@ export class ModuleOptimiser implements Callees {
       this.hasReadAll = true;
       for (const entry of this.entries.values()) if (entry.state === State.Unread) this.bodyOf(entry);
     }
+    // Whether a callee writes to memory is worth knowing even if it stays a call.
+    const visitsAll = this.hasReadAll && this.options.mayBeOptimised !== true;
     root.state = State.Open;
     const stack = [{ entry: root, next: 0 }];
     for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
@@ -189,7 +194,7 @@ export class ModuleOptimiser implements Callees {
         continue;
       }
       const callee = this.entries.get(symbol);
-      if (callee === undefined || callee.state > State.Read || !this.mayInline(callee)) continue;
+      if (callee === undefined || callee.state > State.Read || !(visitsAll || this.mayInline(callee))) continue;
       this.bodyOf(callee);
       callee.state = State.Open;
       stack.push({ entry: callee, next: 0 });
@@ -204,13 +209,14 @@ export class ModuleOptimiser implements Callees {
     this.spare = func;
     entry.state = State.Optimised;
     entry.cost = costOfFunc(body);
+    if (func.symbol.linkage !== "weak" && isReadOnly(body, this.globals)) this.globals.readOnly.add(func.symbol);
     const isSmall = entry.cost <= MAX_OPTIONAL_COST || func.symbol.inlining === "always";
     entry.isInlinable = isSmall && this.mayInline(entry) && canInline(body);
     entry.readsVaList = entry.isInlinable && readsVaList(body);
   }
 
   private getPipeline(): Pipeline {
-    return (this.pipeline ??= new Pipeline(this.module.names, new Globals(this.module), this, this.options));
+    return (this.pipeline ??= new Pipeline(this.module.names, this.globals, this, this.options));
   }
 
   private timed<T>(phase: string, work: () => T): T {

@@ -10,7 +10,27 @@ const CHEAP_PASSES = [
   "thread-jumps",
   "order-lanes",
 ] as const;
-export const PASSES = [...CHEAP_PASSES, "number-values", "convert-ifs", "rotate-loops", "hoist-invariants"] as const;
+export const PASSES = [
+  ...CHEAP_PASSES,
+  "number-values",
+  "convert-ifs",
+  "rotate-loops",
+  "hoist-invariants",
+  "know-library",
+  "loop-recursion",
+  "join-tests",
+  "bound-values",
+  "carry-loads",
+  "dead-stores",
+  "sink-stores",
+  "unswitch-loops",
+  "unroll-loops",
+  "widen-counters",
+  "vectorise-loops",
+  "reduce-strength",
+  "split-loops",
+  "pack-lanes",
+] as const;
 
 export type PassName = (typeof PASSES)[number];
 
@@ -24,6 +44,8 @@ export interface OptimiseOptions {
    * is marked `always`, and to tidy vectors that were split into scalars.
    */
   readonly mayBeOptimised?: boolean | undefined;
+  /** Whether the program has its own function by this name of the C library's, outside the module. */
+  readonly isTaken?: ((name: string) => boolean) | undefined;
   /** Run the verifier after each pass. The input is verified either way. */
   readonly verify?: boolean | undefined;
   /** Told the time of each run of a pass, and of reading and verifying each body. */
@@ -39,6 +61,7 @@ export const OPTIMISE_OPTIONS: OptionRules<OptimiseOptions> = {
   level: [1, 2],
   passes: PASS_LIST,
   mayBeOptimised: "boolean",
+  isTaken: "function",
   verify: "boolean",
   onTime: "function",
 };

@@ -5,15 +5,29 @@ import { type Func, verifyFunc } from "@rucc/ir";
 import { Aliases } from "./analysis/aliases.ts";
 import { ControlFlow } from "./analysis/control-flow.ts";
 import type { Globals } from "./analysis/globals.ts";
+import { hasIndirectCall } from "./census.ts";
 import { Copier } from "./edit/copier.ts";
 import { Duplicator } from "./edit/duplicator.ts";
 import { removeStrayMarkers } from "./edit/markers.ts";
 import type { Callees } from "./inline/callee.ts";
 import { Inliner } from "./inline/inliner.ts";
+import { LoopContext } from "./loops/context.ts";
+import { reduceStrength } from "./loops/reduce-strength.ts";
+import { sinkStores } from "./loops/sink-stores.ts";
+import { splitLoops } from "./loops/split.ts";
+import { unrollLoops } from "./loops/unroll.ts";
+import { unswitchLoops } from "./loops/unswitch.ts";
+import { widenCounters } from "./loops/widen.ts";
 import { type OptimiseOptions, type PassName, passesOf } from "./options.ts";
+import { boundValues } from "./passes/bound-values.ts";
+import { LoadCarrier } from "./passes/carry-loads.ts";
 import { convertIfs } from "./passes/convert-ifs.ts";
 import { DeadCode } from "./passes/dead-code.ts";
+import { dropDeadStores } from "./passes/dead-stores.ts";
 import { InvariantHoister } from "./passes/hoist-invariants.ts";
+import { joinTests } from "./passes/join-tests.ts";
+import { knowLibrary } from "./passes/know-library.ts";
+import { loopRecursion } from "./passes/loop-recursion.ts";
 import { BlockMerger } from "./passes/merge-blocks.ts";
 import { ValueNumbering } from "./passes/number-values.ts";
 import { LaneOrderer } from "./passes/order-lanes.ts";
@@ -21,13 +35,17 @@ import { rotateLoops } from "./passes/rotate-loops.ts";
 import { JumpThreader } from "./passes/thread-jumps.ts";
 import { Promoter } from "./promote/promoter.ts";
 import { Simplifier } from "./simplify/simplifier.ts";
+import { packLanes } from "./vectorise/blocks.ts";
+import { vectoriseLoops } from "./vectorise/loops.ts";
 
 /** Passes feed each other, so some are repeated while they find work. The bounds keep the whole linear. */
 const INLINING_ROUNDS = 3;
 const PROMOTION_ROUNDS = 3;
 const THREADING_ROUNDS = 6;
 const TIDYING_ROUNDS = 4;
-const CONVERSION_ROUNDS = 2;
+const CONVERSION_ROUNDS = 3;
+const UNROLLING_ROUNDS = 3;
+const UNSWITCHING_ROUNDS = 2;
 
 /** Says whether it may have left work for other passes. */
 type Pass = (func: Func) => boolean;
@@ -37,6 +55,9 @@ export class Pipeline {
   private readonly options: OptimiseOptions;
   private readonly enabled: ReadonlySet<PassName>;
   private readonly flow = new ControlFlow();
+  private readonly loops: LoopContext;
+  /** Whether the function at hand may yet be inlined. */
+  private isEarly = true;
   private readonly passes: Readonly<Record<PassName, Pass>>;
 
   constructor(names: Interner, globals: Globals, callees: Callees, options: OptimiseOptions) {
@@ -53,6 +74,8 @@ export class Pipeline {
     const numbering = new ValueNumbering(flow, aliases);
     const hoister = new InvariantHoister(flow, aliases);
     const orderer = new LaneOrderer();
+    const carrier = new LoadCarrier(flow, aliases, promoter);
+    const loops = (this.loops = new LoopContext(flow, aliases, promoter));
     this.names = names;
     this.options = options;
     this.enabled = passesOf(options);
@@ -68,25 +91,90 @@ export class Pipeline {
       "rotate-loops": (func) => rotateLoops(func, flow, duplicator),
       "hoist-invariants": (func) => hoister.run(func),
       "order-lanes": (func) => orderer.run(func),
+      "know-library": (func) => knowLibrary(func, flow, globals),
+      "loop-recursion": (func) => loopRecursion(func, flow, aliases),
+      "join-tests": (func) => joinTests(func, flow),
+      "bound-values": (func) => boundValues(func, flow),
+      "carry-loads": (func) => carrier.run(func),
+      "dead-stores": (func) => dropDeadStores(func, flow, aliases),
+      "sink-stores": (func) => sinkStores(func, loops),
+      "unswitch-loops": (func) => unswitchLoops(func, loops),
+      "unroll-loops": (func) => unrollLoops(func, loops, this.isEarly),
+      "widen-counters": (func) => widenCounters(func, loops),
+      "vectorise-loops": (func) => vectoriseLoops(func, loops),
+      "reduce-strength": (func) => reduceStrength(func, loops),
+      "split-loops": (func) => splitLoops(func, loops),
+      "pack-lanes": (func) => packLanes(func, flow, aliases),
     };
   }
 
+  /** All that makes a function simpler, which is how its callers want to inline it. */
   optimise(func: Func): void {
+    this.isEarly = true;
     this.flow.invalidate();
     removeStrayMarkers(func);
     this.run("promote", func);
     this.tidy(func);
     this.repeat("promote", PROMOTION_ROUNDS, func);
-    for (let round = 0; round < INLINING_ROUNDS && this.repeat("inline", 1, func); round++) {
-      this.repeat("promote", PROMOTION_ROUNDS, func);
-    }
+    this.inline(func);
     this.repeat("thread-jumps", THREADING_ROUNDS, func);
-    if (this.repeat("number-values", 1, func)) this.repeat("promote", 1, func);
+    const callsPointer = hasIndirectCall(func);
+    this.numberValues(func);
+    // A closure's code is often known only once its fields have been.
+    for (let round = 0; callsPointer && round < INLINING_ROUNDS && this.inline(func); round++) this.numberValues(func);
+    this.once(func, "loop-recursion", "know-library", "bound-values", "join-tests");
     this.repeat("convert-ifs", CONVERSION_ROUNDS, func);
-    const rotated = this.repeat("rotate-loops", 1, func);
-    if (this.repeat("hoist-invariants", 1, func) || rotated) this.repeat("number-values", 1, func);
-    this.repeat("thread-jumps", 1, func);
+    if (this.hasLoops(func)) this.simplifyLoops(func);
+    this.once(func, "carry-loads", "dead-stores", "thread-jumps");
     if (func.hasSplitVectors) this.run("order-lanes", func);
+  }
+
+  /** What makes a function faster and larger, once it has been inlined wherever it will be. */
+  finish(func: Func): void {
+    this.isEarly = false;
+    this.flow.invalidate();
+    if (this.hasLoops(func)) {
+      this.loops.finished.clear();
+      if (this.once(func, "widen-counters")) this.once(func, "hoist-invariants", "number-values");
+      let changed = this.once(func, "vectorise-loops");
+      changed = this.repeat("unroll-loops", UNROLLING_ROUNDS, func) || changed;
+      if (this.once(func, "reduce-strength", "split-loops") || changed) {
+        this.once(func, "hoist-invariants");
+        this.numberValues(func);
+      }
+      this.run("merge-blocks", func);
+    }
+    if (this.run("pack-lanes", func)) this.run("dead-code", func);
+  }
+
+  private inline(func: Func): boolean {
+    let round = 0;
+    for (; round < INLINING_ROUNDS && this.once(func, "inline"); round++)
+      this.repeat("promote", PROMOTION_ROUNDS, func);
+    return round > 0;
+  }
+
+  private numberValues(func: Func): void {
+    if (this.once(func, "number-values")) this.once(func, "promote");
+  }
+
+  private simplifyLoops(func: Func): void {
+    const moved = this.once(func, "rotate-loops", "hoist-invariants");
+    const unswitched = this.repeat("unswitch-loops", UNSWITCHING_ROUNDS, func);
+    if (unswitched) this.once(func, "rotate-loops", "hoist-invariants");
+    const unrolled = this.repeat("unroll-loops", UNROLLING_ROUNDS, func);
+    if (unrolled) this.once(func, "promote", "hoist-invariants");
+    if (moved || unswitched || unrolled) this.numberValues(func);
+    if (this.once(func, "sink-stores")) this.once(func, "hoist-invariants");
+  }
+
+  private hasLoops(func: Func): boolean {
+    return this.options.level !== 1 && this.flow.loops(func).headers.length > 0;
+  }
+
+  /** Runs each pass, and tidies up after it if it finds work. Says whether any did. */
+  private once(func: Func, ...passes: PassName[]): boolean {
+    return passes.filter((pass) => this.repeat(pass, 1, func)).length > 0;
   }
 
   /** For code that another optimiser finished with before its vectors were split. */

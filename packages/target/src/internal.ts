@@ -9,3 +9,4 @@ export { endsBlock } from "./instruction-set.ts";
 export * from "./x86_64/threads.ts";
 export { Flow, InstructionSet, Purity } from "./instruction-set.ts";
 export { RegClass, RegisterFile } from "./register-file.ts";
+export { cpuOfInfo, featuresOf, parseCpu, withImplied } from "./cpus.ts";

@@ -2,12 +2,10 @@
 import { CompileError, type ScalarName } from "@rucc/base";
 import { AAPCS64, APPLE } from "./aarch64/conventions.ts";
 import type { Convention } from "./convention.ts";
+import type { Feature } from "./cpus.ts";
 import type { ObjectFormat, System } from "./system.ts";
 import { parseTriple, type Triple } from "./triple.ts";
 import { SYSV, WIN64 } from "./x86_64/conventions.ts";
-
-/** An extension of an architecture that code may rely on. */
-export type Feature = "sse2" | "neon" | "fma";
 
 interface Row {
   readonly triple: string;
@@ -27,7 +25,7 @@ const ROWS: readonly Row[] = [
   { triple: "aarch64-unknown-linux-musl", ...AARCH64, convention: AAPCS64 },
   { triple: "x86_64-w64-windows-gnu", ...X86_64, convention: WIN64 },
   { triple: "x86_64-pc-windows-msvc", ...X86_64, convention: WIN64, longDouble: "f64" },
-  { triple: "arm64-apple-macos", ...AARCH64, convention: APPLE, longDouble: "f64" },
+  { triple: "arm64-apple-macos", ...AARCH64, convention: APPLE, longDouble: "f64", features: ["neon", "fma", "crc"] },
   { triple: "x86_64-apple-macos", ...X86_64 },
   { triple: "riscv64-unknown-linux-gnu", longDouble: "f128" },
 ];

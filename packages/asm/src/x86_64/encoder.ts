@@ -29,6 +29,7 @@ const RM_SIB = RSP;
 const RM_RIP = RBP;
 const NO_INDEX = RSP;
 const SIZE_PREFIX = 0x66;
+const VEX_PREFIXES = [0, 0x66, 0xf3, 0xf2];
 const MAX_LENGTH = 15;
 
 export class Encoder {
@@ -84,10 +85,14 @@ export class Encoder {
 
     if (kind === AddressKind.Thread) bytes[at++] = this.threadPointer.prefix;
     if (form.sizePrefix) bytes[at++] = SIZE_PREFIX;
-    if (form.prefix !== 0) bytes[at++] = form.prefix;
-    if (rex !== 0) bytes[at++] = rex;
-    if (opcode > 0xffff) bytes[at++] = opcode >> 16;
-    if (opcode > 0xff) bytes[at++] = opcode >> 8;
+    if (form.vex) {
+      at = this.vex(at, form, rex, func.reg(first + form.vexOperand) & 15);
+    } else {
+      if (form.prefix !== 0) bytes[at++] = form.prefix;
+      if (rex !== 0) bytes[at++] = rex;
+      if (opcode > 0xffff) bytes[at++] = opcode >> 16;
+      if (opcode > 0xff) bytes[at++] = opcode >> 8;
+    }
     bytes[at++] = opcode;
 
     const regField = (reg & 7) << 3;
@@ -109,6 +114,15 @@ export class Encoder {
     if (immediateBytes === 8) at = this.little(this.little(at, immediate, 4), func.immediateHigh(inst), 4);
     else if (immediateBytes > 0) at = this.little(at, immediate, immediateBytes);
     out.length = at;
+  }
+
+  /** The three-byte form, for an opcode that starts with 0f 38. It holds REX's bits and its register inverted. */
+  private vex(at: number, { prefix, rexW }: X64Form, rex: number, reg: number): number {
+    const { bytes } = this.out;
+    bytes[at] = 0xc4;
+    bytes[at + 1] = ((~rex & 7) << 5) | 2;
+    bytes[at + 2] = (Number(rexW) << 7) | ((~reg & 15) << 3) | VEX_PREFIXES.indexOf(prefix);
+    return at + 3;
   }
 
   private based(

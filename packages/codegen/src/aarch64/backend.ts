@@ -12,6 +12,7 @@ import { createMacos } from "./macos.ts";
 import { Peepholes } from "./peepholes.ts";
 import { createRules } from "./rules.ts";
 import { A64Selection } from "./selection.ts";
+import { shuffles, vectorRules } from "./vector-rules.ts";
 
 /** Besides the two scratch registers and the link register: x18, which some platforms keep for themselves. */
 const RESERVED = [16, 17, 18, 30];
@@ -31,6 +32,8 @@ export function createBackend(): Backend {
     leavesZeros: CLEARED_BY_WORDS,
     expansions,
     rules: createRules,
+    vectorRules,
+    shuffles,
     createSelection: (selection, system) => new A64Selection(selection, system),
     createPeepholes: () => new Peepholes(),
     legalise: (func) => {

@@ -37,12 +37,12 @@ export class A64Constants extends Constants {
       return cursor.computeWithImmediate(form(type === Type.F32 ? "fmov_i_32" : "fmov_i_64"), NO_REG, byte);
     return cursor.computeWithAddress(
       form("ldr_literal"),
-      this.address.set(AddressKind.Literal, out.createLiteral(low, high)),
+      this.address.set(AddressKind.Literal, out.createLiteral(func.constantBits(constant))),
     );
   }
 
-  protected concat(low: VReg, high: Value): VReg {
-    return this.cursor.compute(form("insert_high"), low, this.materialize(high));
+  protected whole(literal: Address): VReg {
+    return this.cursor.computeWithAddress(form("ldr_vector"), literal);
   }
 
   protected sum(sum: Value): VReg {

@@ -38,7 +38,7 @@ const refuseF80: Expand = (b, { inst }) => {
   throw b.unsupported(inst, "f80 on this architecture");
 };
 
-export function expansions({ convention }: Platform, optimises: boolean): Expansion[] {
+export function expansions({ convention, features }: Platform, optimises: boolean): Expansion[] {
   const narrow = [I1, I8, I16];
   const divisions = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
   const extremes = [Opcode.SMin, Opcode.SMax, Opcode.UMin, Opcode.UMax];
@@ -70,6 +70,7 @@ export function expansions({ convention }: Platform, optimises: boolean): Expans
     { opcodes: [Opcode.CtzNonzero], types: [I1], expand: (b) => b.int(I1, 0) },
     { opcodes: [Opcode.ClzNonzero, Opcode.Popcnt], types: narrow, expand: integers.widenCount },
     { opcodes: [Opcode.Popcnt], expand: integers.popcountByMasks },
+    { opcodes: features.includes("crc") ? [] : [Opcode.Crc32, Opcode.Crc32c], expand: integers.checksumByBits },
     { opcodes: [Opcode.BitReverse], types: narrow, expand: integers.bitReverseByMasks },
     { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
     { opcodes: [Opcode.ObjectSize], expand: (b) => b.int(I64, -1) },

@@ -2,15 +2,16 @@
 import { Type } from "@rucc/ir";
 import { sizeOf } from "@rucc/ir/internal";
 import { aarch64 } from "@rucc/target";
-import { a64 } from "@rucc/target/internal";
+import { a64 as isa } from "@rucc/target/internal";
+import type { Input, Step } from "../rules/rule.ts";
 
-export function form(name: string): a64.A64Form {
+export function form(name: string): isa.A64Form {
   return aarch64.instructions().get(name);
 }
 
 /** The instructions whose names have each condition in place of `*`, by condition. */
-export function family(pattern: string): a64.A64Form[] {
-  return a64.COND_NAMES.map((cond) => form(pattern.replace("*", cond)));
+export function family(pattern: string): isa.A64Form[] {
+  return isa.COND_NAMES.map((cond) => form(pattern.replace("*", cond)));
 }
 
 /** How the names of a type's loads and stores end. */
@@ -21,4 +22,9 @@ export function accessName(type: Type): string {
 /** The letter in `sxtb` or `uxth`. */
 export function widthLetter(type: Type): string {
   return type === Type.I8 ? "b" : type === Type.I16 ? "h" : "w";
+}
+
+/** One instruction of a rule. */
+export function a64(name: string, ...inputs: Input[]): Step {
+  return { kind: "step", forms: [form(name)], inputs };
 }

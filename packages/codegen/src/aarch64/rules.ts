@@ -4,11 +4,13 @@
  */
 import { FloatCond, IntCond, Opcode, Ordering, RmwOp, Type } from "@rucc/ir";
 import { bitsOf, isInteger, typeName } from "@rucc/ir/internal";
+import type { Feature } from "@rucc/target";
 import { a64 as isa } from "@rucc/target/internal";
-import { collect, conds, exact, type RuleList, Terms, wide } from "../rules/rule-list.ts";
+import type { Platform } from "../context/platform.ts";
 import { address, derive, flags, type FlagsLeaf, immediate, type ImmediateLeaf, type Input } from "../rules/rule.ts";
 import { op, type Operation, type Pattern, register, type Rules, type Step, Transform } from "../rules/rule.ts";
-import { accessName, family, form, widthLetter } from "./forms.ts";
+import { collect, conds, exact, type RuleList, Terms, wide } from "../rules/rule-list.ts";
+import { a64, accessName, family, form, widthLetter } from "./forms.ts";
 
 const { I1, I8, I16, I32, I64, F32, F64, F128, V128, Void } = Type;
 const { Cond } = isa;
@@ -18,7 +20,6 @@ const FLOATS = [F32, F64];
 const SHIFTS = Object.entries({ lsl: Opcode.Shl, lsr: Opcode.LShr, asr: Opcode.AShr });
 const EXTENSIONS = Object.entries({ s: Opcode.SExt, u: Opcode.ZExt });
 
-const a64 = (name: string, ...inputs: Input[]): Step => ({ kind: "step", forms: [form(name)], inputs });
 const onFlags = (name: string, cond: FlagsLeaf, ...inputs: Input[]): Step => ({
   kind: "step",
   forms: family(name),
@@ -174,6 +175,14 @@ function words({ rule }: RuleList): void {
   }
 }
 
+function checksums({ rule }: RuleList, features: readonly Feature[]): void {
+  for (const type of features.includes("crc") ? INTEGERS : []) {
+    const [sum, data] = [register(I32), register(type)];
+    for (const [name, opcode] of Object.entries({ crc32: Opcode.Crc32, crc32c: Opcode.Crc32c }))
+      rule(`${name}-${typeName(type)}`, op(opcode, I32, [sum, data]), a64(`${name}_${exact(type)}`, sum, data));
+  }
+}
+
 function extensions({ rule }: RuleList): void {
   for (const type of INTEGERS) {
     const w = wide(type);
@@ -276,6 +285,8 @@ function memory({ rule }: RuleList): void {
   const at = address();
   rule("fence", op(Opcode.Fence, Void, []), a64("dmb"));
   rule("barrier", op(Opcode.Barrier, Void, []));
+  // Most cores take no time over `yield`.
+  rule("pause", op(Opcode.Pause, Void, []), a64("isb"));
   rule("breakpoint", op(Opcode.Breakpoint, Void, []), a64("brk"));
   for (const type of [I1, I8, I16, I32, I64, F32, F64, F128, V128]) {
     const { x, ir } = new Terms(type);
@@ -365,11 +376,11 @@ function conditions({ condition }: RuleList): void {
   }
 }
 
-export function createRules(): Rules {
+export function createRules({ features }: Pick<Platform, "features">): Rules {
   return {
-    values: collect(arithmetic, bits, words, extensions, floats, memory, selects, branches),
+    values: collect([arithmetic, bits, words, checksums, extensions, floats, memory, selects, branches], features),
     flags: {
-      conditions: collect(conditions),
+      conditions: collect([conditions], features),
       test: { form: form("tst_ri_32"), immediate: 1, cond: Cond.Ne },
       setFromFlags: family("cset_*"),
     },

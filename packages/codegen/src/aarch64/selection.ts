@@ -60,6 +60,8 @@ export class A64Selection extends Selector implements TargetSelection {
     const { cursor, values } = this;
     const { func, out, rootBlock } = cursor;
     const compare = func.arg(inst, 0);
+    // The second result of checked arithmetic may still be in the flags.
+    if (func.opcode(compare) === Opcode.Result) return false;
     if (!func.is(compare, Trait.Compares)) {
       out.setImmediate(cursor.emitWith(form("tbnz"), values.use(compare)), 0);
       return true;

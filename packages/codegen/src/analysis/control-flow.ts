@@ -17,12 +17,14 @@ export class ControlFlow {
     this.frequencies.run(func);
   }
 
-  /** The block ahead of its loop in which to compute what this one needs, or NO_BLOCK if that would not pay. */
-  hoistingPlace(user: Block): Block {
+  /** The block ahead of its loop in which to compute what this one needs, or NO_BLOCK if that would not pay. What `isShared` is needed on every turn, by one block or another. */
+  hoistingPlace(user: Block, isShared = false): Block {
     const { loops, dominators, frequencies } = this;
     const header = loops.headerOf(user);
-    if (header === NO_BLOCK || frequencies.block(user) < frequencies.block(header) / HOT_SHARE) return NO_BLOCK;
+    if (header === NO_BLOCK) return NO_BLOCK;
+    const frequency = frequencies.block(isShared ? header : user);
+    if (frequency < frequencies.block(header) / HOT_SHARE) return NO_BLOCK;
     const above = dominators.parent(header);
-    return frequencies.block(above) * 2 <= frequencies.block(user) ? above : NO_BLOCK;
+    return frequencies.block(above) * 2 <= frequency ? above : NO_BLOCK;
   }
 }

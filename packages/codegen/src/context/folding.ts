@@ -47,7 +47,7 @@ export class Folding {
   }
 
   /** The block in which to make a constant that the root needs, or NO_BLOCK to make it on the spot. */
-  hoistingPlace(): Block {
+  hoistingPlace(_constant: Value): Block {
     return NO_BLOCK;
   }
 

@@ -1,6 +1,6 @@
 /** What every pass may know of the machine: its row of the table of targets, and its conventions. */
 import type { Signature } from "@rucc/ir";
-import type { Convention, TargetInfo } from "@rucc/target";
+import type { Convention, Feature, TargetInfo } from "@rucc/target";
 
 /** A guard page is at least this large, so the stack must be touched at least this often as it grows. */
 export const PAGE_SIZE = 4096;
@@ -13,7 +13,16 @@ export class Platform {
   readonly convention: Convention;
   readonly conventions: readonly Convention[];
 
-  constructor(target: TargetInfo, convention: Convention, conventions: readonly Convention[]) {
+  /** The extensions that code may use. */
+  readonly features: readonly Feature[];
+
+  constructor(
+    target: TargetInfo,
+    convention: Convention,
+    conventions: readonly Convention[],
+    features = target.features,
+  ) {
+    this.features = features;
     this.target = target;
     this.convention = convention;
     this.conventions = conventions;

@@ -23,7 +23,7 @@ export type Expand = (b: Rewriter, site: Site) => Value | readonly Value[] | und
 
 export interface Expansion {
   readonly opcodes: readonly Opcode[];
-  /** It applies if the first operand, or a result other than `icmp`'s, has one of these types. By default, always. */
+  /** It applies if the first operand, or a result other than `icmp`'s, has one of these types. By default, unless it computes on vectors. */
   readonly types?: readonly Type[] | undefined;
   readonly expand: Expand;
 }

@@ -18,6 +18,12 @@ const KINDS: Readonly<Record<Type, Shape["kind"]>> = {
   [Type.F80]: "x87",
   [Type.F128]: "float",
   [Type.V128]: "float",
+  [Type.I8x16]: "float",
+  [Type.I16x8]: "float",
+  [Type.I32x4]: "float",
+  [Type.I64x2]: "float",
+  [Type.F32x4]: "float",
+  [Type.F64x2]: "float",
 };
 
 const SHAPES = TYPES.map((type): Shape => ({ kind: KINDS[type], size: sizeOf(type), align: sizeOf(type) }));

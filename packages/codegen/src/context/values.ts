@@ -116,7 +116,7 @@ export class Values {
     for (let source = value; ; source = func.arg(source, 0)) {
       const opcode = func.opcode(source);
       if (!func.is(source, Trait.Converts)) return source;
-      if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.isPointerCast(source))) continue;
+      if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.staysInPlace(source))) continue;
       if (opcode !== Opcode.ZExt || !this.folding.isZeroExtended(func.arg(source, 0))) return source;
     }
   }
@@ -126,7 +126,7 @@ export class Values {
     const { func, hoisting } = this;
     if (!func.is(value, Trait.Constant) || func.type(value) === Type.I128) return this.use(value);
     const isZero = func.isInt32(value) && func.constantLow(value) === 0;
-    const block = isZero ? NO_BLOCK : this.folding.hoistingPlace();
+    const block = isZero ? NO_BLOCK : this.folding.hoistingPlace(value);
     if (block === NO_BLOCK) return this.use(value);
     const known = hoisting.find(value, block);
     return known !== mir.NO_REG ? known : hoisting.add(value, block, this.create(func.type(value)));
@@ -161,8 +161,8 @@ export class Values {
     return this.out.createVReg(regClass, regClass === RegClass.Int ? 0 : sizeOf(type));
   }
 
-  private isPointerCast(bitcast: Value): boolean {
-    return this.func.type(bitcast) === Type.Ptr || this.func.type(this.func.arg(bitcast, 0)) === Type.Ptr;
+  private staysInPlace(bitcast: Value): boolean {
+    return classOfType(this.func.type(bitcast)) === classOfType(this.func.type(this.func.arg(bitcast, 0)));
   }
 
   private isHighHalf(result: Value): boolean {

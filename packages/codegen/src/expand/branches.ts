@@ -40,7 +40,8 @@ function targetOf(func: Func, branch: Inst, index: number): Target {
 /** Two compares and two jumps are less than two compares, two `set`s, an `and` and a jump. */
 function splitCondition(b: Rewriter, branch: Inst, depth: number): void {
   const { func } = b;
-  const condition = func.arg(branch, 0);
+  const tested = func.arg(branch, 0);
+  const condition = func.opcode(tested) === Opcode.Freeze ? func.arg(tested, 0) : tested;
   const opcode = connective(func, condition);
   if (opcode === Opcode.Const || depth === 0) return;
   const [yes, no] = [targetOf(func, branch, 0), targetOf(func, branch, 1)];

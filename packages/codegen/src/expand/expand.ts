@@ -5,7 +5,7 @@
  * themselves worth selecting is an expansion instead. What an expansion emits is expanded in its turn.
  */
 import { type Inst, NO_BLOCK, NO_INST, Opcode, type Type } from "@rucc/ir";
-import { OPCODES, TYPES } from "@rucc/ir/internal";
+import { isVector, OPCODES, Trait, TYPES } from "@rucc/ir/internal";
 import type { Expansion, Rewriter } from "../context/rewriter.ts";
 import type { Flags } from "../options.ts";
 import { reshapeBranches } from "./branches.ts";
@@ -69,9 +69,10 @@ export function expand(b: Rewriter, table: ExpansionTable, { level = 0, stackPro
 function expandInst(b: Rewriter, expansions: readonly Expansion[], inst: Inst, operand: Type, result: Type): boolean {
   const { func } = b;
   const site = { inst, opcode: func.opcode(inst), type: func.type(inst), args: b.argsOf(inst) };
+  const isVectorOperation = func.is(inst, Trait.Pure) && (isVector(operand) || isVector(result));
   b.moveBefore(inst);
   for (const { types, expand } of expansions) {
-    if (types !== undefined && !types.includes(operand) && !types.includes(result)) continue;
+    if (types === undefined ? isVectorOperation : !types.includes(operand) && !types.includes(result)) continue;
     const results = expand(b, site);
     if (results === undefined) continue;
     (typeof results === "number" ? [results] : results).forEach((replacement, index) => {

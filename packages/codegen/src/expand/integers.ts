@@ -1,6 +1,6 @@
 /** Integer operations in terms of simpler ones, at any width. */
 import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { bitsOf, integerType } from "@rucc/ir/internal";
+import { bitsOf, CRC_POLYNOMIALS, integerType } from "@rucc/ir/internal";
 import type { Expand, Rewriter } from "../context/rewriter.ts";
 
 const SIGNED = new Set([Opcode.SDiv, Opcode.SRem, Opcode.SMin, Opcode.SMax, Opcode.SMulHi, Opcode.AShr]);
@@ -101,4 +101,15 @@ export const bitReverseByMasks: Expand = (b, { type, args: [value] }) => {
     b.binary(Opcode.Or, b.withConstant(Opcode.Shl, low, width), high);
   const bytes = combineRuns(b, value, swap);
   return type === Type.I8 ? bytes : b.unary(Opcode.Bswap, bytes);
+};
+
+/** Divides a bit at a time. */
+export const checksumByBits: Expand = (b, { opcode, args: [sum, data] }) => {
+  const whole = (value: Value): Value => (b.typeOf(value) === Type.I64 ? value : b.extend(value, Type.I64, false));
+  let rest = b.binary(Opcode.Xor, whole(sum), whole(data));
+  for (let step = bitsOf(b.typeOf(data)); step > 0; step--) {
+    const multiple = b.withConstant(Opcode.Mul, b.withConstant(Opcode.And, rest, 1), CRC_POLYNOMIALS[opcode] as bigint);
+    rest = b.binary(Opcode.Xor, b.withConstant(Opcode.LShr, rest, 1), multiple);
+  }
+  return b.convert(Opcode.Trunc, Type.I32, rest);
 };

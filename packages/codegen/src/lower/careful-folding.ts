@@ -67,8 +67,16 @@ export class CarefulFolding extends Folding {
     return this.ties.mayOverwrite(value);
   }
 
-  override hoistingPlace(): Block {
-    return this.hoists ? this.flow.hoistingPlace(this.cursor.rootBlock) : NO_BLOCK;
+  override hoistingPlace(constant: Value): Block {
+    const { func, rootBlock } = this.cursor;
+    if (!this.hoists) return NO_BLOCK;
+    // Each handler of a threaded interpreter ends by reading the table of labels.
+    const isTable =
+      func.labels.size > 0 &&
+      func.opcode(constant) === Opcode.SymbolAddr &&
+      func.successorCount(rootBlock) === 1 &&
+      func.opcode(func.lastInst(func.successor(rootBlock, 0))) === Opcode.BrIndirect;
+    return this.flow.hoistingPlace(rootBlock, isTable);
   }
 
   override representative(slot: Slot): Slot {

@@ -23,8 +23,8 @@ export abstract class Constants extends Selector implements ConstantMaker {
   abstract integer(low: number, high: number): VReg;
   /** Any constant of at most 64 bits, in the low half of a float register. The rest is cleared. */
   protected abstract float(constant: Value): VReg;
-  /** Puts an i64 constant in the high half of a float register. */
-  protected abstract concat(low: VReg, high: Value): VReg;
+  /** Loads a whole float register from a literal. */
+  protected abstract whole(literal: Address): VReg;
   protected abstract sum(sum: Value): VReg;
   protected abstract symbol(constant: Value): VReg;
 
@@ -44,10 +44,10 @@ export abstract class Constants extends Selector implements ConstantMaker {
   }
 
   private vector(constant: Value): VReg {
-    const { func } = this.cursor;
-    const low = this.float(func.wideHalf(constant, 0));
+    const { func, out } = this.cursor;
     const high = func.wideHalf(constant, 1);
-    return func.isInt32(high) && func.constantLow(high) === 0 ? low : this.concat(low, high);
+    if (func.isInt32(high) && func.constantLow(high) === 0) return this.float(func.wideHalf(constant, 0));
+    return this.whole(this.address.set(AddressKind.Literal, out.createLiteral(func.constantBits(constant))));
   }
 
   private slot(constant: Value): VReg {

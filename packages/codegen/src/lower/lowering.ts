@@ -50,7 +50,7 @@ export class Lowering {
     this.target = backend.createSelection(selection, system);
     values.constants = this.target.constants;
     this.calls = new Calls(selection, this.target.calls, backend.varargs, system);
-    this.matcher = new Matcher(selection, backend.rules(platform), this.target);
+    this.matcher = new Matcher(selection, backend.rules(platform), () => backend.vectorRules(platform), this.target);
     if (careful === undefined) {
       this.edges = new Edges(selection, backend.jump);
     } else {
@@ -108,11 +108,12 @@ export class Lowering {
     cursor.rootBlock = block;
     cursor.block = machineBlock(block);
     const terminator = func.lastInst(block);
+    const fused = this.matcher.checkBefore(terminator);
     const isTailCall = func.opcode(terminator) === Opcode.Return && this.selectTailCall(func, terminator);
     if (!isTailCall) this.lowerTerminator(func, terminator);
     const last = func.prevInst(isTailCall ? func.prevInst(terminator) : terminator);
     for (let inst = last; inst !== NO_INST; inst = func.prevInst(inst)) {
-      if (func.is(inst, Trait.Effect) || this.isWanted(func, inst)) this.select(func, inst);
+      if (func.is(inst, Trait.Effect) || (this.isWanted(func, inst) && inst !== fused)) this.select(func, inst);
     }
   }
 

@@ -8,8 +8,7 @@
  * 3. `emit` writes the instructions. One that depends on the flags first has them set, by the same steps over the
  *    condition rules.
  */
-import { highHalf, lowHalf } from "@rucc/base/internal";
-import { type Func, type Inst, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import { Address, type Inst as MachineInst } from "@rucc/mir";
 import { AddressKind, NO_REG } from "@rucc/mir/internal";
@@ -17,9 +16,9 @@ import type { InstForm } from "@rucc/target";
 import type { TargetSelection } from "../backend.ts";
 import { type Selection, Selector } from "../context/selection.ts";
 import { transformed } from "../rules/immediates.ts";
+import { type Choices, type Fits, type FlagRules, type Rule, type Rules, Transform } from "../rules/rule.ts";
 import { type Emission, type FlatRule, NONE, patternType, RuleTable, type Test } from "../rules/rule-table.ts";
 import { TestKind } from "../rules/rule-table.ts";
-import { type Fits, type FlagRules, type Rules, Transform } from "../rules/rule.ts";
 
 /** More than any rule has. */
 const MAX_PLACES = 24;
@@ -42,11 +41,16 @@ export class Matcher extends Selector {
   private readonly inner = new Bindings();
   private readonly literal = new Address();
 
-  constructor(selection: Selection, { values, flags }: Rules, target: TargetSelection) {
+  constructor(
+    selection: Selection,
+    { values, flags }: Rules,
+    vectorRules: () => readonly Rule[],
+    target: TargetSelection,
+  ) {
     super(selection);
     this.target = target;
     this.flags = flags;
-    this.valueRules = new RuleTable(values);
+    this.valueRules = new RuleTable(values, vectorRules);
     this.conditionRules = new RuleTable(flags?.conditions ?? []);
   }
 
@@ -65,11 +69,36 @@ export class Matcher extends Selector {
     return true;
   }
 
+  /** The checked operation that a branch selects as its own condition, or NO_INST. */
+  checkBefore(branch: Inst): Inst {
+    const { func } = this.cursor;
+    if (func.opcode(branch) !== Opcode.BrIf) return NO_INST;
+    const [check, overflowed] = [func.prevInst(branch), func.arg(branch, 0)];
+    const isOwn = func.opcode(overflowed) === Opcode.Result && func.definition(overflowed) === check;
+    return isOwn && func.is(check, Trait.Arithmetic) && this.survey.hasOneUse(overflowed) && this.flags
+      ? check
+      : NO_INST;
+  }
+
+  /** The rule for such an operation ends by putting a condition in a register. Without that, it is in the flags. */
+  private setFlagsByCheck(check: Inst): number {
+    const { inner } = this;
+    const result = this.cursor.func.result(check);
+    const rule = this.find(this.valueRules, result, inner, false) as FlatRule;
+    const { emissions } = rule;
+    this.bindOperands(rule, inner);
+    inner.vregs[rule.results[0]] = this.values.define(result);
+    for (const emission of emissions.slice(0, -1)) this.emit(emission.forms[0], emission, inner);
+    return (this.flags as FlagRules).setFromFlags.indexOf(emissions[emissions.length - 1].forms[0]);
+  }
+
   /** Puts an i1 in the flags and returns its condition. A compare is done again for each user that branches on it. */
   private setFlags(value: Value): number {
     const { cursor } = this;
     const cond = this.compare(value);
     if (cond !== NONE) return cond;
+    const check = this.checkBefore(cursor.root);
+    if (check !== NO_INST) return this.setFlagsByCheck(check);
     const { test } = this.flags as FlagRules;
     cursor.out.setImmediate(cursor.emitWith(test.form, this.values.use(value)), test.immediate);
     return test.cond;
@@ -115,6 +144,9 @@ export class Matcher extends Selector {
         case TestKind.Constant:
           if (func.opcode(value) !== Opcode.Const || !hasType(func, value, test.type)) return false;
           if (!(test.guard as Fits)(func.constantLow(value), func.constantHigh(value))) return false;
+          break;
+        case TestKind.Lanes:
+          if (choiceOf(func, value, test.choices as Choices) === undefined) return false;
           break;
         case TestKind.Operation:
           if (func.opcode(value) !== test.opcode || !this.canFold(value, test, mayLoad)) return false;
@@ -199,17 +231,26 @@ export class Matcher extends Selector {
     if (form.immediate !== undefined) this.setImmediate(inst, emission, bindings.values);
   }
 
-  private setImmediate(inst: MachineInst, { constant, transform, immediate }: Emission, bound: Int32Array): void {
+  private setImmediate(
+    inst: MachineInst,
+    { constant, transform, immediate, choices }: Emission,
+    bound: Int32Array,
+  ): void {
     const { func, out } = this.cursor;
     const value = constant === NONE ? NO_VALUE : (bound[constant] as Value);
     if (value === NO_VALUE) out.setImmediate(inst, immediate);
+    else if (choices !== undefined) out.setImmediate(inst, choiceOf(func, value, choices) as number);
     else if (transform === Transform.None) out.setImmediate(inst, func.constantLow(value), func.constantHigh(value));
     else out.setImmediate(inst, transformed(func, value, transform));
   }
 
   private addressOf(bits: bigint): Address {
-    return this.literal.set(AddressKind.Literal, this.cursor.out.createLiteral(lowHalf(bits), highHalf(bits)));
+    return this.literal.set(AddressKind.Literal, this.cursor.out.createLiteral(bits));
   }
+}
+
+function choiceOf(func: Func, value: Value, choices: Choices): number | undefined {
+  return func.opcode(value) === Opcode.WideConst ? choices.get(func.constantBits(value)) : undefined;
 }
 
 /** To the rules, a pointer is an i64. */

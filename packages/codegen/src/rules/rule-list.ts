@@ -1,5 +1,5 @@
 /** Shorthands for writing families of rules. */
-import { FloatCond, type IntCond, Opcode, type Type } from "@rucc/ir";
+import { type FloatCond, type IntCond, Opcode, type Type } from "@rucc/ir";
 import { sizeOf, typeName } from "@rucc/ir/internal";
 import { address, immediate, type ImmediateLeaf, op, type Operation, type Output, type Pattern } from "./rule.ts";
 import { register, type RegisterLeaf, type Rule, type Step } from "./rule.ts";
@@ -51,8 +51,9 @@ export function conds(entries: readonly (readonly [IntCond | FloatCond, number])
   return table;
 }
 
-export function collect(...groups: ((list: RuleList) => void)[]): Rule[] {
+/** Each group is told `what` the machine has. */
+export function collect<What>(groups: readonly ((list: RuleList, what: What) => void)[], what: What): Rule[] {
   const list = new RuleList();
-  for (const group of groups) group(list);
+  for (const group of groups) group(list, what);
   return list.rules;
 }

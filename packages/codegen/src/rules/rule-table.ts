@@ -5,10 +5,10 @@
  * values by place: place 0 is the root, test `n` looks at place `n + 1`, and the instructions' results come after.
  */
 import { type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
-import { OPCODES, sizeOf, Trait, TYPES } from "@rucc/ir/internal";
+import { isVector, OPCODES, sizeOf, Trait, TYPES } from "@rucc/ir/internal";
 import type { InstForm } from "@rucc/target";
 import { guardOf } from "./immediates.ts";
-import type { Fits, Leaf, Operation, Output, Pattern, Rule, Step } from "./rule.ts";
+import type { Choices, Fits, Leaf, Operation, Output, Pattern, Rule, Step } from "./rule.ts";
 import { Transform } from "./rule.ts";
 
 export const NONE = -1;
@@ -19,6 +19,7 @@ export enum TestKind {
   Flags,
   FreshFlags,
   Constant,
+  Lanes,
   /** The value is the one that an earlier test saw. */
   Same,
   /** The value is an operation that can be folded into its user. */
@@ -38,6 +39,7 @@ export class Test {
   /** For an address, the bytes that are accessed. */
   size = 0;
   guard: Fits | undefined = undefined;
+  choices: Choices | undefined = undefined;
   /** For Same, the other place. */
   twin = NONE;
   /** For an operation. */
@@ -59,6 +61,7 @@ export interface Emission {
   /** The place of the constant that its immediate comes from, or NONE if `immediate` is the value. */
   constant: number;
   transform: Transform;
+  choices: Choices | undefined;
   immediate: number;
   /** The bits that it addresses. If it has an address and no literal, the address is the pattern's. */
   literal: bigint | undefined;
@@ -111,6 +114,7 @@ export class FlatRule {
       else if (pattern.kind === "register") test(TestKind.Register, { type: pattern.type, mask: pattern.mask });
       else if (pattern.kind === "address") test(TestKind.Address, { size: sizeOf(operation.type) });
       else if (pattern.kind === "flags") test(pattern.fresh ? TestKind.FreshFlags : TestKind.Flags);
+      else if (pattern.kind === "lanes") test(TestKind.Lanes, { choices: pattern.choices });
       else test(TestKind.Constant, { type: pattern.type, guard: guardOf(pattern) });
       this.places.set(pattern, earlier ?? this.tests.length);
     });
@@ -133,6 +137,7 @@ export class FlatRule {
       uses: [],
       constant: NONE,
       transform: Transform.None,
+      choices: undefined,
       immediate: 0,
       literal: undefined,
     };
@@ -141,7 +146,10 @@ export class FlatRule {
       else if (input.kind === "literal") emission.literal = input.bits;
       else if (input.kind === "register") emission.uses.push(this.placeOf(input));
       else if (input.kind === "immediate") emission.constant = this.placeOf(input);
-      else if (input.kind === "derived") {
+      else if (input.kind === "lanes") {
+        emission.constant = this.placeOf(input);
+        emission.choices = input.choices;
+      } else if (input.kind === "derived") {
         emission.constant = this.placeOf(input.leaf);
         emission.transform = input.transform;
       } else if (input.kind === "step" || input.kind === "second") {
@@ -195,7 +203,7 @@ function orders<P extends Pattern>(pattern: P): P[] {
 /** The type that a pattern states for an operation. */
 export function patternType(func: Func, node: Inst | Value): Type {
   let type = func.type(node);
-  if (func.is(node, Trait.Stores | Trait.Compares)) type = func.type(func.arg(node, 0));
+  if (func.is(node, Trait.TypedByOperand)) type = func.type(func.arg(node, 0));
   return type === Type.Ptr ? Type.I64 : type;
 }
 
@@ -205,7 +213,14 @@ export class RuleTable {
   private readonly typeCount = TYPES.length;
   private readonly flattened = new Array<FlatRule[] | undefined>(OPCODES.length * TYPES.length).fill(undefined);
 
-  constructor(rules: readonly Rule[]) {
+  private vectorRules: (() => readonly Rule[]) | undefined;
+
+  constructor(rules: readonly Rule[], vectorRules?: () => readonly Rule[]) {
+    this.vectorRules = vectorRules;
+    this.add(rules);
+  }
+
+  private add(rules: readonly Rule[]): void {
     for (const rule of rules) {
       const key = rule.pattern.opcode * this.typeCount + rule.pattern.type;
       const list = this.rules.get(key) ?? [];
@@ -220,6 +235,10 @@ export class RuleTable {
   }
 
   private flatten(key: number): FlatRule[] {
+    if (this.vectorRules !== undefined && isVector(key % this.typeCount)) {
+      this.add(this.vectorRules());
+      this.vectorRules = undefined;
+    }
     const rules = this.rules.get(key) ?? [];
     return (this.flattened[key] = rules.flatMap((rule) =>
       orders(rule.pattern).map((order) => new FlatRule(rule, order)),

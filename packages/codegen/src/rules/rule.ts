@@ -28,6 +28,16 @@ export interface ImmediateLeaf {
   readonly guard: "any" | "positive" | "power-of-two" | "one-bit" | "count" | number | Fits;
 }
 
+/** By the bits of a vector constant, the immediate that stands for it. */
+export type Choices = ReadonlyMap<bigint, number>;
+
+/** One of some vector constants. */
+export interface LanesLeaf {
+  readonly kind: "lanes";
+  readonly type: Type;
+  readonly choices: Choices;
+}
+
 /** A pointer, as whatever addressing mode reaches it. */
 export interface AddressLeaf {
   readonly kind: "address";
@@ -40,12 +50,12 @@ export interface FlagsLeaf {
   readonly fresh: boolean;
 }
 
-export type Leaf = RegisterLeaf | ImmediateLeaf | AddressLeaf | FlagsLeaf;
+export type Leaf = RegisterLeaf | ImmediateLeaf | LanesLeaf | AddressLeaf | FlagsLeaf;
 
 export interface Operation {
   readonly kind: "operation";
   readonly opcode: Opcode;
-  /** The type of the result, or for a store or a compare that of the first operand. */
+  /** The type of the result, or that of the first operand where `Trait.TypedByOperand` says so. */
   readonly type: Type;
   readonly args: readonly Pattern[];
   /** The condition, ordering or atomic operation that it must have, if any. */
@@ -60,6 +70,11 @@ export const immediate = (type: Type, guard: ImmediateLeaf["guard"] = "any"): Im
   kind: "immediate",
   type,
   guard,
+});
+export const lanes = (type: Type, choices: readonly bigint[]): LanesLeaf => ({
+  kind: "lanes",
+  type,
+  choices: new Map(choices.map((bits, choice) => [BigInt.asUintN(128, bits), choice])),
 });
 export const address = (): AddressLeaf => ({ kind: "address" });
 export const flags = (fresh = false): FlagsLeaf => ({ kind: "flags", fresh });

@@ -9,6 +9,7 @@ import { Peepholes } from "./peepholes.ts";
 import { createRules } from "./rules.ts";
 import { X64Selection } from "./selection.ts";
 import { SYSV_VARARGS } from "./sysv-varargs.ts";
+import { shuffles, vectorRules } from "./vector-rules.ts";
 import { WIN64_VARARGS } from "./win64-varargs.ts";
 import { WINDOWS } from "./windows.ts";
 
@@ -24,6 +25,8 @@ export const X86_64: Backend = {
   leavesZeros: CLEARED_BY_WORDS,
   expansions,
   rules: createRules,
+  vectorRules,
+  shuffles,
   createSelection: (selection, system) => new X64Selection(selection, system),
   createPeepholes: () => new Peepholes(),
   negateBranch: (branch) => BRANCHES[negateCond(x86_64.INSTRUCTIONS.forms[branch.id].cond)],

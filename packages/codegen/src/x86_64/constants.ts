@@ -37,12 +37,12 @@ export class X64Constants extends Constants {
     const low = func.constantLow(constant);
     const high = func.type(constant) === Type.F32 ? 0 : func.constantHigh(constant);
     if (low === 0 && high === 0) return cursor.compute(form("fzero"));
-    this.address.set(AddressKind.Literal, out.createLiteral(low, high));
+    this.address.set(AddressKind.Literal, out.createLiteral(func.constantBits(constant)));
     return cursor.computeWithAddress(form("fmov_rm_64"), this.address);
   }
 
-  protected concat(low: VReg, high: Value): VReg {
-    return this.cursor.compute(form("fconcat_rr"), low, this.float(high));
+  protected whole(literal: Address): VReg {
+    return this.cursor.computeWithAddress(form("fmov_rm_128"), literal);
   }
 
   protected sum(sum: Value): VReg {

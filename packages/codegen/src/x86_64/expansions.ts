@@ -1,5 +1,6 @@
-/** What baseline x86-64 has no instructions for. */
+/** What x86-64 has no instructions for. */
 import { Opcode, Type } from "@rucc/ir";
+import type { Feature } from "@rucc/target";
 import type { Platform } from "../context/platform.ts";
 import type { Expansion } from "../context/rewriter.ts";
 import { divideByConstant } from "../expand/division.ts";
@@ -10,11 +11,11 @@ import { WIDE_FLOATS } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
 import { factorProduct } from "./arithmetic.ts";
 
-const { I1, I8, I16, I32, I64, I128 } = Type;
+const { I1, I8, I16, I32, I64, I128, F80, F128 } = Type;
 const NARROW = [I1, I8, I16];
 const ADD_OVERFLOWS = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
 const DIVISIONS = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
-const ROUNDINGS = [Opcode.FRem, Opcode.Floor, Opcode.Ceil, Opcode.FTrunc, Opcode.Nearest];
+const ROUNDINGS = [Opcode.Floor, Opcode.Ceil, Opcode.FTrunc, Opcode.Nearest];
 const SHIFTS = [Opcode.Shl, Opcode.LShr, Opcode.AShr, Opcode.Rotl, Opcode.Rotr];
 
 const OPTIMISATIONS: Expansion[] = [
@@ -22,11 +23,16 @@ const OPTIMISATIONS: Expansion[] = [
   { opcodes: [Opcode.Mul], types: [I32, I64], expand: factorProduct },
 ];
 
-export function expansions({ convention }: Platform, optimises: boolean): Expansion[] {
+export function expansions({ convention, features }: Platform, optimises: boolean): Expansion[] {
+  /** With the feature, only these types are left to expand. */
+  const unless = (feature: Feature, types: Type[]): Type[] | undefined =>
+    features.includes(feature) ? types : undefined;
   return [
     ...WIDE_INTEGERS,
     ...conversions(false),
-    libm([...ROUNDINGS, Opcode.Fma]),
+    libm([Opcode.FRem]),
+    libm(ROUNDINGS, unless("sse4.1", [F80, F128])),
+    libm([Opcode.Fma], unless("fma", [F80, F128])),
     ...WIDE_FLOATS,
     ...(optimises ? OPTIMISATIONS : []),
     { opcodes: [...SHIFTS, Opcode.BitReverse], types: [I1], expand: integers.identity },
@@ -40,10 +46,13 @@ export function expansions({ convention }: Platform, optimises: boolean): Expans
       types: [...NARROW, I128],
       expand: integers.overflowByCompare,
     },
-    { opcodes: [Opcode.Clz, Opcode.Ctz], expand: integers.countZerosBySelect },
+    { opcodes: [Opcode.Clz], types: unless("lzcnt", [...NARROW, I128]), expand: integers.countZerosBySelect },
+    { opcodes: [Opcode.Ctz], types: unless("bmi", [...NARROW, I128]), expand: integers.countZerosBySelect },
     { opcodes: [Opcode.CtzNonzero], types: [I1], expand: (b) => b.int(I1, 0) },
     { opcodes: [Opcode.ClzNonzero, Opcode.Popcnt], types: NARROW, expand: integers.widenCount },
-    { opcodes: [Opcode.Popcnt], expand: integers.popcountByMasks },
+    { opcodes: [Opcode.Popcnt], types: unless("popcnt", []), expand: integers.popcountByMasks },
+    { opcodes: [Opcode.Crc32], expand: integers.checksumByBits },
+    { opcodes: [Opcode.Crc32c], types: unless("sse4.2", []), expand: integers.checksumByBits },
     { opcodes: [Opcode.BitReverse], expand: integers.bitReverseByMasks },
     { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
     { opcodes: [Opcode.ObjectSize], expand: (b) => b.int(I64, -1) },

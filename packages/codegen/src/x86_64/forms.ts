@@ -1,9 +1,10 @@
 /** Finds instructions by type and by condition, for the hand-written parts of the back end. */
-import { type Type } from "@rucc/ir";
+import { Opcode, type Type } from "@rucc/ir";
 import { sizeOf } from "@rucc/ir/internal";
 import { type InstForm, x86_64 } from "@rucc/target";
 import { COND_NAMES, RegClass } from "@rucc/target/internal";
 import { classOfType } from "../context/shapes.ts";
+import type { Input, Step } from "../rules/rule.ts";
 
 export function form(name: string): InstForm {
   return x86_64.INSTRUCTIONS.get(name);
@@ -30,3 +31,16 @@ export const STORE_WORD = form("mov_mr_64");
 export const JUMP = form("jmp");
 export const SET_STACK = form("set_stack");
 export const BRANCHES = family("jcc_*");
+
+/** One instruction of a rule. */
+export function x64(name: string, ...inputs: Input[]): Step {
+  return { kind: "step", forms: [form(name)], inputs };
+}
+
+/** The immediates of `roundsd` and its like. None raises the inexact flag, and `nearest` goes by the present mode. */
+export const ROUNDING_MODES = [
+  [Opcode.Floor, 9],
+  [Opcode.Ceil, 10],
+  [Opcode.FTrunc, 11],
+  [Opcode.Nearest, 12],
+] as const;

@@ -1,18 +1,19 @@
 /** The selection rules for x86-64. rules/rule.ts has the notation. */
 import { FloatCond, IntCond, Opcode, Ordering, RmwOp, Type } from "@rucc/ir";
-import { bitsOf, typeName } from "@rucc/ir/internal";
+import { bitsOf, mnemonic, typeName } from "@rucc/ir/internal";
+import type { Feature } from "@rucc/target";
 import { Cond } from "@rucc/target/internal";
-import { collect, conds, exact, type RuleList, Terms, wide } from "../rules/rule-list.ts";
+import type { Platform } from "../context/platform.ts";
 import { address, derive, flags, type FlagsLeaf, immediate, type Input, literal, op } from "../rules/rule.ts";
 import { type Operation, type Pattern, register, type Rules, second, type Step, Transform } from "../rules/rule.ts";
-import { family, form, moveName } from "./forms.ts";
+import { collect, conds, exact, type RuleList, Terms, wide } from "../rules/rule-list.ts";
+import { family, form, moveName, ROUNDING_MODES, x64 } from "./forms.ts";
 
 const { I1, I8, I16, I32, I64, F32, F64, F128, V128, Void } = Type;
 const INTEGERS = [I8, I16, I32, I64];
 const WORDS = [I32, I64];
 const FLOATS = [F32, F64];
 
-const x64 = (name: string, ...inputs: Input[]): Step => ({ kind: "step", forms: [form(name)], inputs });
 const onFlags = (name: string, cond: FlagsLeaf, ...inputs: Input[]): Step => ({
   kind: "step",
   forms: family(name),
@@ -28,7 +29,37 @@ const SHIFTS = Object.entries({
   ror: Opcode.Rotr,
 });
 
-function arithmetic({ rule }: RuleList): void {
+/** What later processors do better. They come first, since their patterns are the longer. */
+function extended({ rule }: RuleList, features: readonly Feature[]): void {
+  for (const type of WORDS) {
+    const { x, y, ir } = new Terms(type);
+    const w = exact(type);
+    const ones = immediate(type, -1);
+    if (features.includes("popcnt")) rule("popcnt", ir(Opcode.Popcnt, x), x64(`popcnt_rr_${w}`, x));
+    for (const opcode of features.includes("lzcnt") ? [Opcode.Clz, Opcode.ClzNonzero] : [])
+      rule(`lzcnt-${mnemonic(opcode)}`, ir(opcode, x), x64(`lzcnt_rr_${w}`, x));
+    if (!features.includes("bmi")) continue;
+    rule("tzcnt", ir(Opcode.Ctz, x), x64(`tzcnt_rr_${w}`, x));
+    rule("clear-lowest", ir(Opcode.And, ir(Opcode.Add, x, ones), x), x64(`blsr_rr_${w}`, x));
+    rule("and-not", ir(Opcode.And, ir(Opcode.Xor, x, ones), y), x64(`andn_rrr_${w}`, x, y));
+  }
+  for (const type of features.includes("sse4.2") ? INTEGERS : []) {
+    const [sum, data] = [register(I32), register(type)];
+    rule(`crc32c-${typeName(type)}`, op(Opcode.Crc32c, I32, [sum, data]), x64(`crc32_rr_${exact(type)}`, sum, data));
+  }
+  for (const [type, s] of [
+    [F32, "ss"],
+    [F64, "sd"],
+  ] as const) {
+    const { x, y, ir } = new Terms(type);
+    const z = register(type);
+    if (features.includes("fma")) rule("fma", ir(Opcode.Fma, x, y, z), x64(`vfmadd231${s}`, z, x, y));
+    for (const [opcode, mode] of features.includes("sse4.1") ? ROUNDING_MODES : [])
+      rule(mnemonic(opcode), ir(opcode, x), x64(`round${s}`, x, x, mode));
+  }
+}
+
+function arithmetic({ rule }: RuleList, features: readonly Feature[]): void {
   for (const type of [I1, ...INTEGERS]) {
     const { x, y, k, at, loaded, ir } = new Terms(type);
     const w = wide(type);
@@ -66,7 +97,8 @@ function arithmetic({ rule }: RuleList): void {
     for (const [name, opcode] of SHIFTS) {
       const width = opcode === Opcode.Shl ? wide(type) : w;
       rule(`${name}-immediate`, ir(opcode, x, k), x64(`${name}_ri_${width}`, x, derive(Transform.ShiftCount, k)));
-      rule(name, ir(opcode, x, count), x64(`${name}_rr_${width}`, x, count));
+      const takesAnyCount = features.includes("bmi2") && width >= 32 && name.startsWith("s");
+      rule(name, ir(opcode, x, count), x64(takesAnyCount ? `${name}x_rrr_${width}` : `${name}_rr_${width}`, x, count));
     }
     for (const [name, opcode, cond] of [
       ["smin", Opcode.SMin, "g"],
@@ -76,10 +108,16 @@ function arithmetic({ rule }: RuleList): void {
     ] as const) {
       rule(name, ir(opcode, x, y), x64(`cmov_${cond}_${wide(type)}`, x64(`cmp_rr_${w}`, x, y), x, y));
     }
-    rule("sadd-overflow", ir(Opcode.SAddOverflow, x, y), x64(`add_rr_${w}`, x, y), x64("set_o"));
-    rule("uadd-overflow", ir(Opcode.UAddOverflow, x, y), x64(`add_rr_${w}`, x, y), x64("set_b"));
-    rule("ssub-overflow", ir(Opcode.SSubOverflow, x, y), x64(`sub_rr_${w}`, x, y), x64("set_o"));
-    rule("usub-overflow", ir(Opcode.USubOverflow, x, y), x64(`sub_rr_${w}`, x, y), x64("set_b"));
+    for (const [opcode, name, set] of [
+      [Opcode.SAddOverflow, "add", "set_o"],
+      [Opcode.UAddOverflow, "add", "set_b"],
+      [Opcode.SSubOverflow, "sub", "set_o"],
+      [Opcode.USubOverflow, "sub", "set_b"],
+    ] as const) {
+      const stem = mnemonic(opcode).replace("_", "-");
+      rule(`${stem}-immediate`, ir(opcode, x, k), x64(`${name}_ri_${w}`, x, k), x64(set));
+      rule(stem, ir(opcode, x, y), x64(`${name}_rr_${w}`, x, y), x64(set));
+    }
     rule("ctz", ir(Opcode.CtzNonzero, x), x64(`tzcnt_rr_${wide(type)}`, x));
     if (type !== I8) rule("bswap", ir(Opcode.Bswap, x), type === I16 ? x64("rol_ri_16", x, 8) : x64(`bswap_r_${w}`, x));
   }
@@ -100,7 +138,8 @@ function arithmetic({ rule }: RuleList): void {
     rule("umulhi", ir(Opcode.UMulHi, x, y), second(x64(`mul_r_${w}`, x, y)));
     rule("smul-overflow", ir(Opcode.SMulOverflow, x, y), x64(`imul_rr_${w}`, x, y), x64("set_o"));
     rule("umul-overflow", ir(Opcode.UMulOverflow, x, y), x64(`mul_r_${w}`, x, y), x64("set_o"));
-    rule("clz", ir(Opcode.ClzNonzero, x), x64("xor_ri_32", x64(`bsr_rr_${w}`, x), w - 1));
+    if (!features.includes("lzcnt"))
+      rule("clz", ir(Opcode.ClzNonzero, x), x64("xor_ri_32", x64(`bsr_rr_${w}`, x), w - 1));
   }
 }
 
@@ -214,6 +253,7 @@ function memory({ rule }: RuleList): void {
   rule("fence", op(Opcode.Fence, Void, []));
   rule("barrier", op(Opcode.Barrier, Void, []));
   rule("breakpoint", op(Opcode.Breakpoint, Void, []), x64("int3"));
+  rule("pause", op(Opcode.Pause, Void, []), x64("pause"));
   rule("lifetime-start", op(Opcode.LifetimeStart, Void, []));
   rule("lifetime-end", op(Opcode.LifetimeEnd, Void, []));
   rule("prefetch", op(Opcode.Prefetch, Void, [at]), x64("prefetch", at));
@@ -293,11 +333,11 @@ function conditions({ condition }: RuleList): void {
   }
 }
 
-export function createRules(): Rules {
+export function createRules({ features }: Pick<Platform, "features">): Rules {
   return {
-    values: collect(arithmetic, extensions, floats, memory, control),
+    values: collect([extended, arithmetic, extensions, floats, memory, control], features),
     flags: {
-      conditions: collect(conditions),
+      conditions: collect([conditions], features),
       test: { form: form("test_ri_8"), immediate: 1, cond: Cond.Ne },
       setFromFlags: family("set_*"),
     },

@@ -1,5 +1,6 @@
 /** The operations that x86-64 selects by hand, because they are not a fixed shape of instructions. */
 import { type Inst, Opcode, Type, type Value } from "@rucc/ir";
+import { isVector } from "@rucc/ir/internal";
 import { Address } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
 import type { SystemLowering, TargetSelection } from "../backend.ts";
@@ -47,7 +48,7 @@ export class X64Selection extends Selector implements TargetSelection {
     const { func } = cursor;
     switch (func.opcode(inst)) {
       case Opcode.Add:
-        return folding.optimises && this.arithmetic.add(inst);
+        return folding.optimises && !isVector(func.type(inst)) && this.arithmetic.add(inst);
       case Opcode.Mul:
         return folding.optimises && this.arithmetic.multiply(inst);
       case Opcode.Shl:

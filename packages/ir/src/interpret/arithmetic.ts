@@ -62,6 +62,18 @@ function reverse(value: bigint, bits: bigint, group: bigint): bigint {
   return reversed;
 }
 
+/** The polynomials, with the lowest bit first. */
+export const CRC_POLYNOMIALS: Readonly<Partial<Record<Opcode, bigint>>> = {
+  [Opcode.Crc32]: 0xedb8_8320n,
+  [Opcode.Crc32c]: 0x82f6_3b78n,
+};
+
+export function checksum(opcode: Opcode, width: number, sum: bigint, data: bigint): bigint {
+  let rest = sum ^ data;
+  for (let step = 0; step < width; step++) rest = (rest >> 1n) ^ ((rest & 1n) * (CRC_POLYNOMIALS[opcode] as bigint));
+  return rest;
+}
+
 export function overflowOperation(opcode: Opcode, width: number, a: bigint, b: bigint): [bigint, bigint] {
   const signed = opcode === Opcode.SAddOverflow || opcode === Opcode.SSubOverflow || opcode === Opcode.SMulOverflow;
   const wrap = (value: bigint): bigint => (signed ? BigInt.asIntN(width, value) : BigInt.asUintN(width, value));

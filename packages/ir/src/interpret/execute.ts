@@ -1,13 +1,14 @@
 /** Runs the instructions that go on to the next: all but calls and terminators. */
 import { has, mnemonic, Trait } from "../form.ts";
 import { Opcode } from "../opcode.ts";
-import { bitsOf, isFloat, scalarName, sizeOf, Type } from "../type.ts";
-import { compareFloats, compareIntegers, convert, floatOperation, fusedMultiplyAdd } from "./arithmetic.ts";
+import { bitsOf, isFloat, isVector, scalarName, sizeOf, Type } from "../type.ts";
+import { checksum, compareFloats, compareIntegers, convert, floatOperation, fusedMultiplyAdd } from "./arithmetic.ts";
 import { integerOperation, modify, overflowOperation } from "./arithmetic.ts";
 import { undefinedBehaviour } from "./error.ts";
 import type { AddressSpace } from "./memory.ts";
 import type { Stack } from "./stack.ts";
 import { type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
+import { vectorOperation } from "./vectors.ts";
 
 export interface Environment {
   readonly memory: AddressSpace;
@@ -26,6 +27,8 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
   const type = args.length === 0 ? Type.Void : func.type(func.arg(inst, 0));
   const width = bitsOf(type);
   const [a, b, c] = args;
+  if (has(opcode, Trait.Lanes) || (isVector(type) && has(opcode, Trait.Arithmetic | Trait.Converts)))
+    return [vectorOperation(opcode, type, func.type(inst), func.immediateA(inst), junk, args)];
   if (has(opcode, Trait.Arithmetic) && opcode !== Opcode.Fma) {
     if (isFloat(type)) return [floatOperation(opcode, type, junk, a, b)];
     return func.resultCount(inst) === 1
@@ -43,6 +46,9 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
     case Opcode.Concat: return [a | (b << 64n)];
     case Opcode.Split: return [a, a >> 64n];
     case Opcode.ObjectSize: return [-1n];
+    case Opcode.Crc32:
+    case Opcode.Crc32c: return [checksum(opcode, bitsOf(func.type(func.arg(inst, 1))), a, b)];
+    case Opcode.Freeze:
     case Opcode.Opaque: return [a];
     case Opcode.FrameAddress: return [objects[0].address];
     // Instructions have no addresses here, so this is one that is not null and cannot be read.
@@ -54,6 +60,7 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
     case Opcode.Fence:
     case Opcode.Barrier:
     case Opcode.Breakpoint:
+    case Opcode.Pause:
     case Opcode.Prefetch: return [];
     case Opcode.AtomicLoad:
     case Opcode.AtomicStore:
@@ -71,10 +78,10 @@ function access({ memory, stack, convention }: Environment, [a, b, c]: readonly 
   switch (opcode) {
     case Opcode.Load:
     case Opcode.VolatileLoad:
-      return [memory.loadBits(func.type(inst), a)];
+      return [memory.loadBits(func.type(inst), a, func.facts(inst))];
     case Opcode.Store:
     case Opcode.VolatileStore:
-      memory.storeBits(func.type(func.arg(inst, 0)), b, a);
+      memory.storeBits(func.type(func.arg(inst, 0)), b, a, func.facts(inst));
       return [];
     case Opcode.MemCopy:
     case Opcode.MemMove:

@@ -3,6 +3,7 @@
  * object's end, or after its life, finds no object.
  */
 import { alignUp } from "@rucc/base/internal";
+import { areApart, Fact, formatFacts, PLACE } from "../facts.ts";
 import { bitsOf, Type } from "../type.ts";
 import { counted } from "../wording.ts";
 import { Fault, undefinedBehaviour } from "./error.ts";
@@ -31,6 +32,8 @@ export interface MemoryObject {
   writable: boolean;
   /** False for a stack slot outside its lifetime. */
   live: boolean;
+  /** By byte: the region that it was written in, and whether it has been read as immutable. */
+  facts?: Int32Array | undefined;
 }
 
 const HEAP = "a heap object";
@@ -96,17 +99,33 @@ export class AddressSpace implements Memory {
     if (kind === "write" && !object.writable)
       throw undefinedBehaviour(`${what()} to ${description}, which is constant`);
     if (kind === "write" && !object.live) throw undefinedBehaviour(`${what()} to ${description} outside its lifetime`);
+    if (kind === "write" && object.facts !== undefined) {
+      const facts = object.facts.subarray(offset, offset + size);
+      if (facts.some((each) => (each & Fact.Immutable) !== 0))
+        throw undefinedBehaviour(`${what()} at offset ${offset} of ${description}, which has been read as immutable`);
+      facts.fill(Fact.None);
+    }
     return bytes.subarray(offset, offset + size);
   }
 
-  loadBits(type: Type, address: bigint): bigint {
+  loadBits(type: Type, address: bigint, facts = Fact.None): bigint {
     const bytes = this.access(address, accessSize(type), "read");
+    if (facts !== Fact.None) {
+      this.factsAt(address, bytes.length).forEach((known, index, all) => {
+        if (areApart(known, facts))
+          throw undefinedBehaviour(
+            `a load in${formatFacts(facts & PLACE)} of what was stored in${formatFacts(known & PLACE)}`,
+          );
+        all[index] |= facts & Fact.Immutable;
+      });
+    }
     if (type === Type.I1 && bytes[0] > 1) throw undefinedBehaviour(`loading an i1 from a byte that holds ${bytes[0]}`);
     return bytes.reduceRight((high, byte) => (high << 8n) | BigInt(byte), 0n);
   }
 
-  storeBits(type: Type, address: bigint, bits: bigint): void {
+  storeBits(type: Type, address: bigint, bits: bigint, facts = Fact.None): void {
     this.write(address, bytesOf(type, bits));
+    if (facts !== Fact.None) this.factsAt(address, accessSize(type)).fill(facts);
   }
 
   load(type: Type, address: bigint): Scalar {
@@ -129,6 +148,13 @@ export class AddressSpace implements Memory {
     let length = 0;
     while (this.access(address + BigInt(length), 1, "read")[0] !== 0) length++;
     return this.read(address, length);
+  }
+
+  /** For an access that has been checked. */
+  private factsAt(address: bigint, size: number): Int32Array {
+    const object = this.objectNear(address) as MemoryObject;
+    const offset = Number(address - object.address);
+    return (object.facts ??= new Int32Array(object.bytes.length)).subarray(offset, offset + size);
   }
 
   /** The object that holds an address, or that the address is just past. */

@@ -62,6 +62,7 @@ export class Stack {
   mark(slot: Slot, starts: boolean): void {
     const object = this.slotObject(slot);
     object.bytes.fill(this.junkByte);
+    object.facts = undefined;
     object.live = starts || !this.slotsWithStart(this.top.func).has(slot);
   }
 

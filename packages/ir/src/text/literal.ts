@@ -3,7 +3,8 @@ import type { Source } from "@rucc/base";
 import { type Lexer, Token } from "@rucc/base/internal";
 import { floatFromBits, floatToBits } from "../float-bits.ts";
 import { isValueType } from "../form.ts";
-import { bitsOf, isInteger, Type, typeName, TYPES } from "../type.ts";
+import { joinLanes, splitLanes } from "../lane-bits.ts";
+import { bitsOf, isInteger, isVector, laneCount, laneOf, Type, typeName, TYPES } from "../type.ts";
 
 const NAMED_TYPES = new Map(TYPES.filter(isValueType).map((type) => [typeName(type), type]));
 
@@ -37,6 +38,9 @@ export function atLiteral(lexer: Lexer): boolean {
 /** The unsigned bits of the literal `text`, which was written at `position`. */
 export function parseLiteral(type: Type, text: string, source: Source, position: number): bigint {
   const width = bitsOf(type);
+  if (text.startsWith("[")) return parseLanes(type, text, source, position);
+  if (isVector(type) && !HEXADECIMAL.test(text))
+    throw source.error(position, `${typeName(type)} constants are written as their lanes, in brackets`);
   if (isInteger(type) || type === Type.Ptr || HEXADECIMAL.test(text)) {
     if (!INTEGER.test(text)) throw source.error(position, `expected an integer for ${typeName(type)}, found '${text}'`);
     const value = text.startsWith("-") ? -BigInt(text.slice(1)) : BigInt(text);
@@ -56,7 +60,22 @@ export function parseLiteral(type: Type, text: string, source: Source, position:
   return floatToBits(type, value);
 }
 
+function parseLanes(type: Type, text: string, source: Source, position: number): bigint {
+  if (!isVector(type)) throw source.error(position, `expected a number for ${typeName(type)}, found a list`);
+  const lanes = text.slice(1, -1).split(", ");
+  if (lanes.length !== laneCount(type))
+    throw source.error(position, `${typeName(type)} has ${laneCount(type)} lanes, but this list has ${lanes.length}`);
+  return joinLanes(
+    type,
+    lanes.map((lane) => parseLiteral(laneOf(type), lane, source, position)),
+  );
+}
+
 export function formatLiteral(type: Type, bits: bigint): string {
+  if (isVector(type))
+    return `[${splitLanes(type, bits)
+      .map((lane) => formatLiteral(laneOf(type), lane))
+      .join(", ")}]`;
   if (type === Type.I1) return String(bits);
   if (isInteger(type) || type === Type.Ptr) return String(BigInt.asIntN(bitsOf(type), bits));
   const hexadecimal = `0x${bits.toString(16)}`;

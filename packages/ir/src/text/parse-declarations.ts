@@ -35,6 +35,9 @@ type Attributes = Partial<
     | "group"
     | "inlining"
     | "cold"
+    | "readOnly"
+    | "noBuiltins"
+    | "features"
     | "used"
     | "dll"
     | "comdat"
@@ -57,6 +60,9 @@ const ATTRIBUTES = new Map<string, Attributes>([
   ["initial_exec", { initialExec: true }],
   ...INLININGS.map((inlining) => [`inline_${inlining}`, { inlining }] as const),
   ["cold", { cold: true }],
+  ["read_only", { readOnly: true }],
+  ["no_builtins", { noBuiltins: true }],
+  ["features", { features: [] }],
   ["protect_buffers", { stackProtector: "buffers" }],
   ["protect_always", { stackProtector: "always" }],
   ["frame_pointer_non_leaf", { framePointer: "non_leaf" }],
@@ -145,6 +151,7 @@ class DeclarationParser {
       Object.assign(attributes, attribute);
       lexer.advance();
       if (attribute.comdat === true && lexer.at("(")) attributes.group = this.readGroup();
+      if (attribute.features !== undefined) attributes.features = decodeUtf8(lexer.readString()).split(",");
     }
     return attributes;
   }

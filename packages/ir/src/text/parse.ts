@@ -8,7 +8,7 @@
  * Text that parses need not verify: only faults that leave nothing to build are reported here.
  */
 import type { CompileError, Source } from "@rucc/base";
-import { formOf, has, mnemonic, Trait } from "../form.ts";
+import { formOf, has, mnemonic, type Pattern, Trait, typeOfPattern } from "../form.ts";
 import { Func, type SwitchCase } from "../func.ts";
 import type { Module } from "../module.ts";
 import { type Block, type Inst, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
@@ -79,7 +79,9 @@ class BodyBuilder {
       if (label !== undefined) func.labels.set(block, label);
       for (const param of params) {
         this.bind(param.name, param.type);
-        this.define(param.name, func.appendParam(block, param.type));
+        const value = func.appendParam(block, param.type);
+        func.setFacts(value, param.facts);
+        this.define(param.name, value);
       }
       for (const inst of insts) for (const result of inst.results) this.bind(result, Type.Void);
     }
@@ -146,8 +148,16 @@ class BodyBuilder {
   private resultTypes(inst: InstSyntax): Type[] {
     if (inst.opcode === Opcode.Call) return this.declaredSignature(inst).results.map((result) => result.type);
     return formOf(inst.opcode).results.map((pattern) => {
-      return pattern === "T" ? this.sharedType(inst) : pattern === "R" ? inst.stated : pattern;
+      return pattern === "R" ? inst.stated : typeof pattern === "number" ? pattern : this.derivedType(inst, pattern);
     });
+  }
+
+  private derivedType(inst: InstSyntax, pattern: Pattern): Type {
+    const shared = this.sharedType(inst);
+    const type = typeOfPattern(pattern, shared);
+    if (type !== Type.Void || shared === Type.Void) return type;
+    const wanted = formOf(inst.opcode).T?.description ?? "";
+    throw this.error(inst, `${mnemonic(inst.opcode)} needs ${wanted}, but this is ${typeName(shared)}`);
   }
 
   private declaredSignature(call: InstSyntax): Signature {
@@ -202,7 +212,7 @@ class BodyBuilder {
     if (syntax.opcode === Opcode.Return) return func.signature.results.map((result) => result.type);
     if (syntax.opcode === Opcode.Call) return [Type.Ptr, ...func.callSignature(inst).params.map((param) => param.type)];
     const shared = this.sharedType(syntax);
-    return formOf(syntax.opcode).operands.map((pattern) => (typeof pattern === "number" ? pattern : shared));
+    return formOf(syntax.opcode).operands.map((pattern) => typeOfPattern(pattern, shared));
   }
 
   private addEdge(terminator: Inst, { block, args, weight }: TargetSyntax): void {

@@ -118,6 +118,9 @@ export function formatAttributes(symbol: GlobalSymbol, names: Interner): string 
   if (inlining !== "default") text += `inline_${inlining} `;
   if (symbol.stackProtector !== undefined) text += `protect_${symbol.stackProtector} `;
   if (symbol.framePointer !== undefined) text += `frame_pointer_${symbol.framePointer} `;
+  if (symbol.readOnly) text += "read_only ";
+  if (symbol.noBuiltins) text += "no_builtins ";
+  if (symbol.features !== undefined) text += `features ${quote(encodeUtf8(symbol.features.join()))} `;
   return cold ? `${text}cold ` : text;
 }
 

@@ -4,6 +4,7 @@
  */
 import type { Interner, Mark } from "@rucc/base";
 import { formatGlobal, formatOffset } from "@rucc/base/internal";
+import { allowedFacts, formatFacts } from "../facts.ts";
 import { formOf, has, mnemonic, Trait } from "../form.ts";
 import type { Edge, Func } from "../func.ts";
 import { type Module, requireModule } from "../module.ts";
@@ -128,7 +129,9 @@ export class FuncPrinter {
 
   private header(block: Block): string {
     const { func } = this;
-    const params = func.params(block).map((param) => `${this.value(param)}: ${typeName(func.type(param))}`);
+    const params = func
+      .params(block)
+      .map((param) => `${this.value(param)}: ${typeName(func.type(param))}${formatFacts(func.facts(param))}`);
     const label = func.labels.get(block);
     const head = this.block(block) + (params.length === 0 ? "" : `(${params.join(", ")})`);
     return label === undefined ? `${head}:` : `${head} label ${formatGlobal(this.names, label.name)}:`;
@@ -163,7 +166,7 @@ export class FuncPrinter {
     if (R !== undefined && !has(opcode, Trait.Converts)) words.push(typeName(func.type(inst)));
     if (func.argCount(inst) > 0) words.push(this.formOperands(inst));
     if (has(opcode, Trait.Converts)) words.push("to", typeName(func.type(inst)));
-    return words.join(" ");
+    return words.join(" ") + formatFacts(func.facts(inst) & allowedFacts(opcode));
   }
 
   /**
@@ -250,7 +253,10 @@ export class FuncPrinter {
   /** Whether an instruction and its operand both take their type from operands, and the operand is not above it. */
   private mayBeCircular(arg: Value, user: Inst): boolean {
     const { func } = this;
-    const infers = (node: Inst | Value): boolean => formOf(func.opcode(node)).results[0] === "T";
+    const infers = (node: Inst | Value): boolean => {
+      const [pattern] = formOf(func.opcode(node)).results;
+      return typeof pattern === "string" && pattern !== "R";
+    };
     return arg !== NO_VALUE && infers(user) && infers(arg) && this.order[arg] >= this.order[user];
   }
 }

@@ -1,6 +1,7 @@
 /** Reads a function's body into plain records, with its names unresolved and its literals still text. */
 import type { Layout } from "@rucc/base";
 import { FUNCTION_TOO_LARGE, type Lexer, MAX_FUNCTION_SIZE, Token } from "@rucc/base/internal";
+import { allowedFacts, Fact, FACT_WORDS, inRegion, MAX_FIELD, MAX_REGION, PLACE } from "../facts.ts";
 import { formOf, has, type Keyword, mnemonic, OPCODES, Trait } from "../form.ts";
 import type { Module } from "../module.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
@@ -49,7 +50,7 @@ export interface InstSyntax {
 
 export interface BlockSyntax {
   readonly name: Word;
-  readonly params: readonly { readonly name: Word; readonly type: Type }[];
+  readonly params: readonly { readonly name: Word; readonly type: Type; readonly facts: Fact }[];
   readonly label: GlobalSymbol | undefined;
   readonly insts: InstSyntax[];
 }
@@ -143,7 +144,7 @@ export class SyntaxReader {
     const params = this.readList("(", ")", () => {
       const param = this.readWord(Token.Local, "%", "a parameter such as %x: i32");
       lexer.expect(":");
-      return { name: param, type: readType(lexer) };
+      return { name: param, type: readType(lexer), facts: this.readFacts(Opcode.Param) };
     });
     const label = lexer.accept("label") ? readSymbol(lexer, this.module) : undefined;
     lexer.expect(":");
@@ -203,6 +204,7 @@ export class SyntaxReader {
         }
         break;
       default:
+        if (allowedFacts(opcode) !== 0) inst.immediates[1] = this.readFacts(opcode);
     }
   }
 
@@ -232,6 +234,10 @@ export class SyntaxReader {
       const symbol = readSymbol(lexer, this.module);
       return { kind: "symbol", text, position, type, symbol, offset: lexer.readOffset(-MAX_INT32 - 1, MAX_INT32) };
     }
+    if (lexer.at("[")) {
+      const lanes = this.readList("[", "]", () => this.readLane());
+      return { kind: "literal", text: `[${lanes.join(", ")}]`, position, type, symbol: undefined, offset: 0 };
+    }
     const sigil = lexer.is(Token.Local) ? "%" : lexer.is(Token.Dollar) ? "$" : "";
     if (sigil === "" && !atLiteral(lexer)) throw lexer.expected("an operand");
     lexer.advance();
@@ -243,6 +249,34 @@ export class SyntaxReader {
       symbol: undefined,
       offset: 0,
     };
+  }
+
+  private readLane(): string {
+    const { lexer } = this;
+    const { text } = lexer;
+    if (!atLiteral(lexer)) throw lexer.expected("a number");
+    lexer.advance();
+    return text;
+  }
+
+  private readFacts(opcode: Opcode): Fact {
+    const { lexer } = this;
+    let facts = Fact.None;
+    while (!lexer.startsLine && lexer.is(Token.Word)) {
+      const fact = lexer.at("region") ? PLACE : FACT_WORDS.get(lexer.text);
+      if (fact === undefined) break;
+      if ((fact & allowedFacts(opcode) & ~facts) !== fact)
+        throw lexer.error(`'${lexer.text}' is repeated, or does not apply to a ${mnemonic(opcode)}`);
+      lexer.advance();
+      facts |= fact === PLACE ? this.readPlace() : fact;
+    }
+    return facts;
+  }
+
+  private readPlace(): Fact {
+    const { lexer } = this;
+    const region = lexer.readInteger(1, MAX_REGION);
+    return inRegion(region, !lexer.startsLine && lexer.accept("field") ? lexer.readInteger(1, MAX_FIELD) : 0);
   }
 
   private readArm(): TargetSyntax {

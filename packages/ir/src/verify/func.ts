@@ -3,13 +3,14 @@
  * control-flow graph, then that operands exist, dominance, and types. Linear, apart from building the dominator tree.
  */
 import type { CompileError, Interner } from "@rucc/base";
+import { Fact } from "../facts.ts";
 import { has, isValueType, mnemonic, Trait } from "../form.ts";
 import type { Func } from "../func.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
 import { Opcode } from "../opcode.ts";
 import { Reporter } from "../reporter.ts";
 import type { GlobalSymbol } from "../symbol.ts";
-import { bitsOf, typeName } from "../type.ts";
+import { bitsOf, Type, typeName } from "../type.ts";
 import { counted } from "../wording.ts";
 import { DominanceVerifier } from "./dominance.ts";
 import { verifyInstruction } from "./instruction.ts";
@@ -52,6 +53,9 @@ function verifyHeader(func: Func, report: Reporter): void {
 function verifyBlock(func: Func, block: Block, report: Reporter): void {
   for (let param = func.firstParam(block); param !== NO_VALUE; param = func.nextParam(param)) {
     if (!isValueType(func.type(param))) throw report.error(param, `a parameter of ${report.block(block)} is void`);
+    const allowed = block === func.entry && func.type(param) === Type.Ptr ? Fact.NoAlias : Fact.None;
+    if ((func.facts(param) & ~allowed) !== 0)
+      throw report.error(param, "a parameter can only be noalias, and only if it is a ptr of the entry block");
   }
   const last = func.lastInst(block);
   for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {

@@ -1,13 +1,15 @@
 /** Checks the types and immediates of one instruction, whose operands and edges are known to exist. */
-import { formOf, has, mnemonic, ORDERING, Trait } from "../form.ts";
+import { allowedFacts, formatFacts } from "../facts.ts";
+import { formOf, has, mnemonic, ORDERING, Trait, typeOfPattern } from "../form.ts";
 import type { Func } from "../func.ts";
+import { ANY_BYTE, splitLanes } from "../lane-bits.ts";
 import { type Inst, NO_VALUE, type Value } from "../nodes.ts";
 import { CallFlag, Opcode, Ordering, RmwOp } from "../opcode.ts";
 import type { Reporter } from "../reporter.ts";
 import type { Param } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatLiteral } from "../text/literal.ts";
-import { bitsOf, isInteger, Type, typeName } from "../type.ts";
+import { bitsOf, isInteger, isVector, laneCount, Type, typeName, VECTOR_BYTES } from "../type.ts";
 import { counted } from "../wording.ts";
 import { extentFault, layoutFault, signatureFault } from "./signature.ts";
 import { tailCallFault } from "./tail-call.ts";
@@ -39,20 +41,17 @@ function formFault(func: Func, inst: Inst, report: Reporter): string | undefined
   if (func.argCount(inst) !== operands.length) {
     return `${name} takes ${counted(operands.length, "operand")}, but has ${func.argCount(inst)}`;
   }
-  let shared = Type.Void;
+  const first = operands.indexOf("T");
+  const shared = first === -1 ? Type.Void : func.type(func.arg(inst, first));
+  if (first !== -1 && T?.has(shared) === false)
+    return `${name} needs ${T.description}, ${but(func, func.arg(inst, first), report)}`;
   for (let index = 0; index < operands.length; index++) {
     const arg = func.arg(inst, index);
-    const pattern = operands[index];
-    if (pattern === "T" && shared === Type.Void) {
-      shared = func.type(arg);
-      if (T?.has(shared) === false) return `${name} needs ${T.description}, ${but(func, arg, report)}`;
-    }
-    const expected = typeof pattern === "number" ? pattern : shared;
+    const expected = typeOfPattern(operands[index], shared);
     if (func.type(arg) !== expected) {
       return `operand ${index + 1} of this ${name} must be ${typeName(expected)}, ${but(func, arg, report)}`;
     }
   }
-
   if (func.resultCount(inst) !== results.length) {
     return `${name} gives ${counted(results.length, "result")}, but this one has ${func.resultCount(inst)}`;
   }
@@ -61,8 +60,8 @@ function formFault(func: Func, inst: Inst, report: Reporter): string | undefined
     const pattern = results[index];
     if (pattern === "R") {
       if (R?.has(type) === false) return `${name} gives ${R.description}, not ${typeName(type)}`;
-    } else if (type !== (pattern === "T" ? shared : pattern)) {
-      return `this ${name} gives ${typeName(pattern === "T" ? shared : pattern)}, not ${typeName(type)}`;
+    } else if (type !== typeOfPattern(pattern, shared)) {
+      return `this ${name} gives ${typeName(typeOfPattern(pattern, shared))}, not ${typeName(type)}`;
     }
   }
 
@@ -77,7 +76,24 @@ function formFault(func: Func, inst: Inst, report: Reporter): string | undefined
 function operationFault(func: Func, inst: Inst, report: Reporter): string | undefined {
   const opcode = func.opcode(inst);
   if (has(opcode, Trait.Converts)) return conversionFault(opcode, func.type(func.arg(inst, 0)), func.type(inst));
+  const allowed = allowedFacts(opcode);
+  if (allowed !== 0 && (func.facts(inst) & ~allowed) !== 0)
+    return `a ${mnemonic(opcode)} cannot be${formatFacts(func.facts(inst) & ~allowed)}`;
   switch (opcode) {
+    case Opcode.ExtractLane:
+    case Opcode.InsertLane: {
+      const index = func.arg(inst, func.argCount(inst) - 1);
+      const count = laneCount(func.type(func.arg(inst, 0)));
+      if (func.isInt32(index) && func.constantLow(index) >>> 0 < count) return undefined;
+      return `the lane must be a constant from 0 to ${count - 1}`;
+    }
+    case Opcode.Shuffle: {
+      const mask = func.arg(inst, 2);
+      const isByte = (index: bigint): boolean => index < 2 * VECTOR_BYTES || Number(index) === ANY_BYTE;
+      if (func.is(mask, Trait.Number) && splitLanes(Type.I8x16, func.constantBits(mask)).every(isByte))
+        return undefined;
+      return "the mask must be a constant whose bytes are from 0 to 31, or -1";
+    }
     case Opcode.AtomicLoad:
     case Opcode.AtomicStore:
     case Opcode.Fence:
@@ -108,7 +124,13 @@ function operationFault(func: Func, inst: Inst, report: Reporter): string | unde
 
 export function conversionFault(opcode: Opcode, from: Type, to: Type): string | undefined {
   let rule: string | undefined;
-  if (opcode === Opcode.Trunc || opcode === Opcode.FDemote) {
+  if (isVector(from) || isVector(to)) {
+    const isWhole = (type: Type): boolean => isVector(type) || (type === Type.V128 && opcode === Opcode.Bitcast);
+    if (!isWhole(from) || !isWhole(to) || from === to) rule = "a vector becomes only another vector";
+    else if (opcode !== Opcode.Bitcast && laneCount(from) !== laneCount(to)) rule = "they must have as many lanes";
+  } else if (from === Type.V128 || to === Type.V128) {
+    rule = "a v128 becomes only a vector";
+  } else if (opcode === Opcode.Trunc || opcode === Opcode.FDemote) {
     if (bitsOf(to) >= bitsOf(from)) rule = "the result must be narrower";
   } else if (opcode === Opcode.ZExt || opcode === Opcode.SExt || opcode === Opcode.FPromote) {
     if (bitsOf(to) <= bitsOf(from)) rule = "the result must be wider";

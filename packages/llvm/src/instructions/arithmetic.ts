@@ -1,14 +1,18 @@
-/** The instructions that compute on scalars, and on vectors lane by lane. */
-import { type Builder, FloatCond, Opcode, Type, type Value } from "@rucc/ir";
+/** The instructions that compute on scalars. Vectors go to vectors.ts where they can, and otherwise lane by lane. */
+import { isPowerOfTwo, lowestBit } from "@rucc/base/internal";
+import { type Builder, Fact, FloatCond, Opcode, Type, type Value } from "@rucc/ir";
+import { allowedFacts, NO_WRAP, Trait, type Vector } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
 import { cast } from "../lower/cast.ts";
 import { integerBinary, integerCompare } from "../lower/integer.ts";
+import { isHeld, isMask } from "../lower/vectors.ts";
 import { wideBinary, wideCompare } from "../lower/wide.ts";
-import { Char } from "../scanner.ts";
+import { Char, type Scanner } from "../scanner.ts";
 import { Kind, type LlvmType } from "../type.ts";
-import { readIntCond, readOperand, readTuple } from "./operand.ts";
+import { readIntCond, readOperand, readScalar, readTuple, readVector } from "./operand.ts";
+import { defineVectorCast, readVectorBinary, readVectorCompare, readVectorSelect, suitsVectors } from "./vectors.ts";
 
 const FLOAT_CONDITIONS = new Map([
   [Keyword.Oeq, FloatCond.Oeq],
@@ -67,17 +71,54 @@ function combineLanes<Operator>(
 
 export function readIntegerBinary(body: Body, written: Opcode): void {
   // With no bits in common it is a sum, which an address can take apart.
-  const opcode = written === Opcode.Or && body.scanner.startsWith("disjoint") ? Opcode.Add : written;
-  body.scanner.skipFlags();
+  const isSum = written === Opcode.Or && body.scanner.startsWith("disjoint");
+  const isExact = written === Opcode.SDiv && body.scanner.startsWith("exact");
+  const facts = body.scanner.keyword() === Keyword.Flag ? readFlags(body.scanner) : Fact.None;
   const type = readTypeOf(body, Kind.Integer);
-  if (type.wide) body.define(type, wideBinary(body, written, type, ...readWidePair(body, type)));
-  else body.define(type, readPair(body, type, integerBinary, opcode));
+  if (type.legal && isExact) readExactDivision(body, type);
+  else if (type.legal) readWithFacts(body, isSum ? Opcode.Add : written, type, facts);
+  else if (type.wide) body.define(type, wideBinary(body, written, type, ...readWidePair(body, type)));
+  else if (suitsVectors(written, type)) readVectorBinary(body, written, type);
+  else body.define(type, readPair(body, type, integerBinary, written));
 }
 
 export function readFloatBinary(body: Body, opcode: Opcode): void {
-  body.scanner.skipFlags();
+  const facts = readFlags(body.scanner);
   const type = readTypeOf(body, Kind.Float);
-  body.define(type, readPair(body, type, floatBinary, opcode));
+  if (type.legal) readWithFacts(body, opcode, type, facts);
+  else if (suitsVectors(opcode, type)) readVectorBinary(body, opcode, type);
+  else body.define(type, readPair(body, type, floatBinary, opcode));
+}
+
+function readWithFacts(body: Body, opcode: Opcode, type: LlvmType, facts: Fact): void {
+  const left = readScalar(body, type);
+  body.scanner.expect(Char.Comma);
+  const value = body.builder.binary(opcode, left, readScalar(body, type));
+  if (facts !== Fact.None) body.func.setFacts(value, facts & allowedFacts(opcode));
+  body.define(type, value);
+}
+
+/** A difference of pointers is divided so. With no remainder, a shift needs no rounding. */
+function readExactDivision(body: Body, type: LlvmType): void {
+  const { builder, func } = body;
+  const dividend = readScalar(body, type);
+  body.scanner.expect(Char.Comma);
+  const divisor = readScalar(body, type);
+  const size = func.isInt32(divisor) ? func.constantLow(divisor) : 0;
+  const isShift = size > 1 && isPowerOfTwo(size);
+  const operand = isShift ? builder.int(func.type(divisor), lowestBit(size)) : divisor;
+  body.define(type, builder.binary(isShift ? Opcode.AShr : Opcode.SDiv, dividend, operand));
+}
+
+function readFlags(scanner: Scanner): Fact {
+  let facts = Fact.None;
+  for (; scanner.keyword() === Keyword.Flag; scanner.advance()) {
+    if (scanner.startsWith("nsw")) facts |= Fact.NoSignedWrap;
+    else if (scanner.startsWith("nuw")) facts |= Fact.NoUnsignedWrap;
+    else if (scanner.startsWith("disjoint")) facts |= NO_WRAP;
+    else if (scanner.startsWith("fast") || scanner.startsWith("reassoc")) facts |= Fact.Reorder;
+  }
+  return facts;
 }
 
 function floatBinary(builder: Builder, opcode: Opcode, _type: LlvmType, left: Value, right: Value): Value {
@@ -87,6 +128,10 @@ function floatBinary(builder: Builder, opcode: Opcode, _type: LlvmType, left: Va
 export function readFNeg(body: Body): void {
   body.scanner.skipFlags();
   const type = readTypeOf(body, Kind.Float);
+  if (isHeld(type)) {
+    body.defineVector(type, body.vectors.map(Opcode.FNeg, [readVector(body, type)]));
+    return;
+  }
   const lanes = partsOf(readOperand(body, type)).map((lane) => body.builder.unary(Opcode.FNeg, lane));
   body.define(type, operandOf(type, lanes));
 }
@@ -96,6 +141,10 @@ export function readIcmp(body: Body): void {
   scanner.skipFlags();
   const cond = readIntCond(scanner);
   const type = readTypeOf(body, Kind.Integer, Kind.Pointer);
+  if (isHeld(type) && !isMask(type)) {
+    readVectorCompare(body, cond, type);
+    return;
+  }
   const result = type.wide
     ? wideCompare(body.builder, cond, type, ...readWidePair(body, type))
     : readPair(body, type, integerCompare, cond);
@@ -111,7 +160,8 @@ export function readFcmp(body: Body): void {
   if (cond === undefined) throw scanner.expected("a condition such as oeq or ult");
   scanner.advance();
   const type = readTypeOf(body, Kind.Float);
-  body.define(types.withLane(type, types.i1), readPair(body, type, floatCompare, cond));
+  if (isHeld(type) && typeof cond !== "boolean") readVectorCompare(body, cond, type);
+  else body.define(types.withLane(type, types.i1), readPair(body, type, floatCompare, cond));
 }
 
 function floatCompare(builder: Builder, cond: FloatCond | boolean, _type: LlvmType, left: Value, right: Value): Value {
@@ -122,10 +172,11 @@ export function readCast(body: Body, keyword: Keyword): void {
   const { scanner, types } = body;
   scanner.skipFlags();
   const from = types.read();
-  const operand = readOperand(body, from);
+  const operand = isHeld(from) ? readVector(body, from) : readOperand(body, from);
   scanner.expectKeyword(Keyword.To);
   const to = types.read();
-  body.define(to, cast(body, keyword, from, operand, to));
+  if (!isHeld(from)) body.define(to, cast(body, keyword, from, operand as Operand, to));
+  else defineVectorCast(body, keyword, from, operand as Vector, to);
 }
 
 export function readSelect(body: Body): void {
@@ -133,18 +184,25 @@ export function readSelect(body: Body): void {
   scanner.skipFlags();
   const start = scanner.position;
   const conditionType = types.read();
-  const condition = readOperand(body, conditionType);
+  const condition = isHeld(conditionType) ? readVector(body, conditionType) : readOperand(body, conditionType);
   scanner.expect(Char.Comma);
   const type = types.read();
   if (conditionType !== types.i1 && conditionType !== types.withLane(type, types.i1)) {
     throw types.mismatch("i1", conditionType, start);
   }
+  if (isHeld(type)) {
+    readVectorSelect(body, condition as Vector | Value, type);
+    return;
+  }
   const ifTrue = readOperand(body, type);
   scanner.expect(Char.Comma);
   types.expect(type);
   const ifFalse = readOperand(body, type);
-  if (typeof ifTrue === "number") body.define(type, builder.select(condition as Value, ifTrue, ifFalse as Value));
-  else body.define(type, selectParts(builder, condition, ifTrue, ifFalse as Tuple));
+  const bits = isHeld(conditionType)
+    ? body.vectors.toLanes(conditionType, condition as Vector)
+    : (condition as Operand);
+  if (typeof ifTrue === "number") body.define(type, builder.select(bits as Value, ifTrue, ifFalse as Value));
+  else body.define(type, selectParts(builder, bits, ifTrue, ifFalse as Tuple));
 }
 
 function selectParts(builder: Builder, condition: Operand, ifTrue: Tuple, ifFalse: Tuple): Tuple {
@@ -153,8 +211,12 @@ function selectParts(builder: Builder, condition: Operand, ifTrue: Tuple, ifFals
   );
 }
 
-/** There is no poison to stop, so `freeze` is its operand. */
 export function readFreeze(body: Body): void {
+  const { builder, func } = body;
   const type = body.types.read();
-  body.define(type, readOperand(body, type));
+  const freeze = (part: Value): Value => (func.is(part, Trait.Constant) ? part : builder.unary(Opcode.Freeze, part));
+  if (isHeld(type)) {
+    const vector = readVector(body, type);
+    body.defineVector(type, { ...vector, parts: vector.parts.map(freeze) });
+  } else body.define(type, operandOf(type, partsOf(readOperand(body, type)).map(freeze)));
 }

@@ -138,6 +138,7 @@ function readCallAttributes(body: Body): boolean {
       return returnsTwice;
     if (attributes.unknown !== undefined) throw refuseAttribute(scanner, attributes.unknown);
     returnsTwice ||= attributes.returnsTwice;
+    body.func.symbol.noBuiltins ||= attributes.noBuiltins;
   }
 }
 

@@ -5,7 +5,7 @@ import type { Body } from "../context.ts";
 import { weighByExpectation } from "../expectation.ts";
 import { Keyword } from "../keyword.ts";
 import { readIntegerBits } from "../literal.ts";
-import type { Operand, Tuple } from "../locals.ts";
+import { heldTypes, type Operand, type Tuple } from "../locals.ts";
 import { copyForPhi } from "../lower/large.ts";
 import { sendResult } from "../lower/passing.ts";
 import { Char } from "../scanner.ts";
@@ -146,19 +146,20 @@ function readTuplePhi(body: Body, type: LlvmType): void {
   for (let more = scanner.at(Char.OpenBracket); more; more = scanner.continues()) {
     inputs.push({ parts: readInput(body, type) as Tuple, source: readSource(body) });
   }
-  const params = body.types.leavesOf(type, position).map((leaf, index) => {
+  const params = heldTypes(body.types, type, position).map((part, index) => {
     for (const { parts, source } of inputs) edges.addInput(source, parts[index]);
     edges.endPhi(labelled, position);
-    return func.appendParam(labelled, leaf.type.scalar);
+    return func.appendParam(labelled, part);
   });
-  body.define(type, type.inMemory ? [copyForPhi(body, type, params[0])] : params);
+  body.defineHeld(type, type.inMemory ? [copyForPhi(body, type, params[0])] : params);
 }
 
 /** Consumes `[ value`. */
 function readInput(body: Body, type: LlvmType): Operand {
   const { scanner } = body;
   scanner.expect(Char.OpenBracket);
-  if (scanner.next === Char.Percent) return readOperand(body, type);
+  if (scanner.next === Char.Percent)
+    return type.scalar === Type.Void ? body.locals.readTuple(body.func, type) : readScalar(body, type);
   const mayEmit = type.scalar === Type.Void || isExpression(scanner.keyword(), type);
   return mayEmit ? readHoisted(body, type) : readScalar(body, type);
 }
@@ -181,7 +182,7 @@ function readHoisted(body: Body, type: LlvmType): Operand {
   const start = scanner.position;
   builder.moveBefore(func.lastInst(func.entry));
   builder.position = position;
-  const operand = readOperand(body, type);
+  const operand = body.hold(type, readOperand(body, type));
   builder.moveTo(body.labelled);
   const key = `${type.id} ${decodeUtf8(scanner.bytes.subarray(start, scanner.position))}`;
   const hoisted = (body.hoisted ??= new Map<string, Operand>());

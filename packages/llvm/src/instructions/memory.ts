@@ -1,14 +1,16 @@
 /** `alloca`, `load`, `store` and `va_arg`. */
-import { NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { Fact, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { PLACE } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { resize, withConstant } from "../lower/integer.ts";
 import { clearLarge, isLarge, MAX_SLOT_SIZE } from "../lower/large.ts";
 import { load, store } from "../lower/memory.ts";
 import { receive } from "../lower/passing.ts";
+import { isHeld, isMask } from "../lower/vectors.ts";
 import { Char } from "../scanner.ts";
 import { readAtomicLoad, readAtomicStore } from "./atomic.ts";
-import { readIntegerType, readOperand, readScalar, readTyped } from "./operand.ts";
+import { readIntegerType, readOperand, readScalar, readTyped, readVector } from "./operand.ts";
 
 export function readAlloca(body: Body): void {
   const { scanner, types, builder, func } = body;
@@ -43,10 +45,15 @@ export function readLoad(body: Body): void {
   scanner.expect(Char.Comma);
   const address = readTyped(body, types.ptr);
   scanner.readTrailingAlignment();
-  body.define(
-    type,
-    type.legal ? body.builder.load(type.scalar, address, volatile) : load(body, type, address, volatile),
-  );
+  const facts = scanner.next === Char.Comma ? body.context.regions.readAttachments() : Fact.None;
+  if (volatile) body.define(type, load(body, type, address, true));
+  else if (type.legal) {
+    const value = body.builder.load(type.scalar, address);
+    body.func.setFacts(value, facts);
+    body.define(type, value);
+  } else if (isHeld(type) && !isMask(type))
+    body.defineVector(type, body.vectors.load(type.heldAs, type.count, address, facts));
+  else body.define(type, load(body, type, address, false));
 }
 
 export function readStore(body: Body): void {
@@ -57,13 +64,16 @@ export function readStore(body: Body): void {
   }
   const volatile = scanner.acceptKeyword(Keyword.Volatile);
   const type = types.read();
+  const vector = isHeld(type) && !isMask(type) && !volatile ? readVector(body, type) : undefined;
   // Zeros for a large aggregate need no slot to come from.
   const clears = !type.legal && isLarge(body, type) && scanner.acceptKeyword(Keyword.Zero);
-  const operand = clears ? NO_VALUE : readOperand(body, type);
+  const operand = clears || vector !== undefined ? NO_VALUE : readOperand(body, type);
   scanner.expect(Char.Comma);
   const address = readTyped(body, types.ptr);
   scanner.readTrailingAlignment();
-  if (type.legal) body.builder.store(operand as Value, address, volatile);
+  const facts = scanner.next === Char.Comma ? body.context.regions.readAttachments() & PLACE : Fact.None;
+  if (type.legal && !volatile) body.func.setFacts(body.builder.store(operand as Value, address), facts);
+  else if (vector !== undefined) body.vectors.store(vector, address, facts);
   else if (clears) clearLarge(body, type, address, volatile);
   else store(body, type, operand, address, volatile);
 }

@@ -1,5 +1,6 @@
 /** Reads the operands of instructions. A constant expression becomes the instructions that it spells. */
 import { type IntCond, Type, type Value } from "@rucc/ir";
+import type { Vector } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import { acceptByteString, acceptSplat, readFloatBits, readIntegerBits, readMembers } from "../literal.ts";
@@ -10,10 +11,11 @@ import { cast } from "../lower/cast.ts";
 import { integerBinary, integerCompare } from "../lower/integer.ts";
 import { clearLarge, slotFor } from "../lower/large.ts";
 import { store } from "../lower/memory.ts";
+import { isHeld } from "../lower/vectors.ts";
 import { wideBinary, wideConstant } from "../lower/wide.ts";
 import { Char, isSmall, type Scanner } from "../scanner.ts";
-import { memberOffset } from "../type-table.ts";
 import { Kind, type LlvmType } from "../type.ts";
+import { memberOffset } from "../type-table.ts";
 import { readAddress, typeOfAddress } from "./address.ts";
 import { INT_CONDITIONS, INTEGER_OPERATORS } from "./operators.ts";
 
@@ -160,7 +162,8 @@ function readExpression(body: Body, keyword: Keyword, type: LlvmType): Operand {
 export function readTuple(body: Body, type: LlvmType): Tuple {
   const { scanner, types, builder } = body;
   const leaves = types.leavesOf(type, builder.position);
-  if (scanner.at(Char.Percent)) return body.locals.readTuple(body.func, type);
+  if (scanner.at(Char.Percent))
+    return isHeld(type) ? body.vectors.toLanes(type, readVector(body, type)) : body.locals.readTuple(body.func, type);
   if (type.inMemory) return [readCopy(body, type)];
   if (scanner.acceptKeyword(Keyword.Zero)) return leaves.map((leaf) => builder.int(leaf.type.scalar, 0));
   if (scanner.keyword() === Keyword.UnsupportedConstant) throw unknownConstant(scanner, type);
@@ -175,6 +178,15 @@ export function readTuple(body: Body, type: LlvmType): Tuple {
   const parts: Value[] = [];
   readMembers(scanner, types, type, (member) => parts.push(...partsOf(readOperand(body, member))));
   return parts;
+}
+
+/** Consumes a value of a vector type that is held. */
+export function readVector(body: Body, type: LlvmType): Vector {
+  const { vectors } = body;
+  body.types.leavesOf(type, body.builder.position);
+  return body.scanner.at(Char.Percent)
+    ? vectors.held(type, body.locals.readTuple(body.func, type))
+    : vectors.fromLanes(type, readTuple(body, type));
 }
 
 /** Consumes a value of any type that is laid out, and stores it. */

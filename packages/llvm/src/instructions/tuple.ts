@@ -1,14 +1,16 @@
 /** The instructions that take aggregates and vectors apart and put them together. With constant indices they are free. */
-import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import { IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import type { Body } from "../context.ts";
 import { Insertions } from "../insertions.ts";
+import { readMembers } from "../literal.ts";
 import { operandOf, partsOf, type Tuple } from "../locals.ts";
 import { resize } from "../lower/integer.ts";
 import { isLarge } from "../lower/large.ts";
 import { load, store } from "../lower/memory.ts";
+import { isHeld } from "../lower/vectors.ts";
 import { Char } from "../scanner.ts";
-import { memberCount, memberOffset, memberType } from "../type-table.ts";
 import { Kind, type LlvmType } from "../type.ts";
+import { memberCount, memberOffset, memberType } from "../type-table.ts";
 import { readCopy, readIntegerType, readOperand, readScalar, readTuple, readTyped } from "./operand.ts";
 
 function readAggregateType(body: Body): LlvmType {
@@ -120,11 +122,27 @@ export function readShuffleVector(body: Body): void {
   scanner.expect(Char.Comma);
   const start = scanner.position;
   const maskType = readVectorType(body);
-  const result = readTuple(body, maskType).map((index) => {
-    const lane = maskType.element === types.i32 && func.isInt32(index) ? func.constantLow(index) : -1;
+  const resultType = types.withLane(maskType, type.element);
+  types.leavesOf(resultType, start);
+  const result = readMask(body, maskType).map((index) => {
+    const lane =
+      index === NO_VALUE ? 0 : maskType.element === types.i32 && func.isInt32(index) ? func.constantLow(index) : -1;
     if (lane < 0 || lane >= lanes.length)
       throw scanner.error(`a mask holds i32 constants below ${lanes.length}`, start);
-    return lanes[lane];
+    return index === NO_VALUE && isHeld(resultType) ? NO_VALUE : lanes[lane];
   });
-  body.define(types.withLane(maskType, type.element), result);
+  body.define(resultType, result);
+}
+
+/** A lane that is left open is NO_VALUE, since that gives the back end more shuffles to choose from. */
+function readMask(body: Body, type: LlvmType): Tuple {
+  const { scanner, types } = body;
+  if (!scanner.at(Char.Less) || type.element !== types.i32) return readTuple(body, type);
+  const indexes: Value[] = [];
+  readMembers(scanner, types, type, (member) => {
+    const isOpen = scanner.startsWith("poison") || scanner.startsWith("undef");
+    const index = readScalar(body, member);
+    indexes.push(isOpen ? NO_VALUE : index);
+  });
+  return indexes;
 }

@@ -1,22 +1,30 @@
 /** Finds the intrinsic that a name stands for, checks the types that it is used with, and emits it. */
 import { decodeUtf8 } from "@rucc/base/internal";
 import type { Value } from "@rucc/ir";
+import type { Vector } from "@rucc/ir/internal";
 import type { Body, Context } from "../context.ts";
 import type { Global } from "../globals.ts";
 import { type Operand, partsOf, type Tuple } from "../locals.ts";
+import { isHeld, isMask } from "../lower/vectors.ts";
 import type { Prototype } from "../prototype.ts";
 import { Kind, type LlvmType } from "../type.ts";
 import { withoutIntrinsic } from "../ways-out.ts";
 import { FLOAT_INTRINSICS } from "./float.ts";
 import { INTEGER_INTRINSICS } from "./integer.ts";
-import type { AnyIntrinsic, Intrinsic } from "./intrinsic.ts";
+import type { AnyIntrinsic, Intrinsic, TargetTable } from "./intrinsic.ts";
 import { chooseRoutine, LIBRARY_INTRINSICS, libraryOf } from "./library.ts";
+import { neonIntrinsics } from "./neon.ts";
 import { hasShape, hasVectorShape, mainVector, resultVector } from "./shape.ts";
+import { sseIntrinsics } from "./sse.ts";
 import { SYSTEM_INTRINSICS } from "./system.ts";
+import { hasTargetShape } from "./target-shape.ts";
 import { VECTOR_INTRINSICS } from "./vector.ts";
 
 const TABLES = [SYSTEM_INTRINSICS, INTEGER_INTRINSICS, FLOAT_INTRINSICS, LIBRARY_INTRINSICS, VECTOR_INTRINSICS];
 
+/** By the start of their names. Each is made when it is first needed. */
+const TARGET_TABLES: Readonly<Record<string, () => TargetTable>> = { x86: sseIntrinsics, aarch64: neonIntrinsics };
+const targetTables: Partial<Record<string, TargetTable>> = {};
 /** The types that an intrinsic is overloaded on. A typed pointer's runs on into its pointee's name, dots and all. */
 const TYPE_SUFFIX = /\.(n?x?v\d+)?(p\d.*|(i|b?f)\d+(\..*)?)$/s;
 
@@ -27,10 +35,13 @@ function find(context: Context, global: Global, prototype: Prototype): AnyIntrin
     .replace(TYPE_SUFFIX, "")
     .replace(/^experimental\.(?=vector|stepvector)/, "");
   if (name.startsWith("lifetime.") && prototype.types.length === 1) name += ".whole";
-  return TABLES.find((table) => Object.hasOwn(table, name))?.[name];
+  const [prefix] = name.split(".");
+  const tables = Object.hasOwn(TARGET_TABLES, prefix) ? [(targetTables[prefix] ??= TARGET_TABLES[prefix]())] : TABLES;
+  return tables.find((table) => Object.hasOwn(table, name))?.[name];
 }
 
 function suits({ types }: Context, intrinsic: AnyIntrinsic, prototype: Prototype): boolean {
+  if ("letters" in intrinsic) return hasTargetShape(types, intrinsic.letters, prototype);
   if ("shape" in intrinsic) return hasShape(types, intrinsic.shape, prototype);
   return intrinsic.shapes.some((shape) => hasVectorShape(types, shape, prototype));
 }
@@ -82,7 +93,20 @@ export function callIntrinsic(body: Body, global: Global, prototype: Prototype, 
   const { builder } = body;
   const type = types.length > 0 ? types[0] : result;
   let operand: Operand | undefined;
-  if ("shapes" in intrinsic) {
+  const held = (): Vector[] =>
+    types.flatMap((each, index) => (isHeld(each) ? body.vectors.fromLanes(each, args[index] as Tuple) : []));
+  const whole =
+    "shape" in intrinsic && isHeld(result) && !isMask(result) && type === result
+      ? intrinsic.whole?.(body, held())
+      : undefined;
+  if (whole !== undefined) body.defineVector(result, whole);
+  else if ("letters" in intrinsic) {
+    const scalars = args.filter((arg) => typeof arg === "number");
+    const made = intrinsic.emit({ body, builder, v: body.vectors, vectors: held(), scalars, result });
+    if (typeof made !== "object") operand = made;
+    else if ("parts" in made) body.defineVector(result, made);
+    else operand = made.flatMap((vector) => body.vectors.unpack(vector));
+  } else if ("shapes" in intrinsic) {
     operand = intrinsic.lowerVectors({
       body,
       builder,

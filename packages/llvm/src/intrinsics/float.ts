@@ -1,23 +1,35 @@
 /** The float intrinsics that need no library. */
 import { FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { integerType, precisionOf } from "@rucc/ir/internal";
+import { integerType, precisionOf, type Vector } from "@rucc/ir/internal";
+import type { Body } from "../context.ts";
 import { bitcast } from "../lower/cast.ts";
 import { constant, reinterpret, withConstant, wrap } from "../lower/integer.ts";
-import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
+import { type Intrinsic, type IntrinsicTable, sameOnVectors, type Use } from "./intrinsic.ts";
 import { immediate } from "./system.ts";
 
 function unary(opcode: Opcode): Intrinsic {
-  return { shape: "f:f", lower: ({ builder, args }) => builder.unary(opcode, args[0]) };
+  return { shape: "f:f", lower: ({ builder, args }) => builder.unary(opcode, args[0]), whole: sameOnVectors(opcode) };
 }
 
 function fuse({ builder, type, args }: Use): Value {
   return builder.func.result(builder.inst(Opcode.Fma, type.scalar, args));
 }
 
-/** Either rounding is allowed. This is LLVM's choice: fused where every processor of the target has an instruction. */
+function hasFma({ context, func }: Body): boolean {
+  return context.target.rules.features.includes("fma") || func.symbol.features?.includes("fma") === true;
+}
+
+function multiplyAddVectors(body: Body, args: readonly Vector[]): Vector {
+  const { vectors } = body;
+  return hasFma(body)
+    ? vectors.map(Opcode.Fma, args)
+    : vectors.map(Opcode.FAdd, [vectors.map(Opcode.FMul, args.slice(0, 2)), args[2]]);
+}
+
+/** Either rounding is allowed. This is LLVM's choice: fused where the function may use an instruction for it. */
 function multiplyAdd(use: Use): Value {
   const { body, builder, type, args } = use;
-  if (type.bits <= 64 && body.context.target.rules.hasFma) return fuse(use);
+  if (type.bits <= 64 && hasFma(body)) return fuse(use);
   return builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]);
 }
 
@@ -124,9 +136,13 @@ export const FLOAT_INTRINSICS: IntrinsicTable = {
   rint: unary(Opcode.Nearest),
   nearbyint: unary(Opcode.Nearest),
   roundeven: unary(Opcode.Nearest),
-  copysign: { shape: "f:ff", lower: ({ builder, args }) => builder.binary(Opcode.CopySign, args[0], args[1]) },
-  fma: { shape: "f:fff", lower: fuse },
-  fmuladd: { shape: "f:fff", lower: multiplyAdd },
+  copysign: {
+    shape: "f:ff",
+    lower: ({ builder, args }) => builder.binary(Opcode.CopySign, args[0], args[1]),
+    whole: sameOnVectors(Opcode.CopySign),
+  },
+  fma: { shape: "f:fff", lower: fuse, whole: sameOnVectors(Opcode.Fma) },
+  fmuladd: { shape: "f:fff", lower: multiplyAdd, whole: multiplyAddVectors },
   minimum: extreme(FloatCond.Olt),
   maximum: extreme(FloatCond.Ogt),
   "is.fpclass": { shape: "b:fw", lower: isInClass },

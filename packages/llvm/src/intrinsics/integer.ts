@@ -1,6 +1,6 @@
 /** The integer intrinsics, at any width. */
 import { isPowerOfTwo } from "@rucc/base/internal";
-import { IntCond, Opcode, type Value } from "@rucc/ir";
+import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
 import {
   constant,
   integerBinary,
@@ -12,7 +12,7 @@ import {
   withConstant,
   wrap,
 } from "../lower/integer.ts";
-import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
+import { type Intrinsic, type IntrinsicTable, sameOnVectors, type Use } from "./intrinsic.ts";
 import { immediate } from "./system.ts";
 
 function countLeadingZeros(use: Use): Value {
@@ -43,7 +43,11 @@ function absolute({ builder, type, args }: Use): Value {
 }
 
 function binary(opcode: Opcode): Intrinsic {
-  return { shape: "i:ii", lower: ({ builder, type, args }) => integerBinary(builder, opcode, type, args[0], args[1]) };
+  return {
+    shape: "i:ii",
+    lower: ({ builder, type, args }) => integerBinary(builder, opcode, type, args[0], args[1]),
+    whole: sameOnVectors(opcode),
+  };
 }
 
 /** Shifts the concatenation of two values, and keeps the half that the bits move into. */
@@ -69,6 +73,11 @@ function funnelShift({ builder, type, args: [high, low, amount] }: Use, left: bo
   return join(builder.binary(toward, kept, count), builder.binary(away, shiftBy(builder, away, other, 1), rest));
 }
 
+function rotation(opcode: Opcode): Intrinsic["whole"] {
+  return ({ vectors }, [high, low, count]) =>
+    high.parts.join() === low.parts.join() ? vectors.map(opcode, [high, count]) : undefined;
+}
+
 /** An odd width is moved to the top of its holding type, where it overflows exactly when that does. */
 function withOverflow({ builder, type, args: [left, right] }: Use, opcode: Opcode): [Value, Value] {
   const raise = (value: Value): Value => shiftBy(builder, Opcode.Shl, value, slack(type));
@@ -89,9 +98,10 @@ function signedLimit({ builder, type, args }: Use): Value {
   return builder.binary(Opcode.Xor, sign, constant(builder, type, (1n << BigInt(type.bits - 1)) - 1n));
 }
 
-function signedSaturating(opcode: Opcode): Intrinsic {
+function signedSaturating(opcode: Opcode, onVectors: Opcode): Intrinsic {
   return {
     shape: "i:ii",
+    whole: sameOnVectors(onVectors),
     lower(use) {
       const [value, overflowed] = withOverflow(use, opcode);
       return use.builder.select(overflowed, signedLimit(use), value);
@@ -128,28 +138,36 @@ function threeWay(greater: IntCond): Intrinsic {
 }
 
 export const INTEGER_INTRINSICS: IntrinsicTable = {
-  ctlz: { shape: "i:ib", lower: countLeadingZeros },
+  ctlz: { shape: "i:ib", lower: countLeadingZeros, whole: sameOnVectors(Opcode.Clz) },
   cttz: { shape: "i:ib", lower: countTrailingZeros },
-  ctpop: { shape: "i:i", lower: ({ builder, args }) => builder.unary(Opcode.Popcnt, args[0]) },
-  bswap: { shape: "i:i", lower: swapBytes },
+  ctpop: {
+    shape: "i:i",
+    lower: ({ builder, args }) => builder.unary(Opcode.Popcnt, args[0]),
+    whole: sameOnVectors(Opcode.Popcnt),
+  },
+  bswap: {
+    shape: "i:i",
+    lower: swapBytes,
+    whole: (body, args) => (args[0].lane === Type.I8 ? undefined : body.vectors.map(Opcode.Bswap, args)),
+  },
   bitreverse: { shape: "i:i", lower: (use) => reverse(use, Opcode.BitReverse) },
-  abs: { shape: "i:ib", lower: absolute },
+  abs: { shape: "i:ib", lower: absolute, whole: ({ vectors }, [vector]) => vectors.abs(vector) },
   smin: binary(Opcode.SMin),
   smax: binary(Opcode.SMax),
   umin: binary(Opcode.UMin),
   umax: binary(Opcode.UMax),
-  fshl: { shape: "i:iii", lower: (use) => funnelShift(use, true) },
-  fshr: { shape: "i:iii", lower: (use) => funnelShift(use, false) },
+  fshl: { shape: "i:iii", lower: (use) => funnelShift(use, true), whole: rotation(Opcode.Rotl) },
+  fshr: { shape: "i:iii", lower: (use) => funnelShift(use, false), whole: rotation(Opcode.Rotr) },
   "sadd.with.overflow": checked(Opcode.SAddOverflow),
   "uadd.with.overflow": checked(Opcode.UAddOverflow),
   "ssub.with.overflow": checked(Opcode.SSubOverflow),
   "usub.with.overflow": checked(Opcode.USubOverflow),
   "smul.with.overflow": checked(Opcode.SMulOverflow),
   "umul.with.overflow": checked(Opcode.UMulOverflow),
-  "sadd.sat": signedSaturating(Opcode.SAddOverflow),
-  "ssub.sat": signedSaturating(Opcode.SSubOverflow),
-  "uadd.sat": { shape: "i:ii", lower: addUnsignedSaturating },
-  "usub.sat": { shape: "i:ii", lower: subtractUnsignedSaturating },
+  "sadd.sat": signedSaturating(Opcode.SAddOverflow, Opcode.SAddSat),
+  "ssub.sat": signedSaturating(Opcode.SSubOverflow, Opcode.SSubSat),
+  "uadd.sat": { shape: "i:ii", lower: addUnsignedSaturating, whole: sameOnVectors(Opcode.UAddSat) },
+  "usub.sat": { shape: "i:ii", lower: subtractUnsignedSaturating, whole: sameOnVectors(Opcode.USubSat) },
   "sshl.sat": { shape: "i:ii", lower: (use) => shiftSaturating(use, true) },
   "ushl.sat": { shape: "i:ii", lower: (use) => shiftSaturating(use, false) },
   scmp: threeWay(IntCond.Sgt),

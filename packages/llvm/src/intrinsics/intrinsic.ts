@@ -1,6 +1,8 @@
-import type { Builder, Type, Value } from "@rucc/ir";
+import type { Builder, Opcode, Type, Value } from "@rucc/ir";
+import type { Vector } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import type { Operand } from "../locals.ts";
+import type { Vectors } from "../lower/vectors.ts";
 import type { TargetRules } from "../target.ts";
 import type { LlvmType } from "../type.ts";
 
@@ -41,6 +43,8 @@ export interface Intrinsic {
   readonly shape: string;
   /** Emits the intrinsic, and returns its result if it has one. */
   readonly lower: (use: Use) => Operand | undefined;
+  /** The same for whole vectors that are held, given just those among its arguments. Undefined to go lane by lane. */
+  readonly whole?: (body: Body, args: readonly Vector[]) => Vector | undefined;
   /** For one that is a call: what to call, if there is anything for a first argument of this type. */
   readonly routine?: (type: Type, library: Library) => Routine | undefined;
 }
@@ -70,4 +74,33 @@ export interface VectorIntrinsic {
   readonly routine?: Intrinsic["routine"];
 }
 
-export type AnyIntrinsic = Intrinsic | VectorIntrinsic;
+/** One use of an instruction of some processor. */
+export interface TargetUse {
+  readonly body: Body;
+  readonly builder: Builder;
+  readonly v: Vectors;
+  /** The arguments that are vectors, and the others. */
+  readonly vectors: readonly Vector[];
+  readonly scalars: readonly Value[];
+  readonly result: LlvmType;
+}
+
+/** An instruction of some processor. It becomes portable IR, which any target can compile. */
+export interface TargetIntrinsic {
+  /** The result and the arguments, as for `shape`. target-shape.ts defines the letters. */
+  readonly letters: string;
+  /** A struct of vectors is an array of them. */
+  readonly emit: (use: TargetUse) => Vector | readonly Vector[] | Value | undefined;
+  readonly routine?: undefined;
+}
+
+export type Define = (name: string, letters: string, emit: TargetIntrinsic["emit"]) => void;
+
+export type TargetTable = Record<string, TargetIntrinsic>;
+
+export type AnyIntrinsic = Intrinsic | VectorIntrinsic | TargetIntrinsic;
+
+/** For `Intrinsic.whole`, where the IR has the same operation. */
+export function sameOnVectors(opcode: Opcode): Intrinsic["whole"] {
+  return ({ vectors }, args) => vectors.map(opcode, args);
+}

@@ -3,6 +3,7 @@ import { Opcode, Type, type Value } from "@rucc/ir";
 import { partsOf, type Tuple } from "../locals.ts";
 import { constant, integerBinary, resize, withConstant } from "../lower/integer.ts";
 import { load, store } from "../lower/memory.ts";
+import { isHeld, isMask } from "../lower/vectors.ts";
 import { FLOAT_INTRINSICS } from "./float.ts";
 import type { Intrinsic, VectorIntrinsic, VectorUse } from "./intrinsic.ts";
 import { LIBRARY_INTRINSICS } from "./library.ts";
@@ -12,7 +13,7 @@ function lanesOf({ args }: VectorUse, index: number): Tuple {
 }
 
 /** Combines neighbours until one value is left, so that the steps need not wait for each other. */
-function inPairs(lanes: Tuple, combine: (left: Value, right: Value) => Value): Value {
+export function inPairs(lanes: Tuple, combine: (left: Value, right: Value) => Value): Value {
   if (lanes.length === 1) return lanes[0];
   const half = lanes.length >> 1;
   return combine(inPairs(lanes.slice(0, half), combine), inPairs(lanes.slice(half), combine));
@@ -21,8 +22,10 @@ function inPairs(lanes: Tuple, combine: (left: Value, right: Value) => Value): V
 function integerReduction(opcode: Opcode): VectorIntrinsic {
   return {
     shapes: ["x:I"],
-    lowerVectors: (use) =>
-      inPairs(lanesOf(use, 0), (left, right) => integerBinary(use.builder, opcode, use.result, left, right)),
+    lowerVectors: ({ body, builder, vector, result, args: [lanes] }) =>
+      isHeld(vector) && !isMask(vector)
+        ? body.vectors.reduce(opcode, body.vectors.fromLanes(vector, lanes as Tuple))
+        : inPairs(lanes as Tuple, (left, right) => integerBinary(builder, opcode, result, left, right)),
   };
 }
 

@@ -7,6 +7,7 @@ import { Kind, type LlvmType } from "../type.ts";
 import { reinterpret, resize, spreadSign, wrap } from "./integer.ts";
 import { regroup } from "./lanes.ts";
 import { load, store } from "./memory.ts";
+import { isHeld } from "./vectors.ts";
 import { wideCast } from "./wide.ts";
 
 export function cast(body: Body, keyword: Keyword, from: LlvmType, operand: Operand, to: LlvmType): Operand {
@@ -85,6 +86,11 @@ function castScalar(builder: Builder, keyword: Keyword, from: LlvmType, value: V
 export function bitcast(body: Body, from: LlvmType, operand: Operand, to: LlvmType): Operand {
   const { builder, types } = body;
   if (from === to) return operand;
+  if ((isHeld(from) || from.legal) && (isHeld(to) || to.legal) && (isHeld(from) || isHeld(to))) {
+    const { vectors } = body;
+    const whole = vectors.bitcast(from, typeof operand === "number" ? operand : vectors.fromLanes(from, operand), to);
+    if (whole !== undefined) return typeof whole === "number" ? whole : vectors.toLanes(to, whole);
+  }
   if (from.lane().scalar !== Type.F80 && to.lane().scalar !== Type.F80) {
     return operandOf(to, regroup(builder, from.lane(), partsOf(operand), to.lane(), to.bits / to.lane().bits));
   }

@@ -3,15 +3,16 @@
  * so that memory sees accesses of its full width.
  */
 import { type Builder, Opcode, Type, type Value } from "@rucc/ir";
-import { bitsOf, integerType } from "@rucc/ir/internal";
+import { bitsOf, integerType, vectorOf } from "@rucc/ir/internal";
 import type { Body } from "../context.ts";
 import { type Operand, operandOf, partsOf, type Tuple } from "../locals.ts";
-import { memberCount, memberOffset, memberType } from "../type-table.ts";
 import { Kind, LIMB_BITS, type LlvmType } from "../type.ts";
+import { memberCount, memberOffset, memberType } from "../type-table.ts";
 import { forEachAccess } from "./bulk.ts";
 import { resize, shiftBy, wrap } from "./integer.ts";
 import { joinCheaply, regroup } from "./lanes.ts";
 import { copyLarge, slotFor } from "./large.ts";
+import { isHeld, isMask } from "./vectors.ts";
 
 /** What runs of a vector's lanes are stored as, widest first. */
 const RUN_TYPES = [Type.V128, Type.I64, Type.I32, Type.I16];
@@ -35,6 +36,8 @@ export function load(body: Body, type: LlvmType, address: Value, volatile: boole
       return resize(builder, value as Value, Type.I64);
     });
   }
+  if (isHeld(type) && !isMask(type))
+    return body.vectors.toLanes(type, body.vectors.load(type.heldAs, type.count, address));
   if (hasPackedLanes(type)) {
     const bytes = Array.from({ length: type.storeSize() }, (_, index) =>
       builder.load(Type.I8, builder.offset(address, index)),
@@ -64,6 +67,8 @@ export function store(body: Body, type: LlvmType, operand: Operand, address: Val
       const value = resize(builder, parts[index], limb.scalar);
       store(body, limb, value, builder.offset(address, (index * LIMB_BITS) / 8), volatile);
     }
+  } else if (isHeld(type) && !isMask(type)) {
+    body.vectors.store(body.vectors.fromLanes(type, parts), address);
   } else if (hasPackedLanes(type)) {
     storeLanes(builder, regroup(builder, type.element, parts, types.i8, type.storeSize()), address);
   } else if (type.kind === Kind.Vector && type.element.legal) storeLanes(builder, parts, address);
@@ -137,12 +142,16 @@ function storeOdd(builder: Builder, type: LlvmType, value: Value, address: Value
 }
 
 export function packV128(body: Body, type: LlvmType, operand: Operand): Value {
+  if (isHeld(type) && !isMask(type))
+    return body.vectors.cast(body.vectors.fromLanes(type, operand as Tuple).parts[0], Type.V128);
   const slot = body.builder.slot(16, 16);
   store(body, type, operand, slot, false);
   return body.builder.load(Type.V128, slot);
 }
 
 export function unpackV128(body: Body, type: LlvmType, value: Value): Operand {
+  if (isHeld(type) && !isMask(type))
+    return body.vectors.toLanes(type, body.vectors.held(type, [body.vectors.cast(value, vectorOf(type.heldAs))]));
   const slot = body.builder.slot(16, 16);
   body.builder.store(value, slot);
   return load(body, type, slot, false);

@@ -18,7 +18,40 @@ entry(%angle: ${type}, %sine_place: ptr, %cosine_place: ptr):
     return
 }`;
 
+/** The suffix of each type's functions, and the bits of its least normal number and of infinity. */
+const FLOATS = [
+  ["f32", "f", "0x00800000", "0x7f800000"],
+  ["f64", "", "0x0010000000000000", "0x7ff0000000000000"],
+  ["f80", "l", "0x00018000000000000000", "0x7fff8000000000000000"],
+];
+
+/** What MinGW's `fpclassify`, `isnan` and `signbit` call when they are not inlined. The classes are those of its math.h. */
+const CLASSIFIERS = FLOATS.flatMap(([type, suffix, least, infinity]): [string, string][] => {
+  const helper = (name: string, body: string): [string, string] => [
+    name + suffix,
+    `(${type}) -> i32 {\nentry(%value: ${type}):${body}\n    return %result\n}`,
+  ];
+  return [
+    helper("__isnan", "\n    %is_nan = fcmp uno %value, %value\n    %result = zext %is_nan to i32"),
+    helper("__signbit", `
+    %signed = copysign ${type} ${infinity}, %value
+    %is_negative = fcmp olt %signed, 0x0
+    %result = zext %is_negative to i32`),
+    helper("__fpclassify", `
+    %size = fabs %value
+    %is_zero = fcmp oeq %size, 0x0
+    %small = select %is_zero, i32 0x4000, 0x4400
+    %is_normal = fcmp oge %size, ${least}
+    %finite = select %is_normal, 0x400, %small
+    %is_infinite = fcmp oeq %size, ${infinity}
+    %number = select %is_infinite, 0x500, %finite
+    %is_nan = fcmp uno %size, %size
+    %result = select %is_nan, 0x100, %number`),
+  ];
+});
+
 export const WINDOWS_HELPERS: Record<string, string> = {
+  ...Object.fromEntries(CLASSIFIERS),
   ldexpf: viaDouble("ldexp", "i32"),
   frexpf: viaDouble("frexp", "ptr"),
   sincos: sinCos("f64", ""),

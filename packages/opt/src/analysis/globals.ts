@@ -1,14 +1,57 @@
-/** What is certain of a module's data: nothing that the linker could replace. */
-import { type DataDefinition, type Func, type GlobalSymbol, type Module, NO_VALUE } from "@rucc/ir";
+/** What is certain of a module's data and functions: nothing that the linker could replace. */
+import { type DataDefinition, type Func, type GlobalSymbol, type Inst, type Module, NO_VALUE, Opcode } from "@rucc/ir";
 import { Type, type Value } from "@rucc/ir";
-import { bitsOf, sizeOf } from "@rucc/ir/internal";
+import { bitsOf, isInteger, sizeOf } from "@rucc/ir/internal";
+import type { OptimiseOptions } from "../options.ts";
+import { type LibraryFunction, libraryFunctionNamed, suits } from "./library.ts";
 
 export class Globals {
   private readonly module: Module | undefined;
   private definitions: Map<GlobalSymbol, DataDefinition> | undefined = undefined;
 
-  constructor(module?: Module) {
+  private readonly isTaken: OptimiseOptions["isTaken"];
+  private readonly library = new Map<GlobalSymbol, LibraryFunction | undefined>();
+  /** The functions that have been found to write nothing that outlives a call. */
+  readonly readOnly = new Set<GlobalSymbol>();
+
+  constructor(module?: Module, isTaken?: OptimiseOptions["isTaken"]) {
     this.module = module;
+    this.isTaken = isTaken;
+  }
+
+  libraryCallee(func: Func, call: Inst): LibraryFunction | undefined {
+    const symbol = calleeOf(func, call);
+    if (symbol === undefined || symbol.defined || symbol.noBuiltins || func.symbol.noBuiltins) return undefined;
+    if (!this.library.has(symbol)) {
+      const known =
+        symbol.linkage === "external" ? libraryFunctionNamed(this.module?.names.text(symbol.name) ?? "") : undefined;
+      this.library.set(symbol, known && this.isTaken?.(known.name) !== true ? known : undefined);
+    }
+    const known = this.library.get(symbol);
+    return known && suits(known, func.callSignature(call)) ? known : undefined;
+  }
+
+  allocates(func: Func, call: Inst): boolean {
+    return this.libraryCallee(func, call)?.allocates === true;
+  }
+
+  /** Whether a call can change a value of this type in memory, or by default of any. */
+  mayWrite(func: Func, call: Inst, type = Type.I32): boolean {
+    const symbol = calleeOf(func, call);
+    if (symbol === undefined || func.callSignature(call).params.at(0)?.kind === "sret") return true;
+    if (symbol.readOnly || this.readOnly.has(symbol)) return false;
+    const writes = this.libraryCallee(func, call)?.writes ?? "anything";
+    return writes === "errno" ? isInteger(type) && sizeOf(type) <= 4 : writes === "anything";
+  }
+
+  /** The length of a constant string, or undefined. */
+  lengthOfString(func: Func, address: Value): number | undefined {
+    const data = func.opcode(address) === Opcode.SymbolAddr ? this.dataOf(func.symbolOf(address)) : undefined;
+    const start = func.symbolOffset(address);
+    if (data?.constant !== true || data.relocations.length > 0 || start < 0) return undefined;
+    const zero = data.bytes.indexOf(0, start);
+    const end = zero === -1 ? Math.max(data.bytes.length, start) : zero;
+    return end < data.size ? end - start : undefined;
   }
 
   /** The object that a symbol is sure to name. An alias has none, so two symbols that have one never overlap. */
@@ -35,6 +78,14 @@ export class Globals {
     for (let at = end - 1; at >= start; at--) bits = (bits << 8n) | BigInt(data.bytes.at(at) ?? 0);
     return func.constantFromBits(type, bits);
   }
+}
+
+/** The function that a call names, if it does. */
+export function calleeOf(func: Func, call: Inst): GlobalSymbol | undefined {
+  const address = func.arg(call, 0);
+  return func.opcode(address) === Opcode.SymbolAddr && func.symbolOffset(address) === 0
+    ? func.symbolOf(address)
+    : undefined;
 }
 
 /** Whether an offset can join a symbol's address with no fear that the sum is out of a relocation's reach. */

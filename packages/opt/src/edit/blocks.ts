@@ -1,6 +1,6 @@
 /** Edits to blocks and edges that several passes make. */
-import { type Block, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
-import type { Value } from "@rucc/ir";
+import { type Block, Builder, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
+import { type Target, Type, type Value } from "@rucc/ir";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 
 /** Drops each parameter that was given to `replace`, and its arguments. */
@@ -77,4 +77,84 @@ export function makePreheaders(func: Func, flow: ControlFlow): boolean {
   if (func.blockCount === blockCount) return false;
   flow.invalidate();
   return true;
+}
+
+export function isSameWay(func: Func, first: Edge, second: Edge): boolean {
+  if (func.edgeTarget(first) !== func.edgeTarget(second)) return false;
+  for (let arg = func.edgeArgCount(first) - 1; arg >= 0; arg--) {
+    if (func.edgeArg(first, arg) !== func.edgeArg(second, arg)) return false;
+  }
+  return true;
+}
+
+export function replaceBranch(func: Func, branch: Inst, condition: Value, ifTrue: Edge, ifFalse: Edge): void {
+  const builder = new Builder(func);
+  builder.moveBefore(branch);
+  builder.brIf(condition, func.edgeTarget(ifTrue), func.edgeTarget(ifFalse));
+  for (const [index, model] of [ifTrue, ifFalse].entries()) {
+    const edge = func.edge(func.prevInst(branch), index);
+    redirect(func, edge, model);
+    func.setEdgeWeight(edge, func.edgeWeight(model));
+  }
+  func.removeInst(branch);
+}
+
+export function targetOf(func: Func, edge: Edge): Target {
+  return { block: func.edgeTarget(edge), args: func.edgeArgs(edge) };
+}
+
+/** Puts a block on an edge, and returns the jump that ends it. */
+export function splitEdge(func: Func, source: Block, edge: Edge): Inst {
+  const block = func.createBlock();
+  func.placeBlock(block, source);
+  redirect(func, appendJump(func, block, block, 0), edge);
+  func.setEdgeTarget(edge, block);
+  func.resizeEdgeArgs(edge, 0);
+  return func.lastInst(block);
+}
+
+export function instsOf(func: Func, block: Block): Inst[] {
+  const insts: Inst[] = [];
+  for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) insts.push(inst);
+  return insts;
+}
+
+export function argsOf(func: Func, node: Inst | Value): Value[] {
+  const args: Value[] = [];
+  for (let index = 0; index < func.argCount(node); index++) args.push(func.arg(node, index));
+  return args;
+}
+
+export function edgesOf(func: Func, terminator: Inst): Edge[] {
+  return Array.from({ length: func.edgeCount(terminator) }, (_, index) => func.edge(terminator, index));
+}
+
+/** Offers every use to `visit`, which returns the value to use there. */
+export function mapUses(func: Func, visit: (value: Value, user: Inst) => Value): void {
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst))
+      for (let index = func.argCount(inst) - 1; index >= 0; index--)
+        func.setArg(inst, index, visit(func.arg(inst, index), inst));
+    const terminator = func.lastInst(block);
+    for (let index = func.edgeCount(terminator) - 1; index >= 0; index--) {
+      const edge = func.edge(terminator, index);
+      for (let arg = func.edgeArgCount(edge) - 1; arg >= 0; arg--)
+        func.setEdgeArg(edge, arg, visit(func.edgeArg(edge, arg), terminator));
+    }
+  }
+}
+
+/** By value, how many uses it has. */
+export function countUses(func: Func): Int32Array {
+  const counts = new Int32Array(func.nodeCount);
+  mapUses(func, (value) => {
+    counts[value]++;
+    return value;
+  });
+  return counts;
+}
+
+export function setEdgeArgs(func: Func, edge: Edge, args: readonly Value[]): void {
+  func.resizeEdgeArgs(edge, args.length);
+  for (let index = 0; index < args.length; index++) func.setEdgeArg(edge, index, args[index]);
 }

@@ -1,7 +1,7 @@
 /** Copies code: a body into a fresh function or into a caller, or a block within its own function. */
 import { EMPTY_TABLE, filled, sized } from "@rucc/base/internal";
-import { type Block, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
-import type { Value } from "@rucc/ir";
+import { type Block, CallFlag, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
+import { Type, type Value } from "@rucc/ir";
 import { appendJump } from "./blocks.ts";
 
 export class Copier {
@@ -10,6 +10,7 @@ export class Copier {
   /** By value and by block of the original, its copy. */
   private values = EMPTY_TABLE;
   private blocks = EMPTY_TABLE;
+  private droppedFlags = CallFlag.None;
 
   /** Replaces all that `into` holds. Only what the layout uses is copied, so the copy's ids are dense. */
   copyFunc(from: Func, into: Func): Func {
@@ -29,6 +30,7 @@ export class Copier {
   begin(from: Func, into: Func): void {
     this.from = from;
     this.into = into;
+    this.droppedFlags = CallFlag.None;
     into.hasSplitVectors ||= from.hasSplitVectors;
     this.values = filled(this.values, from.nodeCount, NO_VALUE);
     this.blocks = sized(this.blocks, from.blockCount);
@@ -39,9 +41,10 @@ export class Copier {
     this.values[value] = copy;
   }
 
-  /** Places a copy of every block after `after`, and returns the entry's. If there is an `exit`, returns jump to it. */
+  /** Places a copy of every block after `after`, and returns the entry's. If there is an `exit`, returns jump to it, and no call is a tail call. */
   copyBody(after: Block, exit: Block): Block {
     const { from, into, blocks } = this;
+    if (exit !== NO_BLOCK) this.droppedFlags = CallFlag.Tail;
     for (let block = from.entry, last = after; block !== NO_BLOCK; block = from.nextBlock(block)) {
       blocks[block] = last = this.copyDefinitions(block, last);
     }
@@ -107,7 +110,9 @@ export class Copier {
     const copy = into.createBlock();
     into.placeBlock(copy, after);
     for (let param = from.firstParam(block); param !== NO_VALUE; param = from.nextParam(param)) {
-      if (values[param] === NO_VALUE) values[param] = into.appendParam(copy, from.type(param));
+      if (values[param] !== NO_VALUE) continue;
+      values[param] = into.appendParam(copy, from.type(param));
+      into.setFacts(values[param] as Value, from.facts(param));
     }
     for (let inst = from.firstInst(block); inst !== from.lastInst(block); inst = from.nextInst(inst)) {
       const made = this.copyInst(inst, copy);
@@ -115,7 +120,8 @@ export class Copier {
       for (let index = 1; index < from.resultCount(inst); index++) {
         values[inst + index] = into.addResult(made, from.type(from.result(inst, index)));
       }
-      if (from.opcode(inst) === Opcode.Call) into.setCall(made, from.callSignature(inst), from.callFlags(inst));
+      if (from.opcode(inst) === Opcode.Call)
+        into.setCall(made, from.callSignature(inst), from.callFlags(inst) & ~this.droppedFlags);
       else if (from.opcode(inst) === Opcode.VaStruct) into.setLayout(made, from.layout(inst));
       else into.setImmediates(made, from.immediateA(inst), from.immediateB(inst));
     }

@@ -9,8 +9,9 @@ import { type Block, Builder, type Edge, type Func, type Inst, NO_BLOCK, NO_INST
 import { type Value } from "@rucc/ir";
 import { sizeOf } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
-import type { Promoter } from "../promote/promoter.ts";
 import { isPromotableType } from "../promote/pieces.ts";
+import type { Promoter } from "../promote/promoter.ts";
+import { mapUses } from "./blocks.ts";
 import type { Copier } from "./copier.ts";
 
 export const EVERY_EDGE = -1 as Edge;
@@ -87,22 +88,9 @@ export class Duplicator {
   private demote(func: Func): void {
     const builder = new Builder(func);
     this.slots = filled(this.slots, func.nodeCount, NO_VALUE);
-    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
-      for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-        for (let index = func.argCount(inst) - 1; index >= 0; index--) {
-          const value = func.arg(inst, index);
-          if (this.crosses(func, value, block)) func.setArg(inst, index, this.reload(builder, value, inst));
-        }
-      }
-      const terminator = func.lastInst(block);
-      for (let index = func.edgeCount(terminator) - 1; index >= 0; index--) {
-        const edge = func.edge(terminator, index);
-        for (let arg = func.edgeArgCount(edge) - 1; arg >= 0; arg--) {
-          const value = func.edgeArg(edge, arg);
-          if (this.crosses(func, value, block)) func.setEdgeArg(edge, arg, this.reload(builder, value, terminator));
-        }
-      }
-    }
+    mapUses(func, (value, user) =>
+      this.crosses(func, value, func.blockOf(user)) ? this.reload(builder, value, user) : value,
+    );
   }
 
   private crosses(func: Func, value: Value, user: Block): boolean {

@@ -1,6 +1,9 @@
 /** What the inliner needs to know of a function that may be inlined. */
 import { CallFlag, type Func, type Inst, Opcode } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
+import { calleeOf, type Globals } from "../analysis/globals.ts";
+
+const MAX_OFFSETS = 4;
 
 export interface Callee {
   /** Optimised and compact. */
@@ -27,8 +30,8 @@ export function canInline(body: Func): boolean {
   for (let node = 0 as Inst; node < body.nodeCount; node++) {
     const opcode = body.opcode(node);
     if (body.is(node, Trait.OwnsFrame) || opcode === Opcode.BrIndirect) return false;
-    // A tail call would no longer be one, and a call that returns twice would expose the caller to its second return.
-    if (opcode === Opcode.Call && body.callFlags(node) !== CallFlag.None) return false;
+    // A call that returns twice would expose the caller to its second return.
+    if (opcode === Opcode.Call && (body.callFlags(node) & CallFlag.ReturnsTwice) !== 0) return false;
   }
   return true;
 }
@@ -39,4 +42,20 @@ export function readsVaList(body: Func): boolean {
     if (body.is(node, Trait.ReadsVaList)) return true;
   }
   return false;
+}
+
+/** Whether a compact body changes nothing but its own slots. */
+export function isReadOnly(body: Func, globals: Globals): boolean {
+  for (let node = 0 as Inst; node < body.nodeCount; node++) {
+    if (!body.is(node, Trait.Writes) || body.is(node, Trait.Marker)) continue;
+    if (body.opcode(node) === Opcode.Call) {
+      if (calleeOf(body, node) !== body.symbol && globals.mayWrite(body, node)) return false;
+      continue;
+    }
+    if (body.opcode(node) !== Opcode.Store) return false;
+    let root = body.arg(node, 1);
+    for (let step = 0; step < MAX_OFFSETS && body.opcode(root) === Opcode.PtrAdd; step++) root = body.arg(root, 0);
+    if (body.opcode(root) !== Opcode.SlotAddr) return false;
+  }
+  return true;
 }

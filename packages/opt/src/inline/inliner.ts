@@ -1,7 +1,7 @@
 /** The `inline` pass: puts a copy of a callee's body in the place of a call, where that is worth its size. */
 import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
-import { type Block, Builder, CallFlag, type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
-import type { Value } from "@rucc/ir";
+import { type Block, Builder, CallFlag, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
+import { Type, type Value } from "@rucc/ir";
 import { copiedExtent, sameSignature, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { costOf, costOfFunc } from "../analysis/cost.ts";
@@ -12,7 +12,7 @@ import type { Callee, Callees } from "./callee.ts";
 /** What a callee may cost beyond the call that it replaces. The bonuses add up. */
 const BUDGET = 25;
 const HINT_BONUS = 30;
-const LOOP_BONUS = 40;
+const LOOP_BONUS = 20;
 const CONSTANT_BONUS = 8;
 /** The most that any callee may cost unless it is marked `always`. One that has no other use may cost all of it. */
 export const MAX_OPTIONAL_COST = 600;
@@ -56,7 +56,7 @@ export class Inliner {
     let size = costOfFunc(func);
     for (let index = 0; index < order.length; index++) {
       for (let inst = func.firstInst(order.get(index)); inst !== NO_INST; inst = func.nextInst(inst)) {
-        if (func.opcode(inst) !== Opcode.Call || func.callFlags(inst) !== CallFlag.None) continue;
+        if (func.opcode(inst) !== Opcode.Call || (func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) continue;
         const callee = callees.find(func, inst);
         if (callee === undefined || !this.isWorthInlining(func, inst, callee, size)) continue;
         size += callee.cost - costOf(func, inst);
@@ -70,10 +70,14 @@ export class Inliner {
   private isWorthInlining(func: Func, call: Inst, callee: Callee, callerSize: number): boolean {
     const { body, cost, height } = callee;
     if (!sameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
-    if (callee.readsVaList && body.signature.convention !== func.signature.convention) return false;
+    if ((callee.readsVaList || func.isTailCall(call)) && body.signature.convention !== func.signature.convention)
+      return false;
     if (body.symbol.inlining === "always") return callerSize + cost <= HARD_MAX_CALLER;
     // Its buffers would lose their canary, or gain one where their author ruled that out.
     if (body.symbol.stackProtector !== func.symbol.stackProtector) return false;
+    // It would lose its leave to use them, or its loops might become calls of itself.
+    if (body.symbol.features?.some((name) => func.symbol.features?.includes(name) !== true) === true) return false;
+    if (body.symbol.noBuiltins && !func.symbol.noBuiltins) return false;
     const growth = cost - costOf(func, call);
     if (frameSize(body) > MAX_FRAME) return false;
     if (growth <= 0) return true;
@@ -114,8 +118,10 @@ export class Inliner {
       }
       copier.bind(param, arg);
     }
+    // In place of a tail call, the callee's returns and tail calls become the caller's own.
+    const exit = func.isTailCall(call) ? NO_BLOCK : rest;
     func.removeInst(call);
-    appendJump(func, block, copier.copyBody(block, rest), 0);
+    appendJump(func, block, copier.copyBody(block, exit), 0);
     this.finishCall(builder, call, rest);
   }
 

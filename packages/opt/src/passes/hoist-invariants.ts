@@ -6,7 +6,7 @@
  * in the loop can change it, and either it cannot trap or the loop is sure to reach it.
  */
 import { EMPTY_TABLE, filled, type Loops } from "@rucc/base/internal";
-import { type Block, type Func, type Inst, NO_BLOCK, NO_INST, Opcode, type Value } from "@rucc/ir";
+import { type Block, Fact, type Func, type Inst, NO_BLOCK, NO_INST, Opcode, type Value } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import type { Aliases } from "../analysis/aliases.ts";
 import { Chains, END } from "../analysis/chains.ts";
@@ -28,6 +28,8 @@ export class InvariantHoister {
   private readonly writes = new Chains<Inst>();
   private writeCounts = EMPTY_TABLE;
   private lastLatches = EMPTY_TABLE;
+  /** The writes so far in the block at hand. */
+  private readonly written: Inst[] = [];
   private changed = false;
 
   constructor(flow: ControlFlow, aliases: Aliases) {
@@ -61,9 +63,13 @@ export class InvariantHoister {
       for (let edge = func.successorCount(block) - 1; edge >= 0; edge--)
         this.lastLatches[func.successor(block, edge)] = block;
       for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-        if (func.is(inst, Trait.Writes)) this.noteWrite(inst, loops.headerOf(block));
+        if (func.is(inst, Trait.Writes) && !this.onlyReads(inst)) this.noteWrite(inst, loops.headerOf(block));
       }
     }
+  }
+
+  private onlyReads(inst: Inst): boolean {
+    return this.func.opcode(inst) === Opcode.Call && !this.aliases.globals.mayWrite(this.func, inst);
   }
 
   private noteWrite(write: Inst, innermost: Block): void {
@@ -81,10 +87,14 @@ export class InvariantHoister {
     const { func } = this;
     // A call, or a volatile or atomic access, may be the last thing that the program does.
     let isSure = true;
+    this.written.length = 0;
     for (let inst = func.firstInst(block), next; inst !== func.lastInst(block); inst = next) {
       next = func.nextInst(inst);
-      if (func.is(inst, Trait.Effect)) isSure &&= func.is(inst, Trait.Quiet);
-      else if (!isFolded(func, inst)) this.hoist(inst, isSure);
+      if (func.is(inst, Trait.Effect) ? isSure && this.onlyReads(inst) : !isFolded(func, inst))
+        this.hoist(inst, isSure);
+      if (!func.is(inst, Trait.Effect) || func.blockOf(inst) !== block) continue;
+      isSure &&= func.is(inst, Trait.Quiet);
+      if (func.is(inst, Trait.Writes) && this.written.length <= MAX_WRITES) this.written.push(inst);
     }
   }
 
@@ -97,8 +107,17 @@ export class InvariantHoister {
       const preheader = flow.preheaderOf(func, header);
       if (preheader === NO_BLOCK || !this.hasInvariantOperands(inst, header, true)) return;
       const isSure = isSureInBlock && level === 0 && block === header;
-      if (!(func.opcode(inst) === Opcode.Load ? this.canMoveLoad(inst, header, isSure) : isSpeculable(func, inst)))
+      const opcode = func.opcode(inst);
+      if (
+        opcode === Opcode.Load
+          ? !this.canMoveLoad(inst, header, isSure)
+          : opcode === Opcode.Call
+            ? !isSure || this.writeCounts[header] > 0
+            : !isSpeculable(func, inst)
+      )
         return;
+      // What is promised of a load holds only where the program makes it.
+      if (opcode === Opcode.Load && !isSure) func.setFacts(inst, Fact.None);
       for (let index = 0; index < func.argCount(inst); index++) {
         const arg = func.arg(inst, index);
         if (this.isInside(arg, header)) moveInst(func, func.definition(arg), preheader, func.lastInst(preheader));
@@ -127,6 +146,9 @@ export class InvariantHoister {
     const { aliases, writes } = this;
     if (!isSure && !aliases.cannotTrap(load)) return false;
     if (aliases.readsConstant(load)) return true;
+    // Nothing may change it once it has run.
+    if (isSure && (this.func.facts(load) & Fact.Immutable) !== 0 && this.written.length <= MAX_WRITES)
+      return !this.written.some((write) => aliases.mayChange(write, load));
     if (this.writeCounts[header] > MAX_WRITES) return false;
     for (let link = writes.first(header); link !== END; link = writes.next(link)) {
       if (aliases.mayChange(writes.item(link), load)) return false;

@@ -3,7 +3,7 @@ import { IntList } from "@rucc/base/internal";
 import { type Block, Builder, type Edge, type Func, type Inst, IntCond, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
 import type { Value } from "@rucc/ir";
 import type { ControlFlow } from "../analysis/control-flow.ts";
-import { across, canBypass, moveInst, redirect } from "../edit/blocks.ts";
+import { across, canBypass, isSameWay, moveInst, redirect, replaceBranch } from "../edit/blocks.ts";
 
 /** The search for a parameter's argument is linear. */
 const MAX_BYPASSED_PARAMS = 32;
@@ -134,24 +134,4 @@ function onlyWayOut(func: Func, branch: Inst): Edge | undefined {
     only = edge;
   }
   return only ?? func.edge(branch, 0);
-}
-
-function isSameWay(func: Func, first: Edge, second: Edge): boolean {
-  if (func.edgeTarget(first) !== func.edgeTarget(second)) return false;
-  for (let arg = func.edgeArgCount(first) - 1; arg >= 0; arg--) {
-    if (func.edgeArg(first, arg) !== func.edgeArg(second, arg)) return false;
-  }
-  return true;
-}
-
-function replaceBranch(func: Func, branch: Inst, condition: Value, ifTrue: Edge, ifFalse: Edge): void {
-  const builder = new Builder(func);
-  builder.moveBefore(branch);
-  builder.brIf(condition, func.edgeTarget(ifTrue), func.edgeTarget(ifFalse));
-  for (const [index, model] of [ifTrue, ifFalse].entries()) {
-    const edge = func.edge(func.prevInst(branch), index);
-    redirect(func, edge, model);
-    func.setEdgeWeight(edge, func.edgeWeight(model));
-  }
-  func.removeInst(branch);
 }

@@ -6,7 +6,8 @@
  * and is dropped when it is met.
  */
 import { EMPTY_TABLE, filled, IntList, sized } from "@rucc/base/internal";
-import { type Block, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { type Block, Fact, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
+import type { Value } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import type { Aliases } from "../analysis/aliases.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
@@ -154,10 +155,14 @@ export class ValueNumbering {
     for (let steps = 0; other !== NO_INST && steps < MAX_STEPS; other = chain[other] as Inst, steps++) {
       if (!this.hasSameKey(inst, other) || !dominators.dominates(func.blockOf(other), block)) continue;
       if (func.opcode(inst) === Opcode.Load) {
-        if (!this.aliases.readsConstant(inst) && !this.isUnchanged(other, inst)) return NO_VALUE;
+        const isFixed = (func.facts(other) & Fact.Immutable) !== 0 || this.aliases.readsConstant(inst);
+        if (!isFixed && !this.isUnchanged(other, inst)) return NO_VALUE;
         return func.opcode(other) === Opcode.Store ? func.arg(other, 0) : func.result(other);
       }
-      if (func.immediateA(other) === func.immediateA(inst)) return func.result(other);
+      if (func.immediateA(other) === func.immediateA(inst)) {
+        func.setFacts(other, func.facts(other) & func.facts(inst));
+        return func.result(other);
+      }
       if (this.isKnown(other, block)) return func.constant(Type.I1, 1 - this.truths[other], 0);
     }
     return NO_VALUE;

@@ -7,17 +7,17 @@
  */
 import { EMPTY_TABLE, filled, IntList, sized } from "@rucc/base/internal";
 import { type Func, type Inst, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
-import { integerType, isInteger, sizeOf, Trait } from "@rucc/ir/internal";
+import { integerType, isInteger, isVector, sizeOf, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 
 export const NONE = -1;
 
 /** Beyond this, copying a slot by pieces costs more registers than there are. */
-const MAX_SLOT_SIZE = 160;
+export const MAX_SLOT_SIZE = 160;
 const CUT_PASSING_ROUNDS = 3;
 
 export function isPromotableType(type: Type): boolean {
-  return isInteger(type) || sizeOf(type) <= 8;
+  return isInteger(type) || sizeOf(type) <= 8 || isVector(type);
 }
 
 /** The bytes of all the slots are numbered as one run. A piece is known by the number of its first byte. */

@@ -5,9 +5,9 @@
  * piece's current value, and puts that in the place of each access. A piece that was never written is zero.
  */
 import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
-import { type Block, Builder, type Func, type Inst, NO_VALUE, Opcode, type Type } from "@rucc/ir";
-import { bitsOf, integerType, isInteger, sizeOf } from "@rucc/ir/internal";
-import type { Value } from "@rucc/ir";
+import { type Block, Builder, type Func, type Inst, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { bitsOf, integerType, isInteger, isVector, laneCount, sizeOf, VECTOR_BYTES } from "@rucc/ir/internal";
+import { VectorBuilder, vectorOf } from "@rucc/ir/internal";
 import { END } from "../analysis/chains.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { NONE, Pieces } from "./pieces.ts";
@@ -173,6 +173,15 @@ export class Promoter {
     const { pieces, builder } = this;
     const first = pieces.holding(start);
     if (first === start && pieces.typeOf(first) === type) return this.get(first);
+    if (isVector(type) && first === start) {
+      if (isVector(pieces.typeOf(first))) return builder.convert(Opcode.Bitcast, type, this.get(first));
+      const size = sizeOf(this.laneType(start));
+      if (size > 0)
+        return this.fromLanes(
+          type,
+          Array.from({ length: VECTOR_BYTES / size }, (_, lane) => this.get(start + lane * size)),
+        );
+    }
     const whole = integerType(sizeOf(type) * 8);
     let result = NO_VALUE;
     for (let piece = first; piece < start + sizeOf(type); piece = pieces.next(piece)) {
@@ -188,6 +197,15 @@ export class Promoter {
     const type = this.builder.func.type(value);
     if (pieces.typeOf(start) === type) {
       this.set(start, value);
+      return;
+    }
+    if (isVector(type) && isVector(pieces.typeOf(start))) {
+      this.set(start, this.builder.convert(Opcode.Bitcast, pieces.typeOf(start), value));
+      return;
+    }
+    if (isVector(type) && this.laneType(start) !== Type.Void) {
+      const lane = pieces.typeOf(start);
+      for (const [index, each] of this.lanesOf(value, lane).entries()) this.set(start + index * sizeOf(lane), each);
       return;
     }
     const bits = this.asInteger(value);
@@ -231,13 +249,37 @@ export class Promoter {
   }
 
   private asInteger(value: Value): Value {
-    const type = this.builder.func.type(value);
-    return isInteger(type) ? value : this.builder.convert(Opcode.Bitcast, integerType(sizeOf(type) * 8), value);
+    const { builder } = this;
+    const type = builder.func.type(value);
+    if (!isVector(type))
+      return isInteger(type) ? value : builder.convert(Opcode.Bitcast, integerType(sizeOf(type) * 8), value);
+    const [low, high] = this.lanesOf(value, Type.I64);
+    return builder.concat(low, high);
+  }
+
+  private lanesOf(vector: Value, lane: Type): Value[] {
+    const vectors = new VectorBuilder(this.builder);
+    return vectors.unpack({ lane, count: laneCount(vectorOf(lane)), parts: [vectors.cast(vector, vectorOf(lane))] });
+  }
+
+  private fromLanes(type: Type, lanes: readonly Value[]): Value {
+    const vectors = new VectorBuilder(this.builder);
+    return vectors.cast(vectors.pack(this.builder.func.type(lanes[0]), lanes).parts[0], type);
+  }
+
+  /** The type of the pieces from here if they are all alike and are the lanes of a vector, or else Void. */
+  private laneType(start: number): Type {
+    const { pieces } = this;
+    const lane = pieces.typeOf(start);
+    for (let piece = start; piece < start + VECTOR_BYTES; piece = pieces.next(piece))
+      if (pieces.typeOf(piece) !== lane) return Type.Void;
+    return vectorOf(lane) === Type.Void ? Type.Void : lane;
   }
 
   /** An integer's low bits, as any type. */
   private convert(value: Value, type: Type): Value {
     const { builder } = this;
+    if (isVector(type)) return this.fromLanes(type, builder.split(this.convert(value, Type.I128)));
     if (!isInteger(type))
       return builder.convert(Opcode.Bitcast, type, this.convert(value, integerType(sizeOf(type) * 8)));
     const from = builder.func.type(value);

@@ -1,6 +1,6 @@
 /** Operations on constants. What is undefined or unspecified, such as a NaN's payload, is left for the machine. */
 import { FloatCond, type Func, IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
-import { bitsOf, INT_CONDS, isEquality, isFloat, Trait } from "@rucc/ir/internal";
+import { bitsOf, INT_CONDS, isEquality, isFloat, isVector, Trait } from "@rucc/ir/internal";
 
 export function isNumber(func: Func, value: Value): boolean {
   return func.is(value, Trait.Number);
@@ -12,6 +12,7 @@ export function isNumber(func: Func, value: Value): boolean {
  */
 export function evaluate(func: Func, opcode: Opcode, type: Type, cond: number, left: Value, right: Value): Value {
   const from = func.type(left);
+  if (isVector(from)) return NO_VALUE;
   if (opcode === Opcode.Bitcast)
     return bitsOf(type) > 64 ? NO_VALUE : func.constantFromBits(type, func.constantBits(left));
   if (isFloat(from) || isFloat(type)) return evaluateFloat(func, opcode, type, cond, left, right);

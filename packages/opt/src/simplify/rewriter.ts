@@ -63,6 +63,7 @@ export class Rewriter {
     if (term.kind === Kind.Literal) return this.isLiteral(value, term.immediate);
     if (term.kind !== Kind.Operation) return this.bind(term, value);
     if (func.opcode(value) !== term.opcode || func.immediateA(value) !== term.immediate) return false;
+    if ((func.facts(value) & term.facts) !== term.facts) return false;
     for (let at = 0; at < term.operands.length; at++) {
       if (!this.match(term.operands[at], func.resolve(func.arg(value, at)))) return false;
     }
@@ -127,7 +128,9 @@ export class Rewriter {
     const result = isKnown ? evaluate(func, opcode, type, immediate, left, right) : NO_VALUE;
     if (result !== NO_VALUE || isGuard) return result;
     if (opcode === Opcode.Icmp) return builder.icmp(immediate, left, right);
-    return operands.length === 1 ? builder.convert(opcode, type, left) : builder.binary(opcode, left, right);
+    const made = operands.length === 1 ? builder.convert(opcode, type, left) : builder.binary(opcode, left, right);
+    func.setFacts(made, term.facts);
+    return made;
   }
 
   private comparedType(operands: readonly Term[]): Type {

@@ -2,8 +2,8 @@
  * The algebraic rewrites, as data.
  *
  * A term is written `operation(operand, ...)`, with the IR's names, and with `icmp`'s conditions as operations. `x`, `y`
- * and `z` match any value, `c` and `d` a number, and `p` and `q` an i1. A literal wraps to its type, and `width(x)` is
- * the number of bits in `x`. A guard is a term of type i1 over the numbers that were matched.
+ * and `z` match any value, `c`, `d` and `e` a number, and `p` and `q` an i1. A literal wraps to its type, and `width(x)` is
+ * the number of bits in `x`. `add!` is an `add` that is `nsw`. A guard is a term of type i1 over the numbers that were matched.
  *
  * Types flow from operands to results, and else from the context. `zext:x(c)` converts to the type of `x`. Where nothing
  * else says, a conversion is to the type of the whole pattern and a width is an i32. Outside a pattern, a conversion
@@ -40,7 +40,7 @@ type Define = (name: string, pattern: string, replacement: string, guard?: strin
 
 export function listRules(): Rule[] {
   const rules: Rule[] = [];
-  for (const group of [arithmetic, bitwise, shifts, conversions, comparisons, selects, addresses]) {
+  for (const group of [arithmetic, bitwise, shifts, conversions, comparisons, ranges, selects, addresses]) {
     group((name, pattern, replacement, guard) => rules.push({ name, pattern, replacement, guard }));
   }
   return rules;
@@ -48,11 +48,14 @@ export function listRules(): Rule[] {
 
 function arithmetic(rule: Define): void {
   rule("add-zero", "add(x, 0)", "x");
+  const sumFits = "sge(and(xor(add(c, d), c), xor(add(c, d), d)), 0)";
+  rule("add-add-exact", "add!(add!(x, c), d)", "add!(x, add(c, d))", sumFits);
   rule("add-add", "add(add(x, c), d)", "add(x, add(c, d))");
   rule("add-to-difference", "add(sub(c, x), d)", "sub(add(c, d), x)");
   rule("add-negated", "add(x, sub(0, y))", "sub(x, y)");
   rule("add-back", "add(sub(x, y), y)", "x");
   rule("sub-self", "sub(x, x)", "0");
+  rule("sub-constant-exact", "sub!(x, c)", "add!(x, sub(0, c))", "ne(c, sub(0, c))");
   rule("sub-constant", "sub(x, c)", "add(x, sub(0, c))");
   rule("sub-from-constant", "sub(c, add(x, d))", "sub(sub(c, d), x)");
   rule("sub-difference", "sub(c, sub(d, x))", "add(x, sub(c, d))");
@@ -63,6 +66,7 @@ function arithmetic(rule: Define): void {
   rule("mul-zero", "mul(x, 0)", "0");
   rule("mul-minus-one", "mul(x, -1)", "sub(0, x)");
   rule("mul-mul", "mul(mul(x, c), d)", "mul(x, mul(c, d))");
+  rule("mul-power-exact", "mul!(x, c)", "shl!(x, ctz(c))", "and(eq(popcnt(c), 1), sgt(c, 0))");
   rule("mul-power", "mul(x, c)", "shl(x, ctz(c))", "eq(popcnt(c), 1)");
   rule("udiv-power", "udiv(x, c)", "lshr(x, ctz(c))", "eq(popcnt(c), 1)");
   rule("urem-power", "urem(x, c)", "and(x, add(c, -1))", "eq(popcnt(c), 1)");
@@ -94,6 +98,9 @@ function bitwise(rule: Define): void {
   }
   rule("not-boolean", "xor(zext(p), 1)", "zext(xor(p, 1))");
   rule("and-or-apart", "and(or(x, c), d)", "and(x, d)", "eq(and(c, d), 0)");
+  rule("and-or-within", "and(or(x, c), d)", "d", "eq(and(c, d), d)");
+  rule("mask-below-shl", "and(shl(x, c), d)", "0", "eq(and(shl(-1, c), d), 0)");
+  rule("mask-below-sum", "and(add(shl(x, c), d), e)", "and(d, e)", "eq(and(shl(-1, c), e), 0)");
   rule("mask-zext", "and(zext(x), c)", "zext(x)", "eq(trunc:x(c), -1)");
   rule("mask-sext", "and(sext(x), c)", "zext(x)", "eq(c, zext:c(trunc:x(or(c, -1))))");
   rule("mask-lshr", "and(lshr(x, c), d)", "lshr(x, c)", "eq(and(lshr(-1, c), d), lshr(-1, c))");
@@ -111,6 +118,8 @@ function shifts(rule: Define): void {
   }
   rule("lshr-shl", "lshr(shl(x, c), c)", "and(x, lshr(-1, c))", "ult(c, width(c))");
   for (const op of ["lshr", "ashr"]) rule(`shl-${op}`, `shl(${op}(x, c), c)`, "and(x, shl(-1, c))", "ult(c, width(c))");
+  rule("ashr-shl-exact", "ashr(shl!(x, c), c)", "x", "ult(c, width(c))");
+  for (const op of ["lshr", "ashr"]) rule(`${op}-tag`, `${op}(or(x, c), d)`, `${op}(x, d)`, "eq(lshr(c, d), 0)");
   rule("shl-mul", "shl(mul(x, c), d)", "mul(x, shl(c, d))", "ult(d, width(d))");
   rule("ashr-zext", "ashr(zext(x), y)", "lshr(zext(x), y)");
   rule("ashr-masked", "ashr(and(x, c), y)", "lshr(and(x, c), y)", "sge(c, 0)");
@@ -178,7 +187,7 @@ function comparisons(rule: Define): void {
     rule(`${cond}-zext-apart`, `${cond}(zext(x), c)`, `${cond}(0, c)`, "ne(zext:c(trunc:x(c)), c)");
     rule(`${cond}-zexts`, `${cond}(zext(x), zext(y))`, `${unsigned}(x, y)`, "eq(width(x), width(y))");
     rule(`${cond}-sexts`, `${cond}(sext(x), sext(y))`, `${cond}(x, y)`, "eq(width(x), width(y))");
-    rule(`${cond}-select`, `${cond}(select(p, c, d), 0)`, `select(p, ${cond}(c, 0), ${cond}(d, 0))`);
+    rule(`${cond}-select`, `${cond}(select(p, c, d), e)`, `select(p, ${cond}(c, e), ${cond}(d, e))`);
   }
   for (const cond of ["eq", "ne"]) {
     rule(`${cond}-difference`, `${cond}(sub(x, y), 0)`, `${cond}(x, y)`);
@@ -190,6 +199,29 @@ function comparisons(rule: Define): void {
       `${cond === "eq" ? "ne" : "eq"}(and(x, c), 0)`,
       "eq(popcnt(c), 1)",
     );
+  }
+}
+
+/** Two bounds on one value are one bound on its distance from the lower. */
+function ranges(rule: Define): void {
+  for (const s of ["s", "u"]) {
+    for (const [above, low] of [
+      ["ge", "c"],
+      ["gt", "add(c, 1)"],
+    ]) {
+      for (const below of ["le", "lt"]) {
+        const [lower, upper] = [`${s}${above}`, `${s}${below}`] as (keyof typeof NEGATIONS)[];
+        const distance = `(sub(x, ${low}), sub(d, ${low}))`;
+        rule(`within-${lower}-${upper}`, `and(${lower}(x, c), ${upper}(x, d))`, `u${below}${distance}`, `${s}lt(c, d)`);
+        const outside = `or(${NEGATIONS[lower]}(x, c), ${NEGATIONS[upper]}(x, d))`;
+        rule(
+          `outside-${lower}-${upper}`,
+          outside,
+          `${NEGATIONS[below === "le" ? "ule" : "ult"]}${distance}`,
+          `${s}lt(c, d)`,
+        );
+      }
+    }
   }
 }
 
@@ -220,5 +252,12 @@ function addresses(rule: Define): void {
   rule("ptradd-offset-last", "ptradd(ptradd(x, c), y)", "ptradd(ptradd(x, y), c)");
   rule("ptradd-sum", "ptradd(x, add(y, c))", "ptradd(ptradd(x, y), c)");
   rule("ptradd-scaled-sum", "ptradd(x, shl(add(y, c), d))", "ptradd(ptradd(x, shl(y, d)), shl(c, d))", "ult(d, 4)");
+  rule("ptradd-narrow-sum", "ptradd(x, sext(add!(y, c)))", "ptradd(x, add(sext(y), sext(c)))");
+  rule(
+    "ptradd-scaled-narrow-sum",
+    "ptradd(x, shl(sext(add!(y, c)), d))",
+    "ptradd(x, shl(add(sext:d(y), sext:d(c)), d))",
+    "ult(d, 4)",
+  );
   rule("ptradd-distance", "sub(bitcast(ptradd(x, y)), bitcast(x))", "y");
 }

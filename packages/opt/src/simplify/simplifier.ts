@@ -8,7 +8,7 @@
 import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
 import { type Block, Builder, type Edge, type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
 import type { Value } from "@rucc/ir";
-import { INT_CONDS, integerType, isEquality, Trait } from "@rucc/ir/internal";
+import { INT_CONDS, integerType, isEquality, isVector, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { type Globals, isNearOffset } from "../analysis/globals.ts";
 import { removeReplacedParams } from "../edit/blocks.ts";
@@ -16,6 +16,7 @@ import { repeatByte } from "../promote/promoter.ts";
 import { edgeTaken, simplifyBranch } from "./branches.ts";
 import { evaluate, isNumber } from "./evaluate.ts";
 import { Rewriter } from "./rewriter.ts";
+import { simplifyVector } from "./vectors.ts";
 
 /** The results of a rewrite are simplified in their turn, up to this many times for one instruction. */
 const MAX_REWRITES = 16;
@@ -148,8 +149,12 @@ export class Simplifier {
     const opcode = func.opcode(inst);
     if (func.is(inst, Trait.Bulk)) return this.simplifyBulk(inst);
     if (func.is(inst, Trait.Effect) || func.argCount(inst) === 0 || func.resultCount(inst) !== 1) return false;
-    let result = this.fold(inst, opcode);
-    if (result === NO_VALUE) result = this.rewriter.rewrite(inst);
+    const isOfVectors =
+      func.is(inst, Trait.Lanes) ||
+      (isVector(func.type(func.arg(inst, 0))) && opcode !== Opcode.Freeze) ||
+      (opcode === Opcode.Bitcast && isVector(func.type(inst)));
+    let result = isOfVectors ? simplifyVector(this.builder, inst) : this.fold(inst, opcode);
+    if (result === NO_VALUE && !isOfVectors) result = this.rewriter.rewrite(inst);
     if (result === NO_VALUE) return false;
     func.replace(func.result(inst), result);
     return true;
@@ -162,6 +167,8 @@ export class Simplifier {
     const left = func.arg(inst, 0);
     const right = func.arg(inst, func.argCount(inst) - 1);
     if (opcode === Opcode.ObjectSize) return this.foldObjectSize(left);
+    if (opcode === Opcode.Freeze)
+      return func.is(left, Trait.Constant) || func.opcode(left) === opcode ? left : NO_VALUE;
     if (!func.is(left, Trait.Constant)) {
       const isRoundTrip =
         opcode === Opcode.Bitcast && func.opcode(left) === opcode && func.type(func.arg(left, 0)) === type;

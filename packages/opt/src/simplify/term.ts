@@ -1,5 +1,5 @@
 /** The language of the rewrite rules, which rules.ts describes, as trees. */
-import { IntCond, Opcode } from "@rucc/ir";
+import { Fact, IntCond, Opcode } from "@rucc/ir";
 import { has, INT_CONDS, mnemonic, OPCODES, Trait } from "@rucc/ir/internal";
 
 export enum Kind {
@@ -13,7 +13,7 @@ export enum Kind {
   Operation,
 }
 
-export const VARIABLES = "xyzcdpq";
+export const VARIABLES = "xyzcdepq";
 export const NO_VARIABLE = -1;
 
 export interface Term {
@@ -24,10 +24,19 @@ export interface Term {
   /** An index into VARIABLES: the variable itself, or the one whose type is meant. */
   readonly variable: number;
   readonly operands: readonly Term[];
+  /** What an operation must have in a pattern, and is given in a replacement. */
+  readonly facts: Fact;
 }
 
-function makeTerm(kind: Kind, opcode: Opcode, immediate: number, variable: number, operands: Term[] = []): Term {
-  return { kind, opcode, immediate, variable, operands };
+function makeTerm(
+  kind: Kind,
+  opcode: Opcode,
+  immediate: number,
+  variable: number,
+  operands: Term[] = [],
+  facts = Fact.None,
+): Term {
+  return { kind, opcode, immediate, variable, operands, facts };
 }
 
 let operations: Map<string, readonly [Opcode, number]> | undefined;
@@ -46,7 +55,7 @@ function operationNamed(name: string): readonly [Opcode, number] {
 
 /** The operation that a pattern starts with, without parsing the rest. */
 export function rootOpcode(pattern: string): Opcode {
-  return operationNamed(pattern.slice(0, pattern.search(/[(:]/)))[0];
+  return operationNamed(pattern.slice(0, pattern.search(/[(:!]/)))[0];
 }
 
 export function parseTerm(text: string): Term {
@@ -57,26 +66,32 @@ function readTerm(words: string[]): Term {
   const [name, typed = "?"] = (words.pop() as string).split(":");
   if (/^-?\d+$/.test(name)) return makeTerm(Kind.Literal, Opcode.Const, Number(name), NO_VARIABLE);
   if (name.length === 1) {
-    const kind = "cd".includes(name) ? Kind.Constant : "pq".includes(name) ? Kind.Boolean : Kind.Value;
+    const kind = "cde".includes(name) ? Kind.Constant : "pq".includes(name) ? Kind.Boolean : Kind.Value;
     return makeTerm(kind, Opcode.Const, 0, VARIABLES.indexOf(name));
   }
   const operands: Term[] = [];
   while (words.at(-1) !== ")") operands.push(readTerm(words));
   words.pop();
   if (name === "width") return makeTerm(Kind.Width, Opcode.Const, 0, operands[0].variable);
-  return makeTerm(Kind.Operation, ...operationNamed(name), VARIABLES.indexOf(typed), operands);
+  return makeTerm(
+    Kind.Operation,
+    ...operationNamed(name.replace("!", "")),
+    VARIABLES.indexOf(typed),
+    operands,
+    name.endsWith("!") ? Fact.NoSignedWrap : Fact.None,
+  );
 }
 
 /** The pattern with its commutative operands each way round. Constants are always on the right, and stay there. */
 export function variantsOf(pattern: Term): Term[] {
-  const { kind, opcode, immediate, variable, operands } = pattern;
+  const { kind, opcode, immediate, variable, operands, facts } = pattern;
   if (kind !== Kind.Operation) return [pattern];
   let lists: Term[][] = [[]];
   for (const operand of operands) lists = lists.flatMap((list) => variantsOf(operand).map((last) => [...list, last]));
-  const variants = lists.map((list) => makeTerm(kind, opcode, immediate, variable, list));
+  const variants = lists.map((list) => makeTerm(kind, opcode, immediate, variable, list, facts));
   const isComparison = opcode === Opcode.Icmp;
   if (!isComparison && !has(opcode, Trait.Commutative)) return variants;
   if (operands[1].kind === Kind.Constant || operands[1].kind === Kind.Literal) return variants;
   const cond = isComparison ? INT_CONDS[immediate as IntCond].mirrored : 0;
-  return [...variants, ...lists.map((list) => makeTerm(kind, opcode, cond, variable, list.toReversed()))];
+  return [...variants, ...lists.map((list) => makeTerm(kind, opcode, cond, variable, list.toReversed(), facts))];
 }

@@ -64,6 +64,9 @@ export interface FormOptions {
   readonly pseudo?: boolean;
 }
 
+/** Adds a row to the table. */
+export type Row = (name: string, text: string, opcode: number | readonly number[], options?: FormOptions) => void;
+
 const RESULTS = "deu";
 const INPUTS = "utnma";
 const SHIFTS: Readonly<Record<string, number>> = { d: 0, u: 0, t: 0, n: 5, e: 10, a: 10, m: 16 };

@@ -90,7 +90,44 @@ function floatOfImmediate(byte: number): number {
   return (byte & 0x80 ? -1 : 1) * (1 + (byte & 15) / 16) * 2 ** ((((byte >> 4) & 7) ^ 4) - 3);
 }
 
+/** For lanes of each width: a shift up, a shift down, and the number of a lane. */
+const LANE_KINDS = Array.from("BHSD").flatMap((letter, size): [string, ImmediateKind][] => [
+  [
+    `up${letter}`,
+    ranged(
+      0,
+      () => (8 << size) - 1,
+      (value) => value << 16,
+    ),
+  ],
+  [
+    `down${letter}`,
+    ranged(
+      1,
+      () => 8 << size,
+      (value) => ((8 << size) - value) << 16,
+    ),
+  ],
+  [
+    `lane${letter}`,
+    {
+      ...ranged(
+        0,
+        () => 15 >> size,
+        (value) => value << (17 + size),
+      ),
+      format: String,
+    },
+  ],
+]);
+
 export const IMMEDIATE_KINDS: Readonly<Partial<Record<string, ImmediateKind>>> = {
+  ...Object.fromEntries(LANE_KINDS),
+  byte: ranged(
+    0,
+    () => 15,
+    (value) => value << 11,
+  ),
   arith: { encode: encodeArithmetic, format: (value) => `#${value}` },
   logical: { encode: encodeLogical, format: hexadecimal },
   move: { encode: encodeMove, format: hexadecimal },

@@ -1,14 +1,13 @@
 /**
- * The AArch64 instruction table: ARMv8.0. form.ts has the notation.
+ * The AArch64 instruction table: ARMv8.0, with its optional CRC instructions. form.ts has the notation.
  *
  * A name is the operation, the inputs (r a register, i an immediate, z the zero register) and the width.
  */
 import { Flow, InstructionSet, Purity } from "../instruction-set.ts";
 import { COND_NAMES } from "./cond.ts";
-import { A64Form, type FormOptions } from "./form.ts";
+import { A64Form, type FormOptions, type Row } from "./form.ts";
 import { REGS } from "./registers.ts";
-
-type Row = (name: string, text: string, opcode: number | readonly number[], options?: FormOptions) => void;
+import { addVectorRows } from "./vectors.ts";
 
 const PURE = { purity: Purity.Value };
 const SETS = { flags: "write" } as const;
@@ -236,6 +235,9 @@ function addresses(form: Row): void {
   form("address", "adrp Xd, <page>; add Xd, Xd@5, <offset>", [0x9000_0000, 0x9100_0000], PURE);
   form("ldr_entry", "adrp Xd, <page>; ldr Xd, [Xd@5, <offset>]", [0x9000_0000, 0xf940_0000], LOAD);
   form("ldr_literal", "adrp x16, <page>; ldr Dd, [x16, <offset>]", [0x9000_0010, 0xfd40_0200], LOAD);
+  // A load of 16 bytes can take the offset itself only if they are aligned.
+  const vector = "adrp x16, <page>; add x16, x16, <offset>; ldr Qd, [x16]";
+  form("ldr_vector", vector, [0x9000_0010, 0x9100_0210, 0x3dc0_0200], { purity: Purity.Load });
   form("thread_pointer", "mrs Xd, tpidr_el0", 0xd53b_d040);
 }
 
@@ -273,7 +275,13 @@ function others(form: Row): void {
   form("fmov_r", "orr Vd.16b, Vn.16b, Vn@16.16b", 0x4ea0_1c00);
   form("fzero", "movi Vd.2d, #0", 0x6f00_e400, PURE);
   form("insert_high", "mov Vu.d[1], Xn", 0x4e18_1c00);
+  for (const [size, letter] of Array.from("bhwx").entries()) {
+    const [data, opcode] = [letter === "x" ? "Xm" : "Wm", 0x1ac0_4000 + (size << 10) + (letter === "x" ? SF : 0)];
+    form(`crc32_${8 << size}`, `crc32${letter} Wd, Wn, ${data}`, opcode);
+    form(`crc32c_${8 << size}`, `crc32c${letter} Wd, Wn, ${data}`, opcode + 0x1000);
+  }
   form("brk", "brk #0xf000", 0xd43e_0000);
+  form("isb", "isb", 0xd503_3fdf);
   form("dmb", "dmb ish", 0xd503_3bbf);
   form("probe", "ldr xzr, [sp]", 0xf940_03ff);
   const copy = "ldrb w16, [x10], #1; strb w16, [x9], #1; sub x11, x11, #1; cbnz x11, .-12";
@@ -293,6 +301,6 @@ export function instructions(): InstructionSet<A64Form> {
     forms.push(new A64Form(forms.length, name, text, [opcode].flat(), options));
   };
   for (const bits of [32, 64]) for (const group of [integers, floats]) group(form, bits);
-  for (const group of [longMultiplies, accesses, addresses, control, others]) group(form);
+  for (const group of [longMultiplies, accesses, addresses, control, others, addVectorRows]) group(form);
   return (table = new InstructionSet("a64", REGS, forms, true));
 }

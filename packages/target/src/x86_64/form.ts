@@ -16,6 +16,8 @@ export enum Field {
   Reg,
   /** ModRM's r/m field. */
   Rm,
+  /** The third register of a VEX prefix. */
+  Vex,
   /** The low three bits of the opcode. */
   Opcode,
   /** Both ModRM fields, as in `xor eax, eax`. */
@@ -74,12 +76,17 @@ export enum Kind {
   TestImmediate,
 }
 
+/** Adds a row to the table. */
+export type Row = (name: string, mnemonic: string, opcode: number, specs: OperandSpec[], options?: FormOptions) => void;
+
 export interface FormOptions {
   readonly kind?: Kind;
   /** The operand size: 16 adds the 0x66 prefix and 64 sets REX.W. */
   readonly bits?: number;
   /** A prefix that is part of the opcode, or `lock`. */
   readonly prefix?: number;
+  /** Whether a VEX prefix stands for that, for REX and for the opcode's first two bytes. */
+  readonly vex?: boolean;
   /** The value of ModRM's reg field where that extends the opcode: the manual's /digit. */
   readonly digit?: number;
   /** Shorter opcodes, for an immediate that fits a byte, for a count of 1, and for al, ax, eax or rax. */
@@ -124,6 +131,7 @@ export class X64Form implements InstForm {
   /** Up to three bytes, the first highest. */
   readonly opcode: number;
   readonly prefix: number;
+  readonly vex: boolean;
   readonly sizePrefix: boolean;
   readonly rexW: boolean;
   readonly digit: number;
@@ -136,6 +144,7 @@ export class X64Form implements InstForm {
   /** The operand in each field. */
   readonly regOperand: number = NONE;
   readonly rmOperand: number = NONE;
+  readonly vexOperand: number = NONE;
   readonly opcodeOperand: number = NONE;
   /** Whether a field names a byte register, where spl, bpl, sil and dil need a REX prefix. */
   readonly regIsByte: boolean = false;
@@ -155,6 +164,7 @@ export class X64Form implements InstForm {
     this.specs = specs;
     this.opcode = opcode;
     this.prefix = options.prefix ?? 0;
+    this.vex = options.vex ?? false;
     this.sizePrefix = options.bits === 16;
     this.rexW = options.bits === 64;
     this.digit = options.digit ?? 0;
@@ -184,6 +194,7 @@ export class X64Form implements InstForm {
 
         if (spec.field === Field.Reg || spec.field === Field.RegAndRm) this.regOperand = operand;
         if (spec.field === Field.Rm || spec.field === Field.RegAndRm) this.rmOperand = operand;
+        if (spec.field === Field.Vex) this.vexOperand = operand;
         if (spec.field === Field.Opcode) this.opcodeOperand = operand;
         if (spec.bits === 8 && spec.field === Field.Reg) this.regIsByte = true;
         if (spec.bits === 8 && spec.field === Field.Rm) this.rmIsByte = true;

@@ -1,5 +1,5 @@
 /**
- * The x86-64 instruction table: the baseline instruction set, with SSE2.
+ * The x86-64 instruction table: the baseline instruction set, and the extensions that cpus.ts lists.
  *
  * A name is the operation, the operands (r a register, m memory, i an immediate, the destination first) and the width.
  */
@@ -8,6 +8,7 @@ import { Cond, COND_NAMES } from "./cond.ts";
 import { Field, type FormOptions, type ImmediateSpec, Kind, MEMORY, NONE, type OperandSpec, read } from "./form.ts";
 import { signedImmediate, update, write, X64Form, XMM } from "./form.ts";
 import { R11, RAX, RCX, RDI, RDX, REGS, RSI } from "./registers.ts";
+import { addVectorRows } from "./vectors.ts";
 
 const { Reg, Rm, Implied } = Field;
 const LOCK = 0xf0;
@@ -196,7 +197,7 @@ for (const [bits, s, prefix] of [
 }
 
 form("fmov_rr", "movaps", 0x0f28, [write(XMM, Reg), read(XMM, Rm)]);
-form("fmov_rm_128", "movups", 0x0f10, [write(XMM, Reg), MEMORY]);
+form("fmov_rm_128", "movups", 0x0f10, [write(XMM, Reg), MEMORY], LOAD);
 form("fmov_mr_128", "movups", 0x0f11, [MEMORY, read(XMM, Reg)]);
 form("fconcat_rr", "movlhps", 0x0f16, [update(XMM, Reg), read(XMM, Rm)]);
 form("fzero", "xorps", 0x0f57, [write(XMM, Field.RegAndRm)], PURE);
@@ -236,6 +237,7 @@ form("prefetch", "prefetcht0", 0x0f18, [MEMORY], { digit: 1 });
 const COPY_REGISTERS = [write, read].flatMap((access) => [RDI, RSI, RCX].map((reg) => access(64, Implied, reg)));
 form("copy_bytes", "rep movsb", 0xa4, COPY_REGISTERS, { prefix: 0xf3 });
 form("mfence", "mfence", 0x0faef0, []);
+form("pause", "pause", 0x90, [], { prefix: 0xf3 });
 form("int3", "int3", 0xcc, []);
 
 const CALL = { flow: Flow.Call, variadic: true, flags: "write" } as const;
@@ -259,6 +261,22 @@ form("unreachable", "", NONE, [], { flow: Flow.Stop });
 form("args", "", NONE, [], { variadic: true });
 /** Moves the stack pointer so that the area of `alloca` starts at the operand, and probes the stack there. */
 form("set_stack", "", NONE, [read(64, Implied)], { pseudo: true, flags: "write" });
+
+for (const bits of [32, 64]) {
+  const flags = "write";
+  const counting = [write(bits, Reg), read(bits, Rm)];
+  sized(bits, "popcnt", "rr", 0x0fb8, counting, { flags, prefix: 0xf3 });
+  sized(bits, "lzcnt", "rr", 0x0fbd, counting, { flags, prefix: 0xf3 });
+  sized(bits, "andn", "rrr", 0x0f38f2, [write(bits, Reg), read(bits, Field.Vex), read(bits, Rm)], { flags, vex: true });
+  sized(bits, "blsr", "rr", 0x0f38f3, [write(bits, Field.Vex), read(bits, Rm)], { flags, vex: true, digit: 1 });
+  for (const [op, prefix] of Object.entries({ shlx: 0x66, shrx: 0xf2, sarx: 0xf3 }))
+    sized(bits, op, "rrr", 0x0f38f7, [...counting, read(bits, Field.Vex)], { prefix, vex: true });
+}
+for (const bits of [8, 16, 32, 64]) {
+  const specs = [update(Math.max(bits, 32), Reg), read(bits, Rm)];
+  sized(bits, "crc32", "rr", bits === 8 ? 0x0f38f0 : 0x0f38f1, specs, { prefix: 0xf2 });
+}
+addVectorRows(form);
 
 export const INSTRUCTIONS = new InstructionSet("x64", REGS, forms);
 
