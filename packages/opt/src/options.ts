@@ -18,6 +18,7 @@ export const PASSES = [
   "hoist-invariants",
   "know-library",
   "loop-recursion",
+  "unwrap-floats",
   "join-tests",
   "bound-values",
   "carry-loads",

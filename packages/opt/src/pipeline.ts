@@ -33,6 +33,7 @@ import { ValueNumbering } from "./passes/number-values.ts";
 import { LaneOrderer } from "./passes/order-lanes.ts";
 import { rotateLoops } from "./passes/rotate-loops.ts";
 import { JumpThreader } from "./passes/thread-jumps.ts";
+import { unwrapFloats } from "./passes/unwrap-floats.ts";
 import { Promoter } from "./promote/promoter.ts";
 import { Simplifier } from "./simplify/simplifier.ts";
 import { packLanes } from "./vectorise/blocks.ts";
@@ -47,6 +48,14 @@ const CONVERSION_ROUNDS = 3;
 const UNROLLING_ROUNDS = 3;
 const UNSWITCHING_ROUNDS = 2;
 
+/** These leave the blocks as they were. Merging would only take away the preheaders that the next pass needs. */
+const KEEPING_BLOCKS: ReadonlySet<PassName> = new Set([
+  "widen-counters",
+  "reduce-strength",
+  "sink-stores",
+  "dead-stores",
+]);
+
 /** Says whether it may have left work for other passes. */
 type Pass = (func: Func) => boolean;
 
@@ -55,9 +64,12 @@ export class Pipeline {
   private readonly options: OptimiseOptions;
   private readonly enabled: ReadonlySet<PassName>;
   private readonly flow = new ControlFlow();
+  private readonly simplifier: Simplifier;
   private readonly loops: LoopContext;
   /** Whether the function at hand may yet be inlined. */
   private isEarly = true;
+  /** Those that share what they know of the loops, for as long as no other pass runs. */
+  private readonly loopPasses: object;
   private readonly passes: Readonly<Record<PassName, Pass>>;
 
   constructor(names: Interner, globals: Globals, callees: Callees, options: OptimiseOptions) {
@@ -66,7 +78,7 @@ export class Pipeline {
     const aliases = new Aliases(globals);
     const promoter = new Promoter(flow);
     const duplicator = new Duplicator(flow, copier, promoter);
-    const simplifier = new Simplifier(flow, globals);
+    const simplifier = (this.simplifier = new Simplifier(flow, globals));
     const deadCode = new DeadCode(flow);
     const merger = new BlockMerger(flow);
     const inliner = new Inliner(flow, copier);
@@ -79,6 +91,15 @@ export class Pipeline {
     this.names = names;
     this.options = options;
     this.enabled = passesOf(options);
+    const loopPasses = (this.loopPasses = {
+      "sink-stores": (func: Func): boolean => sinkStores(func, loops),
+      "unswitch-loops": (func: Func): boolean => unswitchLoops(func, loops),
+      "unroll-loops": (func: Func): boolean => unrollLoops(func, loops, this.isEarly),
+      "widen-counters": (func: Func): boolean => widenCounters(func, loops),
+      "vectorise-loops": (func: Func): boolean => vectoriseLoops(func, loops),
+      "reduce-strength": (func: Func): boolean => reduceStrength(func, loops),
+      "split-loops": (func: Func): boolean => splitLoops(func, loops),
+    });
     this.passes = {
       promote: (func) => promoter.run(func),
       simplify: (func) => simplifier.run(func),
@@ -93,17 +114,12 @@ export class Pipeline {
       "order-lanes": (func) => orderer.run(func),
       "know-library": (func) => knowLibrary(func, flow, globals),
       "loop-recursion": (func) => loopRecursion(func, flow, aliases),
+      "unwrap-floats": (func) => unwrapFloats(func, flow),
       "join-tests": (func) => joinTests(func, flow),
       "bound-values": (func) => boundValues(func, flow),
       "carry-loads": (func) => carrier.run(func),
       "dead-stores": (func) => dropDeadStores(func, flow, aliases),
-      "sink-stores": (func) => sinkStores(func, loops),
-      "unswitch-loops": (func) => unswitchLoops(func, loops),
-      "unroll-loops": (func) => unrollLoops(func, loops, this.isEarly),
-      "widen-counters": (func) => widenCounters(func, loops),
-      "vectorise-loops": (func) => vectoriseLoops(func, loops),
-      "reduce-strength": (func) => reduceStrength(func, loops),
-      "split-loops": (func) => splitLoops(func, loops),
+      ...loopPasses,
       "pack-lanes": (func) => packLanes(func, flow, aliases),
     };
   }
@@ -111,7 +127,7 @@ export class Pipeline {
   /** All that makes a function simpler, which is how its callers want to inline it. */
   optimise(func: Func): void {
     this.isEarly = true;
-    this.flow.invalidate();
+    this.begin();
     removeStrayMarkers(func);
     this.run("promote", func);
     this.tidy(func);
@@ -122,7 +138,7 @@ export class Pipeline {
     this.numberValues(func);
     // A closure's code is often known only once its fields have been.
     for (let round = 0; callsPointer && round < INLINING_ROUNDS && this.inline(func); round++) this.numberValues(func);
-    this.once(func, "loop-recursion", "know-library", "bound-values", "join-tests");
+    this.once(func, "loop-recursion", "know-library", "unwrap-floats", "bound-values", "join-tests");
     this.repeat("convert-ifs", CONVERSION_ROUNDS, func);
     if (this.hasLoops(func)) this.simplifyLoops(func);
     this.once(func, "carry-loads", "dead-stores", "thread-jumps");
@@ -132,19 +148,14 @@ export class Pipeline {
   /** What makes a function faster and larger, once it has been inlined wherever it will be. */
   finish(func: Func): void {
     this.isEarly = false;
-    this.flow.invalidate();
-    if (this.hasLoops(func)) {
-      this.loops.finished.clear();
-      if (this.once(func, "widen-counters")) this.once(func, "hoist-invariants", "number-values");
-      let changed = this.once(func, "vectorise-loops");
-      changed = this.repeat("unroll-loops", UNROLLING_ROUNDS, func) || changed;
-      if (this.once(func, "reduce-strength", "split-loops") || changed) {
-        this.once(func, "hoist-invariants");
-        this.numberValues(func);
-      }
-      this.run("merge-blocks", func);
-    }
+    this.begin();
+    if (this.hasLoops(func)) this.speedUpLoops(func);
     if (this.run("pack-lanes", func)) this.run("dead-code", func);
+  }
+
+  private begin(): void {
+    this.flow.invalidate();
+    this.simplifier.forget();
   }
 
   private inline(func: Func): boolean {
@@ -159,13 +170,41 @@ export class Pipeline {
   }
 
   private simplifyLoops(func: Func): void {
-    const moved = this.once(func, "rotate-loops", "hoist-invariants");
-    const unswitched = this.repeat("unswitch-loops", UNSWITCHING_ROUNDS, func);
-    if (unswitched) this.once(func, "rotate-loops", "hoist-invariants");
-    const unrolled = this.repeat("unroll-loops", UNROLLING_ROUNDS, func);
-    if (unrolled) this.once(func, "promote", "hoist-invariants");
-    if (moved || unswitched || unrolled) this.numberValues(func);
-    if (this.once(func, "sink-stores")) this.once(func, "hoist-invariants");
+    this.loops.forget();
+    let changed = this.once(func, "rotate-loops");
+    changed = this.run("hoist-invariants", func) || changed;
+    if (this.repeat("unswitch-loops", UNSWITCHING_ROUNDS, func)) {
+      this.once(func, "rotate-loops");
+      this.run("hoist-invariants", func);
+      changed = true;
+    }
+    if (this.repeat("unroll-loops", UNROLLING_ROUNDS, func)) {
+      this.once(func, "promote");
+      this.run("hoist-invariants", func);
+      changed = true;
+    }
+    if (changed) this.numberValues(func);
+    if (this.once(func, "sink-stores")) this.run("hoist-invariants", func);
+    this.run("merge-blocks", func);
+  }
+
+  private speedUpLoops(func: Func): void {
+    this.loops.forget();
+    this.loops.finished.clear();
+    if (this.once(func, "widen-counters")) this.shareValues(func);
+    let changed = this.once(func, "vectorise-loops");
+    changed = this.repeat("unroll-loops", UNROLLING_ROUNDS, func) || changed;
+    if (this.once(func, "reduce-strength", "split-loops") || changed) {
+      this.run("hoist-invariants", func);
+      this.numberValues(func);
+    }
+    this.run("merge-blocks", func);
+  }
+
+  /** As `numberValues`, between two passes that want the same loops. */
+  private shareValues(func: Func): void {
+    this.run("hoist-invariants", func);
+    if (this.run("number-values", func)) this.tidy(func, false);
   }
 
   private hasLoops(func: Func): boolean {
@@ -179,7 +218,7 @@ export class Pipeline {
 
   /** For code that another optimiser finished with before its vectors were split. */
   tidyLanes(func: Func): void {
-    this.flow.invalidate();
+    this.begin();
     this.run("simplify", func);
     this.run("dead-code", func);
     this.run("order-lanes", func);
@@ -188,15 +227,15 @@ export class Pipeline {
   /** Runs a pass and tidies up after it, while it finds work. Says whether it found any. */
   private repeat(pass: PassName, rounds: number, func: Func): boolean {
     let round = 0;
-    for (; round < rounds && this.run(pass, func); round++) this.tidy(func);
+    for (; round < rounds && this.run(pass, func); round++) this.tidy(func, !KEEPING_BLOCKS.has(pass));
     return round > 0;
   }
 
-  private tidy(func: Func): void {
+  private tidy(func: Func, merges = true): void {
     for (let round = 0, changed = true; changed && round < TIDYING_ROUNDS; round++) {
       this.run("simplify", func);
       this.run("dead-code", func);
-      changed = this.run("merge-blocks", func);
+      changed = merges && this.run("merge-blocks", func);
     }
   }
 
@@ -206,6 +245,7 @@ export class Pipeline {
     try {
       const began = onTime === undefined ? 0 : performance.now();
       const changed = this.passes[pass](func);
+      if (!(pass in this.loopPasses)) this.loops.forget();
       onTime?.(pass, performance.now() - began);
       if (verify === true) verifyFunc(func, this.names);
       return changed;

@@ -30,7 +30,13 @@ function multiplyAddVectors(body: Body, args: readonly Vector[]): Vector {
 function multiplyAdd(use: Use): Value {
   const { body, builder, type, args } = use;
   if (type.bits <= 64 && hasFma(body)) return fuse(use);
-  return builder.binary(Opcode.FAdd, builder.binary(Opcode.FMul, args[0], args[1]), args[2]);
+  // This is how clang writes a difference with a product. Only the sign of a NaN could tell, and that is not promised.
+  const { func } = builder;
+  const [left, right, addend] = args;
+  const product = (factor: Value): Value => builder.binary(Opcode.FMul, factor, right);
+  if (func.opcode(left) === Opcode.FNeg) return builder.binary(Opcode.FSub, addend, product(func.arg(left, 0)));
+  if (func.opcode(addend) === Opcode.FNeg) return builder.binary(Opcode.FSub, product(left), func.arg(addend, 0));
+  return builder.binary(Opcode.FAdd, product(left), addend);
 }
 
 /** For zero, subnormal, normal, infinity, signalling NaN and quiet NaN: their bits in the mask of `is.fpclass`. */

@@ -10,7 +10,7 @@ import type { Copier } from "../edit/copier.ts";
 import type { Callee, Callees } from "./callee.ts";
 
 /** What a callee may cost beyond the call that it replaces. The bonuses add up. */
-const BUDGET = 25;
+const BUDGET = 20;
 const HINT_BONUS = 30;
 const LOOP_BONUS = 20;
 const CONSTANT_BONUS = 8;

@@ -19,12 +19,20 @@ export class LoopContext {
   readonly promoter: Promoter;
   /** The headers of the fast loops of the function at hand, and of the loops that only finish their work. */
   readonly finished = new Set<Block>();
+  /** These are kept for as long as no pass changes anything. */
+  private loops: Loop[] | undefined = undefined;
+  private hasAliases = false;
   private cost: number | undefined = undefined;
 
   constructor(flow: ControlFlow, aliases: Aliases, promoter: Promoter) {
     this.flow = flow;
     this.aliases = aliases;
     this.promoter = promoter;
+  }
+
+  forget(): void {
+    this.loops = this.cost = undefined;
+    this.hasAliases = false;
   }
 
   /** Whether the loop probably takes too little of its function's time to be worth more code. For use in a plan. */
@@ -39,7 +47,9 @@ export class LoopContext {
       const others = edgesOf(func, func.lastInst(parent)).map((edge) => func.edgeTarget(edge));
       // A way that ends the function or leaves a loop is no rival.
       const isRival = (other: Block): boolean =>
-        other !== block && func.successorCount(other) > 0 && flow.loops(func).depth(other) >= flow.loops(func).depth(parent);
+        other !== block &&
+        func.successorCount(other) > 0 &&
+        flow.loops(func).depth(other) >= flow.loops(func).depth(parent);
       if (flow.predecessors.count(block) === 1 && others.some(isRival)) branches++;
       block = parent;
     }
@@ -55,14 +65,15 @@ export class LoopContext {
     plan: (loop: Loop) => ((editor: LoopEditor) => boolean) | undefined,
     needsAliases = false,
   ): boolean {
-    const loops = innermostLoops(func, this.flow);
-    this.cost = undefined;
-    if (needsAliases && loops.length > 0) this.aliases.run(func, this.flow);
+    const loops = (this.loops ??= innermostLoops(func, this.flow));
+    if (needsAliases && !this.hasAliases && loops.length > 0) this.aliases.run(func, this.flow);
+    this.hasAliases ||= needsAliases;
     const changes = loops.flatMap((loop) => plan(loop) ?? []);
     if (changes.length === 0) return false;
     const editor = new LoopEditor(func, this.flow, this.promoter, loops);
     const made = changes.filter((change) => change(editor));
     editor.commit();
+    this.forget();
     return made.length > 0;
   }
 }

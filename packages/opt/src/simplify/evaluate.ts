@@ -1,6 +1,6 @@
 /** Operations on constants. What is undefined or unspecified, such as a NaN's payload, is left for the machine. */
 import { FloatCond, type Func, IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
-import { bitsOf, INT_CONDS, isEquality, isFloat, isVector, Trait } from "@rucc/ir/internal";
+import { bitsOf, INT_CONDS, isEquality, isFloat, isVector, precisionOf, Trait } from "@rucc/ir/internal";
 
 export function isNumber(func: Func, value: Value): boolean {
   return func.is(value, Trait.Number);
@@ -19,6 +19,20 @@ export function evaluate(func: Func, opcode: Opcode, type: Type, cond: number, l
   if (opcode === Opcode.Icmp && isEquality(cond)) return func.constant(type, Number(left === right) ^ cond, 0);
   const result = evaluateInteger(opcode, cond, bitsOf(from), func.constantBits(left), func.constantBits(right));
   return result === undefined ? NO_VALUE : func.constantFromBits(type, result);
+}
+
+/** One over an f32 or an f64, if both are normal powers of two; or NO_VALUE. A product with it rounds as the quotient does. */
+export function exactReciprocal(func: Func, value: Value): Value {
+  const type = func.type(value);
+  if (!isNumber(func, value) || bitsOf(type) > 64) return NO_VALUE;
+  const unit = 1n << BigInt(precisionOf(type) - 1);
+  const sign = 1n << BigInt(bitsOf(type) - 1);
+  const bits = func.constantBits(value);
+  // The bits of 1.0, doubled, less those of a power of two are the bits of its reciprocal.
+  const [size, sum] = [bits % sign, sign - 2n * unit];
+  return size % unit === 0n && size > 0n && size < sum
+    ? func.constantFromBits(type, bits - size + (sum - size))
+    : NO_VALUE;
 }
 
 /** The operands are unsigned, and the result has yet to be wrapped. */

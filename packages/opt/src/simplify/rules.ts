@@ -40,7 +40,7 @@ type Define = (name: string, pattern: string, replacement: string, guard?: strin
 
 export function listRules(): Rule[] {
   const rules: Rule[] = [];
-  for (const group of [arithmetic, bitwise, shifts, conversions, comparisons, ranges, selects, addresses]) {
+  for (const group of [arithmetic, bitwise, shifts, tags, conversions, comparisons, ranges, selects, addresses]) {
     group((name, pattern, replacement, guard) => rules.push({ name, pattern, replacement, guard }));
   }
   return rules;
@@ -119,7 +119,6 @@ function shifts(rule: Define): void {
   rule("lshr-shl", "lshr(shl(x, c), c)", "and(x, lshr(-1, c))", "ult(c, width(c))");
   for (const op of ["lshr", "ashr"]) rule(`shl-${op}`, `shl(${op}(x, c), c)`, "and(x, shl(-1, c))", "ult(c, width(c))");
   rule("ashr-shl-exact", "ashr(shl!(x, c), c)", "x", "ult(c, width(c))");
-  for (const op of ["lshr", "ashr"]) rule(`${op}-tag`, `${op}(or(x, c), d)`, `${op}(x, d)`, "eq(lshr(c, d), 0)");
   rule("shl-mul", "shl(mul(x, c), d)", "mul(x, shl(c, d))", "ult(d, width(d))");
   rule("ashr-zext", "ashr(zext(x), y)", "lshr(zext(x), y)");
   rule("ashr-masked", "ashr(and(x, c), y)", "lshr(and(x, c), y)", "sge(c, 0)");
@@ -141,6 +140,25 @@ function shifts(rule: Define): void {
     const masked = `or(${toward}(x, and(y, c)), ${back}(x, and(sub(0, y), c)))`;
     rule(`${rotate}-masked`, masked, `${rotate}(x, y)`, "eq(c, add(width(c), -1))");
   }
+}
+
+/** A tagged integer is shifted down to be worked on, and up again to be kept. */
+function tags(rule: Define): void {
+  const inRange = "ult(c, width(c))";
+  const cleared = (value: string): string => `and(${value}, shl(-1, c))`;
+  for (const op of ["lshr", "ashr"]) rule(`${op}-tag`, `${op}(or(x, c), d)`, `${op}(x, d)`, "eq(lshr(c, d), 0)");
+  rule("ashr-added-tag", "ashr(add(shl!(x, c), d), c)", "x", `and(${inRange}, eq(lshr(d, c), 0))`);
+  rule("retag-constant", "shl(add(ashr(x, c), d), c)", `add(${cleared("x")}, shl(d, c))`, inRange);
+  for (const op of ["add", "sub"])
+    rule(`retag-${op}`, `shl(${op}(ashr(x, c), ashr(y, c)), c)`, `${op}(${cleared("x")}, ${cleared("y")})`, inRange);
+  rule("tag-sum", "or(add(and(x, -2), c), 1)", "add(and(x, -2), add(c, 1))", "eq(and(c, 1), 0)");
+  for (const cond of ["eq", "ne"])
+    rule(
+      `${cond}-narrowed-tag`,
+      `${cond}(trunc(and(x, c)), d)`,
+      `${cond}(and(x, c), zext:c(d))`,
+      "eq(zext:c(trunc:d(c)), c)",
+    );
 }
 
 function conversions(rule: Define): void {

@@ -5,7 +5,7 @@
  * Definitions come before uses, and edges that turn out dead are ignored from then on, so a constant goes through any
  * number of branches and joins in the one sweep. What it leaves unused is for `dead-code` to remove.
  */
-import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
+import { EMPTY_TABLE, filled, grown, IntList } from "@rucc/base/internal";
 import { type Block, Builder, type Edge, type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
 import type { Value } from "@rucc/ir";
 import { INT_CONDS, integerType, isEquality, isVector, Trait } from "@rucc/ir/internal";
@@ -14,7 +14,7 @@ import { type Globals, isNearOffset } from "../analysis/globals.ts";
 import { removeReplacedParams } from "../edit/blocks.ts";
 import { repeatByte } from "../promote/promoter.ts";
 import { edgeTaken, simplifyBranch } from "./branches.ts";
-import { evaluate, isNumber } from "./evaluate.ts";
+import { evaluate, exactReciprocal, isNumber } from "./evaluate.ts";
 import { Rewriter } from "./rewriter.ts";
 import { simplifyVector } from "./vectors.ts";
 
@@ -31,6 +31,9 @@ export class Simplifier {
   private isDead = EMPTY_TABLE;
   /** The live edges into the block at hand. */
   private readonly entries = new IntList<Edge>();
+  /** By instruction: a hash of it and of all that it is made from, when it was last found to be as simple as can be. */
+  private stamps = EMPTY_TABLE;
+  private stampCount = 0;
   private changed = false;
   private paramsReplaced = false;
   private edgesChanged = false;
@@ -40,12 +43,20 @@ export class Simplifier {
     this.globals = globals;
   }
 
+  /** To be called before each new function. */
+  forget(): void {
+    this.stampCount = 0;
+  }
+
   run(func: Func): boolean {
     const { order } = this.flow.update(func);
     this.func = func;
     this.builder = new Builder(func);
     this.rewriter.begin(this.builder);
     this.isDead = filled(this.isDead, func.blockCount, 0);
+    if (this.stamps.length < func.nodeCount) this.stamps = grown(this.stamps, func.nodeCount);
+    this.stamps.fill(0, this.stampCount, func.nodeCount);
+    this.stampCount = func.nodeCount;
     this.changed = this.paramsReplaced = this.edgesChanged = false;
     for (let index = 0; index < order.length; index++) {
       const block = order.get(index);
@@ -118,8 +129,11 @@ export class Simplifier {
         fuel = MAX_REWRITES;
       }
       const previous = func.prevInst(inst);
-      this.resolveOperands(inst);
-      if (fuel > 0 && this.simplify(inst)) {
+      const stamp = this.resolveOperands(inst);
+      const isOld = inst < this.stampCount;
+      const isSettled = isOld && this.stamps[inst] === stamp;
+      if (isOld) this.stamps[inst] = stamp;
+      if (!isSettled && fuel > 0 && this.simplify(inst)) {
         fuel--;
         this.changed = true;
         func.removeInst(inst);
@@ -135,12 +149,16 @@ export class Simplifier {
     } else if (simplifyBranch(func, terminator)) this.changed = true;
   }
 
-  private resolveOperands(inst: Inst): void {
-    const { func } = this;
+  /** Returns the instruction's stamp. Two that are the same by chance cost only a rewrite that is not made. */
+  private resolveOperands(inst: Inst): number {
+    const { func, stamps, stampCount } = this;
+    let stamp = func.immediateB(inst) + 1;
     for (let index = func.argCount(inst) - 1; index >= 0; index--) {
-      const arg = func.arg(inst, index);
-      if (func.opcode(arg) === Opcode.Alias) func.setArg(inst, index, func.resolve(arg));
+      let arg = func.arg(inst, index);
+      if (func.opcode(arg) === Opcode.Alias) func.setArg(inst, index, (arg = func.resolve(arg)));
+      stamp = Math.imul(stamp ^ (stamp >>> 15) ^ arg, 0x9e37_79b1) + (arg < stampCount ? stamps[arg] : 0);
     }
+    return stamp | 0;
   }
 
   /** Says whether the instruction has been replaced, and is to be removed. */
@@ -169,6 +187,12 @@ export class Simplifier {
     if (opcode === Opcode.ObjectSize) return this.foldObjectSize(left);
     if (opcode === Opcode.Freeze)
       return func.is(left, Trait.Constant) || func.opcode(left) === opcode ? left : NO_VALUE;
+    if (opcode === Opcode.FDiv && !isNumber(func, left)) {
+      const reciprocal = exactReciprocal(func, right);
+      if (reciprocal === NO_VALUE) return NO_VALUE;
+      this.builder.moveBefore(inst);
+      return this.builder.binary(Opcode.FMul, left, reciprocal);
+    }
     if (!func.is(left, Trait.Constant)) {
       const isRoundTrip =
         opcode === Opcode.Bitcast && func.opcode(left) === opcode && func.type(func.arg(left, 0)) === type;

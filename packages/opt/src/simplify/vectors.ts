@@ -61,6 +61,11 @@ function simplifySelect(builder: Builder, [mask, ifTrue, ifFalse]: readonly Valu
   if (ifTrue === ifFalse) return ifTrue;
   if (func.opcode(mask) === Opcode.Xor && func.arg(mask, 1) === ones)
     return builder.operation(Opcode.BitSelect, [func.arg(mask, 0), ifFalse, ifTrue]);
+  if (func.type(ifTrue) !== type) {
+    if (ifFalse !== builder.int(func.type(ifTrue), 0)) return NO_VALUE;
+    const vectors = new VectorBuilder(builder);
+    return vectors.cast(builder.binary(Opcode.And, mask, vectors.cast(ifTrue, type)), func.type(ifTrue));
+  }
   if (ifFalse === zero) return builder.binary(Opcode.And, mask, ifTrue);
   return ifTrue === zero ? builder.binary(Opcode.And, builder.binary(Opcode.Xor, mask, ones), ifFalse) : NO_VALUE;
 }

@@ -18,6 +18,8 @@ const MAX_DEPTH = 10;
 /** How many instructions an access may be moved across. */
 const MAX_DISTANCE = 160;
 const MAX_STORES = 256;
+/** How many runs are tried together. */
+const MAX_TOGETHER = 4;
 
 export function packLanes(func: Func, flow: ControlFlow, aliases: Aliases): boolean {
   const { order } = flow.update(func);
@@ -30,7 +32,7 @@ export function packLanes(func: Func, flow: ControlFlow, aliases: Aliases): bool
     if (stores.length < 2) continue;
     packer ??= new Packer(func, flow, aliases);
     for (let start = 0; start < stores.length; start += MAX_STORES)
-      for (const run of packer.findRuns(stores.slice(start, start + MAX_STORES))) changed = packer.pack(run) || changed;
+      changed = packer.run(stores.slice(start, start + MAX_STORES)) || changed;
   }
   return changed;
 }
@@ -64,8 +66,18 @@ class Packer {
         this.places[inst] = place++;
   }
 
+  /** Runs that share their arithmetic may pay only together. */
+  run(stores: readonly Inst[]): boolean {
+    const runs = this.findRuns(stores);
+    const left = runs.filter((run) => !this.pack([run]));
+    let changed = left.length < runs.length;
+    for (let start = 0; start + 1 < left.length; start += MAX_TOGETHER)
+      changed = this.pack(left.slice(start, start + MAX_TOGETHER)) || changed;
+    return changed;
+  }
+
   /** The stores that fill a vector between them, each run in order of address, and the runs in that of their ends. */
-  findRuns(stores: readonly Inst[]): Inst[][] {
+  private findRuns(stores: readonly Inst[]): Inst[][] {
     const { func } = this;
     const sorted = stores
       .map((store) => ({ store, ...this.locate(store) }))
@@ -81,20 +93,27 @@ class Packer {
     return runs.sort((a, b) => this.places[this.latest(a)] - this.places[this.latest(b)]);
   }
 
-  pack(stores: readonly Inst[]): boolean {
+  private pack(runs: readonly (readonly Inst[])[]): boolean {
     const { func, builder } = this;
-    const last = (this.last = this.latest(stores));
-    if (func.blockOf(last) !== this.block) this.bundles.clear();
-    this.block = func.blockOf(last);
-    if (!this.canSink(stores)) return false;
+    const stores = runs.flat();
+    // A vector that was made for a later run would not be there yet.
+    if (func.blockOf(stores[0]) !== this.block || runs.length > 1) this.bundles.clear();
+    this.block = func.blockOf(stores[0]);
+    if (!runs.every((run) => this.canSink(run))) return false;
     const before = new Map(this.bundles.size > MAX_STORES ? [] : this.bundles);
     this.made = [];
     this.covered = new Set(stores);
-    const value = this.bundle(
-      stores.map((store) => func.arg(store, 0)),
-      MAX_DEPTH,
-    );
-    const store = this.emit(last, () => func.result(builder.store(value, func.arg(stores[0], 1))));
+    for (const run of runs) {
+      this.last = this.latest(run);
+      const value = this.bundle(
+        run.map((store) => func.arg(store, 0)),
+        MAX_DEPTH,
+      );
+      this.adopt(
+        func.definition(this.emit(this.last, () => func.result(builder.store(value, func.arg(run[0], 1))))),
+        run,
+      );
+    }
     const added = this.made.reduce((sum, inst) => sum + timeOf(func, inst), 0);
     const unused = this.leftUnused(stores);
     if (added >= unused.reduce((sum, inst) => sum + timeOf(func, inst), 0)) {
@@ -102,9 +121,9 @@ class Packer {
       this.bundles = before;
       return false;
     }
-    this.adopt(func.definition(store), stores);
     for (const inst of unused) for (const arg of argsOf(func, inst)) this.useCounts[arg]--;
     for (const inst of stores) func.removeInst(inst);
+    if (runs.length > 1) this.bundles.clear();
     return true;
   }
 
