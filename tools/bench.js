@@ -1,5 +1,6 @@
-// Prints rucc beside llc on the corpus:
-//   pnpm bench [PROGRAM...] [--flavour NAME] [--peer-flavour NAME] [--target TRIPLE] [--rucc=FLAGS] [--llc=FLAGS]
+// Prints rucc beside clang or llc, on the corpus and the kernels:
+//   pnpm bench [PROGRAM...] [--flavour NAME] [--peer-flavour NAME] [--target TRIPLE] [--rucc=FLAGS] [--llc=FLAGS | --clang=FLAGS]
+// A PROGRAM may be `corpus` or `kernels`. With no flavour or flags it makes the comparisons that docs/performance.md gives.
 // Each time is the best of several whole processes, with the two sides taken in turn.
 import fs from "node:fs";
 import os from "node:os";
@@ -8,6 +9,7 @@ import { Argument, Command, Option } from "commander";
 import {
   execute,
   FLAVOURS,
+  KERNELS,
   link,
   LINUX,
   OPTIMISED_FLAVOURS,
@@ -18,15 +20,17 @@ import {
   TARGETS,
 } from "./corpus/corpus.js";
 
+const GROUPS = { corpus: PROGRAMS, kernels: KERNELS };
 const command = new Command("bench")
-  .addArgument(new Argument("[PROGRAM...]").choices(PROGRAMS))
+  .addArgument(new Argument("[PROGRAM...]").choices([...Object.keys(GROUPS), ...PROGRAMS, ...KERNELS]))
   .addOption(new Option("--flavour <name...>").choices(Object.keys(FLAVOURS)).default(["plain", "scalar"]))
   .addOption(
-    new Option("--peer-flavour <name>", "llc's input, if not the same as rucc's").choices(Object.keys(FLAVOURS)),
+    new Option("--peer-flavour <name>", "the peer's input, if not the same as rucc's").choices(Object.keys(FLAVOURS)),
   )
   .addOption(new Option("--target <triple>").choices(TARGETS).default(LINUX))
   .option("--rucc <flags>", "rucc's flags", "-O0")
   .option("--llc <flags>", "llc's flags", "-O0")
+  .addOption(new Option("--clang <flags>", "compare with clang, which optimises, in place of llc").conflicts("llc"))
   .option("--compiles <count>", "how many times each is compiled", Number, 3)
   .option("--runs <count>", "how many times each is run", Number, 5)
   .parse();
@@ -37,15 +41,17 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-bench-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
 
 /** llc runs no optimiser, so neither does rucc on what LLVM has optimised, unless its flags say -foptimise. */
-const ruccFlags = (flavour) => `${OPTIMISED_FLAVOURS.includes(flavour) ? "-fno-optimise " : ""}${options.rucc}`;
-const compilersFor = (flavour) => [
-  [...RUCC, ...ruccFlags(flavour).split(" "), "-c"],
-  ["llc-19", ...options.llc.split(" "), "-relocation-model=pic", "-filetype=obj"],
+const ruccFlags = ({ flavour, rucc }) => `${OPTIMISED_FLAVOURS.includes(flavour) ? "-fno-optimise " : ""}${rucc}`;
+const compilersFor = ({ clang, llc, ...comparison }) => [
+  [...RUCC, ...ruccFlags(comparison).split(" "), "-c"],
+  clang === undefined
+    ? ["llc-19", ...llc.split(" "), "-relocation-model=pic", "-filetype=obj"]
+    : ["clang-19", ...clang.split(" "), `--target=${options.target}`, "-w", "-c"],
 ];
 
-function measure(name, flavour) {
-  const flavours = [flavour, options.peerFlavour ?? flavour];
-  const sides = compilersFor(flavour).map((compiler, index) => {
+function measure(name, comparison) {
+  const flavours = [comparison.flavour, options.peerFlavour ?? comparison.flavour];
+  const sides = compilersFor(comparison).map((compiler, index) => {
     const { file, expected } = prepare(name, flavours[index], options.target);
     const object = path.join(folder, `${index}.o`);
     return { object, expected, command: [...compiler, file, "-o", object], compile: Infinity, run: Infinity };
@@ -83,14 +89,29 @@ const row = (...cells) =>
       .trimEnd(),
   );
 
-for (const flavour of options.flavour) {
+function listComparisons() {
+  const names = command.args.flatMap((name) => GROUPS[name] ?? name);
+  const asked = options.flavour.map((flavour) => ({ ...options, flavour, names: names.length > 0 ? names : PROGRAMS }));
+  if (["flavour", "rucc", "llc", "clang"].some((name) => command.getOptionValueSource(name) === "cli")) return asked;
+  const optimising = (names.length > 0 ? [names] : Object.values(GROUPS)).map((group) => ({
+    flavour: "raw",
+    rucc: "-O2",
+    clang: "-O2",
+    names: group,
+  }));
+  return [...optimising, ...asked];
+}
+
+for (const comparison of listComparisons()) {
+  const { flavour, clang, llc, names } = comparison;
+  const peerFlags = clang === undefined ? `llc ${llc}` : `clang ${clang}`;
   const peerInput = options.peerFlavour === undefined ? "" : ` on ${options.peerFlavour}`;
   console.log(
-    `\n${flavour}${isNative ? "" : `, ${options.target}`}: rucc ${ruccFlags(flavour)} / llc ${options.llc}${peerInput}`,
+    `\n${flavour}${isNative ? "" : `, ${options.target}`}: rucc ${ruccFlags(comparison)} / ${peerFlags}${peerInput}`,
   );
   row("", "compile (s)", "run (s)", "peak memory (MB)", "code size");
-  const results = (command.args.length > 0 ? command.args : PROGRAMS).map((name) => {
-    const [ours, peer] = measure(name, flavour);
+  const results = names.map((name) => {
+    const [ours, peer] = measure(name, comparison);
     const pair = (key, digits) =>
       `${ours[key].toFixed(digits)}/${peer[key].toFixed(digits)} = ${(ours[key] / peer[key]).toFixed(2)}`;
     row(

@@ -12,6 +12,8 @@ const cache = process.env.RUCC_CORPUS ?? path.join(os.tmpdir(), "rucc-corpus");
 const programs = JSON.parse(fs.readFileSync(path.join(here, "programs.json"), "utf8"));
 
 export const PROGRAMS = Object.keys(programs);
+/** Small programs in the styles that front ends emit, where most of the time is in a few loops. */
+export const KERNELS = fs.readdirSync(path.join(here, "kernels")).flatMap((file) => file.match(/.*(?=\.c$)/) ?? []);
 export const LINUX = "x86_64-unknown-linux-gnu";
 export const WINDOWS = "x86_64-w64-windows-gnu";
 export const AARCH64 = "aarch64-unknown-linux-gnu";
@@ -77,11 +79,11 @@ export function prepare(name, flavour, target = LINUX) {
 }
 
 function build(name, flavour, target, stem) {
-  const { npm = [], debian, sources = [], flags = [] } = programs[name];
+  const { npm = [], debian, sources = [], flags = [] } = programs[name] ?? {};
   fs.mkdirSync(path.dirname(stem), { recursive: true });
   for (const spec of npm) unpack(spec);
   const clang = ["clang-19", `--target=${target}`, "-w", ...(TOOLS[target].flags ?? [])];
-  const workloads = path.join(here, "workloads");
+  const workloads = path.join(here, KERNELS.includes(name) ? "kernels" : "workloads");
   const parts = [path.join(workloads, `${name}.c`), ...sources.flatMap(cFiles)].map((file, index) => {
     const part = `${stem}.${index}.bc`;
     try {

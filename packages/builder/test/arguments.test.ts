@@ -16,7 +16,8 @@ const ignoring = (misuse) => {
 
 test.each([
   ["add(): it takes at most 2 arguments, not 3", (f, x) => f.add(x, x, x)],
-  ["store(): it takes at most 3 arguments, not 4", (f, x) => f.store(x, null, 0, { volatile: true })],
+  ["store(): it takes at most 4 arguments, not 5", (f, x) => f.store(x, null, 0, {}, true)],
+  ['store(): there is no option "volatile"', (f, x) => f.store(x, null, 0, { volatile: true })],
   ["for(): it takes at most 3 arguments, not 4", (f, x) => f.for(0, x, nothing, 2)],
   ["return(): it takes at most 1 argument, not 2", (f, x) => f.return(null, x)],
   ["set(): it takes at most 1 argument, not 2", (f, x) => f.variable("i32", x).set(1, 2)],

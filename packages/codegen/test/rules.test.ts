@@ -2,6 +2,7 @@ import { CompileError, structLayout } from "@rucc/base";
 import { Builder, Module, Opcode, printFunc, signature, Type, verifyFunc } from "@rucc/ir";
 import { has, mnemonic, Trait } from "@rucc/ir/internal";
 import { aarch64, x86_64 } from "@rucc/target";
+import { featuresOf } from "@rucc/target/internal";
 import { expect, test } from "vitest";
 import { createRules as createArmRules } from "../src/aarch64/rules.ts";
 import { compile, Machine, Workspace } from "../src/index.ts";
@@ -35,11 +36,15 @@ function shadowed(rules) {
     .map(({ name }) => name);
 }
 
-test.for([createRules, createArmRules])("no rule is shadowed by an earlier one", (create) => {
+test.for([
+  [createRules, []],
+  [createRules, featuresOf("x86_64")],
+  [createArmRules, featuresOf("aarch64")],
+])("no rule is shadowed by an earlier one", ([create, features]) => {
   const {
     values,
     flags: { conditions },
-  } = create();
+  } = create({ features });
   expect([...shadowed(values), ...shadowed(conditions)]).toEqual([]);
   for (const rules of [values, conditions]) expect(new Set(rules.map(({ name }) => name)).size).toBe(rules.length);
 
@@ -61,6 +66,7 @@ function* validFunctions(opcode) {
       [t, t, t],
       [I1, t, t],
       [t, Ptr],
+      [Type.I32, t],
       [Ptr, t],
       [Ptr, t, t],
       [Ptr, Ptr, I64],
@@ -98,7 +104,8 @@ test.for([x86_64.SYSV, x86_64.WIN64, aarch64.AAPCS64])(
     const machine = convention === aarch64.AAPCS64 ? Machine.aarch64(convention) : Machine.x86_64(convention);
     const workspace = new Workspace(machine);
     for (let opcode = Opcode.Add; !has(opcode, Trait.Terminator); opcode++) {
-      if (opcode === Opcode.Call) continue;
+      // e2e/full/proofs/vectors.test.ts runs those on vectors.
+      if (opcode === Opcode.Call || has(opcode, Trait.Lanes)) continue;
       let count = 0;
       for (const [func, names] of validFunctions(opcode)) {
         const compiling = () => compile(func, names, machine, { verify: true }, workspace);

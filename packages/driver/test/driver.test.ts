@@ -197,7 +197,7 @@ describe("bad input gets one error, exit code 1 and an untouched output", () => 
     ["hello.c", /^rucc: error: cannot run no-such-clang: rucc reads C through clang; install it/],
     ["answer.rir --frobnicate", /^rucc: error: unknown option '--frobnicate'\n$/],
     ["answer.rir -ffrobnicate", /^rucc: error: unknown option '-ffrobnicate'/],
-    ["answer.rir -mavx", /^rucc: error: unknown option '-mavx'/],
+    ["answer.rir -mavx512f", /^rucc: error: unknown option '-mavx512f'/],
     ["answer.rir -O9", /^rucc: error: unknown option '-O9'/],
     ...["-fsanitize=address", "-fprofile-arcs", "-flto", "-gsplit-dwarf", "-m32", "-cS", "-wall", "-pg"].map((flag) => [
       `hello.c ${flag}`,

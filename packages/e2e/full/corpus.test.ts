@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ALLOCATORS } from "@rucc/codegen/internal";
 import { describe, expect, test } from "vitest";
-import { AARCH64, execute, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
+import { AARCH64, execute, KERNELS, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { MACOS } from "../../../tools/macos/tools.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 
@@ -24,6 +24,12 @@ function expectSameOutput(name, flavour, flags, target = LINUX) {
 test.each(
   cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", "-O2 -fno-optimise"], ["scalar", "-O1"]),
 )("%s, %s prints what clang's build prints at %s", (name, flavour, level) => expectSameOutput(name, flavour, level));
+
+describe.each(process.env.RUCC_SHORT ? [LINUX] : [LINUX, AARCH64, MACOS, WINDOWS])("for %s", (target) => {
+  test.each(KERNELS)("the kernel %s prints what clang's build prints", (name) => {
+    for (const flavour of ["raw", "vector"]) expectSameOutput(name, flavour, "-O2", target);
+  });
+});
 
 test.each(programs)("%s becomes an executable with only node on the PATH", (name) => {
   const { file, expected } = prepare(name, "scalar");

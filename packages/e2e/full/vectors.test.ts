@@ -1,4 +1,4 @@
-/** Vector code is split into scalars, and must print what clang's own build of the same IR prints. */
+/** Vector code must print what clang's own build of the same IR prints. */
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -44,7 +44,6 @@ describe("every operation at many shapes", () => {
   });
 });
 
-// The processor only steers the vectorisers: rucc's code is for baseline x86-64 either way.
 describe.each([
   ["x86-64", /llvm\.vector\.reduce/],
   ["skylake-avx512", /llvm\.masked\.gather/],

@@ -160,6 +160,12 @@ test("the command links, and names executables as MinGW does", () => {
   );
 });
 
+test("MinGW's macros that classify floats work without its libraries", () => {
+  const expected = output(peer("clang-19", TARGET, "-O0")("classes.c"));
+  rucc(TARGET, "--linker=rucc", source("classes.c"), "-o", "own.exe");
+  expect(wine("own.exe")).toBe(expected);
+});
+
 describe.each(["builtins", "complex", "computed-goto", "control", "floats", "int128", "integers", "vectors"])(
   "%s.c",
   (name) => {

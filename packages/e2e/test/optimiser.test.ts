@@ -16,9 +16,11 @@ const batches = range(0, Math.ceil(count / SEEDS_PER_MODULE) - 1).map((batch) =>
   to: first + Math.min((batch + 1) * SEEDS_PER_MODULE, count) - 1,
 }));
 
+/** These find nothing to do here by themselves. The random loops, the vector tests and the C programs run them. */
+const ELSEWHERE = ["order-lanes", "know-library", "unwrap-floats", "join-tests", "pack-lanes"];
+
 const PIPELINES = [
-  // That one is only for functions whose vectors the importer has split, and full/vectors.test.ts runs those.
-  ...PASSES.filter((pass) => pass !== "order-lanes").map((pass) => [`${pass} alone`, { passes: [pass] }]),
+  ...PASSES.filter((pass) => !ELSEWHERE.includes(pass)).map((pass) => [`${pass} alone`, { passes: [pass] }]),
   ["level 1", { level: 1 }],
   ["level 2", { level: 2 }],
   ["level 2 without simplify", { passes: PASSES.filter((pass) => pass !== "simplify") }],

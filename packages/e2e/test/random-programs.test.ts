@@ -48,7 +48,8 @@ function legalShapes(opcode) {
 
 /** The first two have no one right value, a breakpoint ends the program, and the signature generator has structs. */
 const NOT_RANDOM = [Opcode.StackGuard, Opcode.ObjectSize, Opcode.Breakpoint, Opcode.VaStruct];
-const isRandom = (opcode) => !NOT_RANDOM.includes(opcode);
+/** full/proofs/vectors.test.ts has the operations on vectors. */
+const isRandom = (opcode) => !NOT_RANDOM.includes(opcode) && !has(opcode, Trait.Lanes);
 
 test("the quick seeds hold every operation at every legal type", () => {
   const missing = new Set(range(Opcode.Add, Opcode.Unreachable).filter(isRandom).flatMap(legalShapes));

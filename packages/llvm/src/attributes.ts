@@ -37,7 +37,7 @@ const HARMLESS = anyOf(
 );
 
 /** Without `willreturn` it may still end the program, which a call is always allowed to. */
-const READ_ONLY = /^(readonly\b|readnone\b|memory\(((\w+: )?(none|read)(, )?)+\))/;
+const READ_ONLY = /^(readonly\b|readnone\b|memory\((\s*(\w+:\s*)?(none|read),?)+\))/;
 const MAX_EFFECTS = 80;
 
 /** An attribute that cannot be honoured. */

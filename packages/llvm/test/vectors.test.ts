@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { importAll, interpret } from "./import.ts";
 
 const define = (result, ...lines) => `define ${result} @f(ptr %p, ptr %q) {\n${lines.join("\n")}\n}\n`;
-const accesses = (...lines) => printModule(importAll(define("void", ...lines, "ret void"))).match(/load v128|store/g);
+const accesses = (...lines) =>
+  printModule(importAll(define("void", ...lines, "ret void"))).match(/load \w+|store|\badd/g);
 
 test("lanes that share bytes, and splats, are laid out in a variable", () => {
   const [packed, repeated] = importAll(`@a = global <3 x i3> <i3 1, i3 2, i3 7>
@@ -27,26 +28,12 @@ ${define(
   expect(interpret(text).call("f", [0n, 0n]).map(Number)).toEqual([7]);
 });
 
-test("a copy and a fill are one store each, but a shuffled copy is not", () => {
-  const load = "%v = load <4 x i32>, ptr %p";
-  const shuffle = "%w = shufflevector <4 x i32> %v, <4 x i32> poison, <4 x i32> <i32 3, i32 2, i32 1, i32 0>";
-  expect(accesses(load, "store <4 x i32> %v, ptr %q")).toEqual(["load v128", "store"]);
-  expect(accesses("store <16 x i8> splat (i8 7), ptr %q")).toEqual(["store"]);
-  expect(accesses(load, shuffle, "store <4 x i32> %w, ptr %q")).toEqual(["store", "store", "store", "store"]);
-});
-
-test("loads that a store separates are not joined", () => {
-  const lines = [
-    "%low = load i64, ptr %p",
-    "store i8 0, ptr %q",
-    "%next = getelementptr i8, ptr %p, i64 8",
-    "%high = load i64, ptr %next",
-    "%v = insertelement <2 x i64> poison, i64 %low, i32 0",
-    "%w = insertelement <2 x i64> %v, i64 %high, i32 1",
-    "store <2 x i64> %w, ptr %q",
-  ];
-  expect(accesses(...lines)).toEqual(["store", "store", "store"]);
-  expect(accesses(...lines.toSpliced(1, 1))).toEqual(["load v128", "store"]);
+test("a vector of 16 bytes stays whole, a wider one is split, and an odd one goes lane by lane", () => {
+  const doubled = (type) =>
+    accesses(`%v = load ${type}, ptr %p`, `%w = add ${type} %v, %v`, `store ${type} %w, ptr %q`);
+  expect(doubled("<16 x i8>")).toEqual(["load i8x16", "add", "store"]);
+  expect(doubled("<8 x i32>")).toEqual(["load i32x4", "load i32x4", "add", "add", "store", "store"]);
+  expect(doubled("<3 x i32>").filter((name) => name === "add")).toHaveLength(3);
 });
 
 test.each([

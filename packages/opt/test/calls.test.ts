@@ -1,12 +1,12 @@
 import { Source } from "@rucc/base";
 import { Interpreter, parseModule, printModule } from "@rucc/ir";
 import { expect, test } from "vitest";
-import { optimiseModule } from "../src/index.ts";
+import { optimiseModule, PASSES } from "../src/index.ts";
 
 /** Checks that @main gives `expected` before and after, and returns the optimised text. */
-function optimised(text, expected) {
+function optimised(text, expected, passes) {
   const before = parseModule(new Source("test.rir", text));
-  const after = optimiseModule(before, { verify: true });
+  const after = optimiseModule(before, { verify: true, passes });
   for (const module of [before, after]) expect(new Interpreter(module).call("main")).toEqual(expected);
   return printModule(after);
 }
@@ -67,8 +67,13 @@ test("a tail call stays one, whatever is inlined, threaded or merged around it",
         %eight = add %seven, 1
         return %eight
     }`;
-  const after = optimised(text, [8n]);
-  expect(after.match(/ tail\n +return/g)).toHaveLength(2);
+  expect(optimised(text, [8n])).not.toContain("call");
+  const after = optimised(
+    text,
+    [8n],
+    PASSES.filter((pass) => pass !== "loop-recursion"),
+  );
+  expect(after.match(/ tail\n +return/g)).toHaveLength(1);
   expect(after).not.toContain("@less");
 });
 

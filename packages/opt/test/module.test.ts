@@ -36,7 +36,7 @@ test("level 1 inlines only what is marked always", () => {
 
 test("functions that always inline each other come to an end", () => {
   const text = empty("inline_always func @ping", "@pong") + empty("inline_always func @pong", "@ping");
-  expect(optimised(text).match(/call/g)).toHaveLength(2);
+  expect(optimised(text, { passes: ["inline"] }).match(/call/g)).toHaveLength(2);
 });
 
 test("what may be optimised already is left alone, however it looks", () => {

@@ -3,6 +3,7 @@ import { CompileError } from "@rucc/base";
 import { Random } from "@rucc/base/internal";
 import { Builder, Interpreter, Module, NO_VALUE, Opcode, printFunc } from "@rucc/ir";
 import { signature, Type, verifyFunc } from "@rucc/ir";
+import { bitsOf } from "@rucc/ir/internal";
 import { expect, test } from "vitest";
 import { Rewriter } from "../src/simplify/rewriter.ts";
 import { RuleTable } from "../src/simplify/rule-table.ts";
@@ -28,9 +29,12 @@ function instantiate(term, type, random, variables) {
   if (opcode === Opcode.Select) types = [Type.I1, type, type];
   if (opcode === Opcode.PtrAdd) types = [Type.Ptr, Type.I64];
   if (opcode === Opcode.Bitcast) types = [Type.Ptr];
+  // Both compares of a range are of one variable, so a type that it has already is the only one worth trying.
+  const known = opcode === Opcode.Icmp ? variables[operands[0].variable]?.type : undefined;
+  if (known !== undefined && operands[0].kind !== Kind.Operation) types = [known, known];
   const args = operands.map((operand, index) => instantiate(operand, types[index], random, variables));
   const fits = !args.includes(undefined) && (opcode !== Opcode.Icmp || type === Type.I1);
-  return fits ? { type, opcode, cond: term.immediate, args } : undefined;
+  return fits ? { type, opcode, cond: term.immediate, facts: term.facts, args } : undefined;
 }
 
 function define(tree, params) {
@@ -43,7 +47,7 @@ function define(tree, params) {
     if (node.args === undefined)
       return node.bits === undefined ? values[params.indexOf(node)] : builder.int(node.type, node.bits);
     const inst = builder.inst(node.opcode, node.type, node.args.map(emit));
-    func.setImmediates(inst, node.cond, 0);
+    func.setImmediates(inst, node.cond, node.facts);
     return inst;
   };
   const root = emit(tree);
@@ -75,6 +79,20 @@ function resultsOf(module, inputs) {
   });
 }
 
+/** Whether the inputs break an `nsw` of the pattern. The interpreter only wraps. */
+function wraps(tree, params, input) {
+  if (tree.args === undefined) return false;
+  if (tree.args.some((arg) => wraps(arg, params, input))) return true;
+  if (tree.facts === 0) return false;
+  const valueOf = (part) =>
+    BigInt.asIntN(bitsOf(part.type), BigInt(resultsOf(define(part, params).module, [input])[0] ?? 0));
+  const [a, b] = tree.args.map(valueOf);
+  const exact = { [Opcode.Add]: a + b, [Opcode.Sub]: a - b, [Opcode.Mul]: a * b, [Opcode.Shl]: a << (b & 127n) }[
+    tree.opcode
+  ];
+  return exact !== BigInt.asIntN(bitsOf(tree.type), exact);
+}
+
 /** Returns how many results it compared. */
 function check(rule) {
   const random = new Random(rule.pattern.length);
@@ -98,7 +116,9 @@ function check(rule) {
 
     const before = define(tree, params);
     const inputs = Array.from({ length: 12 }, () => params.map(({ type }) => someBits(random, type)));
-    const expected = resultsOf(before.module, inputs);
+    const expected = resultsOf(before.module, inputs).map((result, at) =>
+      wraps(tree, params, inputs[at]) ? undefined : result,
+    );
     const actual = resultsOf(after.module, inputs).map((result, at) =>
       expected[at] === undefined ? undefined : result,
     );

@@ -123,3 +123,22 @@ export const exitsThroughOneTestWithArguments = (n) => {
     out(${list((i) => `%a${i}: i32`)}):\n${repeat(n, (i) => update(i, `%a${i}`))}`,
   );
 };
+
+/** Each is counted, checked and can be vectorised. */
+export const arrayLoopsInARow = (n) =>
+  func(
+    "",
+    `%n = sext %x to i64\n${repeat(
+      n,
+      (i) => `jump h${i}(0)\nh${i}(%i${i}: i32):\n%w${i} = sext %i${i} to i64\n%k${i} = icmp ult %w${i}, %n
+        br_if %k${i}, b${i}, f${i}\nf${i}:\ntrap\nb${i}:\n%o${i} = shl %w${i}, 2\n%at${i} = ptradd %p, %o${i}
+        %y${i} = load i32 %at${i}\n${i % 2 === 0 ? "" : "volatile_"}store %i${i}, %at${i}\n${update(i, `%y${i}`)}
+        %j${i} = add %i${i}, 1 nsw\n%c${i} = icmp slt %j${i}, ${i % 3 === 0 ? 3 : "%x"}\nbr_if %c${i}, h${i}(%j${i}), e${i}\ne${i}:`,
+    )}`,
+  );
+
+export const boundsOfOneValue = (n) =>
+  func(
+    "",
+    `${repeat(n, (i) => `%c${i} = icmp sgt %x, ${3 * i}\nbr_if %c${i}, n${i}, out\nn${i}:\nvolatile_store %x, %p`)}\njump out\nout:`,
+  );

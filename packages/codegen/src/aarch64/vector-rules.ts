@@ -29,7 +29,7 @@ function integers({ rule }: RuleList): void {
     rule("and-not", ir(Opcode.And, not, y), a64("bic_16b", y, x));
     rule("not", not, a64("mvn_16b", x));
     rule("negate", negated, a64(`neg_${t}`, x));
-    rule("abs", ir(SMax, x, negated), a64(`abs_${t}`, x));
+    if (type !== I64x2) rule("abs", ir(SMax, x, negated), a64(`abs_${t}`, x));
     for (const [name, opcode] of Object.entries({ and: Opcode.And, orr: Opcode.Or, eor: Opcode.Xor }))
       rule(name, ir(opcode, x, y), a64(`${name}_16b`, x, y));
     for (const [name, opcode] of Object.entries(sized))
@@ -94,6 +94,17 @@ function resizing({ rule }: RuleList): void {
         a64(`${name}2_${LANES[size + 1]}`, a64(`${name}_${LANES[size + 1]}`, wide.x), wide.y),
       );
   }
+  // There is no product of qwords, so it is made from those of their halves.
+  const longs = new Terms(I64x2);
+  const [[xLow, xHigh], [yLow, yHigh]] = [longs.x, longs.y].map((each) =>
+    ["uzp1_4s", "uzp2_4s"].map((name) => a64(name, each, each)),
+  );
+  const crossed = a64("add_2d", a64("umull_4s", xLow, yHigh), a64("umull_4s", xHigh, yLow));
+  rule(
+    "mul",
+    longs.ir(Opcode.Mul, longs.x, longs.y),
+    a64("add_2d", a64("shl_2d", crossed, 32), a64("umull_4s", xLow, yLow)),
+  );
   const [singles, doubles] = [new Terms(F32x4), new Terms(F64x2)];
   rule("promote-low", singles.ir(Opcode.FPromoteLow, singles.x), a64("fcvtl_4s", singles.x));
   rule("promote-high", singles.ir(Opcode.FPromoteHigh, singles.x), a64("fcvtl2_4s", singles.x));

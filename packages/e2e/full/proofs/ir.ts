@@ -1,5 +1,5 @@
 /** What the IR's operations mean, after spec/01-ir.md. A value is a bit vector of its type's width. */
-import { FloatCond, IntCond, Opcode, RmwOp, Type } from "@rucc/ir";
+import { Fact, FloatCond, IntCond, Opcode, RmwOp, Type } from "@rucc/ir";
 import { bitsOf, mnemonic, sizeOf } from "@rucc/ir/internal";
 import { all, any, compareFloats, constant, variable } from "./smt.ts";
 
@@ -20,6 +20,13 @@ export function overflows(extend, operation, a, b) {
   const exact = extended(extend, operation, a, b);
   const upper = exact.slice(a.width, exact.width - a.width);
   return upper.ne(extend === "zext" ? 0 : exact.slice(a.width - 1, 1).sext(upper.width));
+}
+
+/** What `nsw` promises. A rewrite may assume it of its pattern, and must show it of its replacement. */
+function keepsSign(opcode, a, b) {
+  return opcode === Opcode.Shl
+    ? any(b.uge(b.width), a.shl(b).ashr(b).eq(a))
+    : overflows("sext", mnemonic(opcode), a, b).not();
 }
 
 const signBit = ({ width }) => 1n << BigInt(width - 1);
@@ -187,6 +194,8 @@ export class Evaluation {
     const args = Array.from({ length: func.argCount(value) }, (_, at) =>
       this.valueOf(func, func.arg(value, at), known),
     );
+    if (opcode !== Opcode.Load && (func.facts(value) & Fact.NoSignedWrap) !== 0)
+      this.defined.push(keepsSign(opcode, ...args));
     return this.apply(opcode, type, func.immediateA(value), args)[0];
   }
 

@@ -1,18 +1,16 @@
 /** Each selection rule fires in functions built from its pattern, and they do natively what they do in the interpreter. */
-import fs from "node:fs";
-import path from "node:path";
 import { Random } from "@rucc/base/internal";
 import { Opcode, Interpreter, Module, printFunc, Type } from "@rucc/ir";
 import { compileModule } from "@rucc/module";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { Matcher } from "../../../codegen/src/lower/matcher.ts";
-import { run, scratchFolder } from "../../test/native.ts";
+import { scratchFolder } from "../../test/native.ts";
+import { interpretRecord, runRecords } from "../../test/records.ts";
 import { rounds } from "./ir.ts";
 import { casesFor } from "./pattern-cases.ts";
 import { definePattern, Field, FIELD_SIZE } from "./pattern-function.ts";
 import { PLATFORMS } from "./platforms.ts";
 
-const RECORD_SIZE = Field.Count * FIELD_SIZE;
 const LEVELS = [0, 1];
 const folder = scratchFolder();
 
@@ -30,26 +28,18 @@ function canonical({ opcode, type }, record) {
   return record.toString("hex");
 }
 
-/** The record afterwards, or undefined if the behaviour is undefined. */
-function interpret(interpreter, address, { name, rule }, record) {
-  interpreter.memory.write(address, record);
-  try {
-    interpreter.call(name, [address]);
-    return canonical(rule.pattern, Buffer.from(interpreter.memory.read(address, RECORD_SIZE)));
-  } catch (error) {
-    if (error.name !== "ExecutionError") throw error;
-    return error.reason === "trap" ? Buffer.alloc(RECORD_SIZE).toString("hex") : undefined;
-  }
+function interpret(interpreter, { name, rule }, record) {
+  const after = interpretRecord(interpreter, name, record);
+  return after && canonical(rule.pattern, after);
 }
 
 /** The calls that have one right outcome. An unspecified result shows as one that changes with the interpreter's junk. */
 function expectedCalls(cases) {
   const module = moduleOf(cases, false);
   const interpreters = [0, 0xff].map((junk) => new Interpreter(module, { junk }));
-  const addresses = interpreters.map(({ memory }) => memory.allocate(RECORD_SIZE));
   return cases.flatMap((each, number) =>
     each.records.flatMap((record) => {
-      const [expected, again] = interpreters.map((one, at) => interpret(one, addresses[at], each, record));
+      const [expected, again] = interpreters.map((one) => interpret(one, each, record));
       return expected !== undefined && expected === again ? [{ ...each, number, record, expected, actual: [] }] : [];
     }),
   );
@@ -73,26 +63,20 @@ function compileWatching(cases, options, fired) {
   }
 }
 
-function runNatively({ name, compiler, emulator }, cases, object, calls) {
-  const [table, code, program] = [".c", ".o", ""].map((suffix) => path.join(folder, name + suffix));
-  const names = cases.map((each) => each.name).join(", ");
-  fs.writeFileSync(table, `typedef void f(void);\nf ${names};\nf *const patterns[] = { ${names} };\n`);
-  fs.writeFileSync(code, object);
-  const runner = path.join(import.meta.dirname, "runner.c");
-  run([compiler, `-DFIELD_COUNT=${Field.Count}`, runner, table, code, "-o", program]);
-  const input = Buffer.concat(
-    calls.flatMap(({ number, record }) => [Buffer.from(Uint32Array.of(number).buffer), record]),
+function runNatively(platform, cases, object, calls) {
+  const records = runRecords(
+    platform,
+    folder,
+    cases.map(({ name }) => name),
+    object,
+    calls,
   );
-  const output = run([...emulator, program], { input, encoding: undefined });
-  calls.forEach(({ rule, actual }, index) => {
-    actual.push(canonical(rule.pattern, output.subarray(index * RECORD_SIZE, (index + 1) * RECORD_SIZE)));
-  });
+  calls.forEach(({ rule, actual }, index) => actual.push(canonical(rule.pattern, records[index])));
 }
 
 describe.each(PLATFORMS)("$name", (platform) => {
   // A breakpoint would end the runner.
-  const values = platform.rules.values.filter(({ pattern }) => pattern.opcode !== Opcode.Breakpoint);
-  const rules = [...values, ...platform.rules.flags.conditions];
+  const rules = platform.own.filter(({ pattern }) => pattern.opcode !== Opcode.Breakpoint);
   const fired = new Set();
   let calls;
 
@@ -102,7 +86,11 @@ describe.each(PLATFORMS)("$name", (platform) => {
     calls = expectedCalls(cases);
     for (const level of LEVELS) {
       // At level 1 more is selected by hand, so it is level 0 that must reach every rule.
-      const object = compileWatching(cases, { target: platform.target, level }, level === 0 ? fired : new Set());
+      const object = compileWatching(
+        cases,
+        { target: platform.target, cpu: platform.cpu, level },
+        level === 0 ? fired : new Set(),
+      );
       runNatively(platform, cases, object, calls);
     }
   });
@@ -120,7 +108,7 @@ describe.each(PLATFORMS)("$name", (platform) => {
 
   test("code for another operation is told apart", () => {
     const [signed, unsigned] = ["smin.i32", "umin.i32"].map((name) => {
-      const rule = rules.find((each) => each.name === name);
+      const rule = platform.rules.values.find((each) => each.name === name);
       return casesFor(rule, new Random(1)).map((each) => ({ ...each, name: "minimum" }));
     });
     const own = expectedCalls(signed);

@@ -1,16 +1,40 @@
-/** The architectures whose rules are proved and run. */
+/** The processors whose rules are proved and run. */
 import { Machine } from "@rucc/codegen";
 import { parseTriple, TargetInfo } from "@rucc/target";
+import { parseCpu } from "@rucc/target/internal";
+import { EMULATED_AARCH64, EMULATED_X86_64, HOST } from "../../test/records.ts";
 import { AARCH64 } from "./aarch64.ts";
 import { X86_64 } from "./x86_64.ts";
 
-function platform(name, semantics, compiler, emulator) {
-  const target = `${name}-linux-gnu`;
-  const machine = Machine.forTarget(new TargetInfo(parseTriple(target)));
-  return { name, target, machine, rules: machine.backend.rules(), semantics, compiler, emulator };
+const keyOf = ({ name, replacement }) => `${name} ${replacement.map(({ forms }) => forms?.[0].name)}`;
+
+/** `own` are the rules for scalars that the baseline does not have. */
+function platform(arch, cpu, semantics, runner, baseline) {
+  const target = `${arch}-linux-gnu`;
+  const machine = Machine.forTarget(new TargetInfo(parseTriple(target))).withFeatures(parseCpu(arch, cpu));
+  const rules = machine.backend.rules(machine.platform);
+  const known = new Set(baseline?.own.map(keyOf));
+  const own = [...rules.values, ...rules.flags.conditions].filter((rule) => !known.has(keyOf(rule)));
+  return {
+    ...runner,
+    name: cpu,
+    target,
+    cpu,
+    machine,
+    rules,
+    own,
+    semantics: { ...semantics, features: machine.platform.features },
+  };
 }
 
+const [X86, ARM] = [
+  platform("x86_64", "x86-64", X86_64, HOST),
+  platform("aarch64", "armv8-a", AARCH64, EMULATED_AARCH64),
+];
+
+export const BASELINES = [X86, ARM];
 export const PLATFORMS = [
-  platform("x86_64", X86_64, "gcc", []),
-  platform("aarch64", AARCH64, "aarch64-linux-gnu-gcc", ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]),
+  ...BASELINES,
+  platform("x86_64", "x86-64-v3", X86_64, EMULATED_X86_64, X86),
+  platform("aarch64", "armv8.1-a", AARCH64, EMULATED_AARCH64, ARM),
 ];

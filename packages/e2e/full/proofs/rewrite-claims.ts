@@ -43,7 +43,7 @@ function define(tree) {
     if (term.kind === Kind.Literal) return builder.int(term.type, term.immediate);
     if (term.kind !== Kind.Operation) return params[[...types.keys()].indexOf(term.variable)];
     const inst = builder.inst(term.opcode, term.type, term.operands.map(emit));
-    func.setImmediates(inst, term.immediate, 0);
+    func.setImmediates(inst, term.immediate, term.facts);
     return inst;
   };
   const root = emit(tree);

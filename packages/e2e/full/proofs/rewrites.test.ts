@@ -11,6 +11,7 @@ const WIDEST = process.env.RUCC_SHORT ? 32 : 128;
 /** z3 is too slow for these products and quotients above 8 bits, or above 16 where an operand is extended. */
 const NARROW_ONLY = [
   "mul-power",
+  "mul-power-exact",
   "udiv-power",
   "urem-power",
   "udiv-shifted-one",

@@ -69,9 +69,10 @@ function divide(operands, name, width) {
   return [low.sdiv(divisor), low.srem(divisor)].map(write);
 }
 
-/** For 0 nothing is known of the register, not even its upper half: `tzcnt` may run as `bsf`. */
+/** For 0 nothing is known of the register, not even its upper half: without BMI, `tzcnt` runs as `bsf`. */
 function scan({ cpu, uses }, name, width) {
   const a = uses[0].slice(0, width);
+  if (name === "tzcnt" && cpu.semantics.features.includes("bmi")) return written(a.ctz());
   const index = name === "bsr" ? a.like(width - 1).sub(a.clz()) : a.ctz();
   return a.eq(0).choose(cpu.unknown(64), written(index));
 }
@@ -131,6 +132,11 @@ export const X86_64 = {
     [/^(i?div)_r_(\d+)$/, divide],
     [/^sign_(\d+)$/, ({ uses: [a] }, width) => written(a.slice(0, width).ashr(width - 1))],
     [/^(bsr|tzcnt)_rr_(\d+)$/, scan],
+    [/^popcnt_rr_(\d+)$/, ({ uses: [a] }, width) => written(a.slice(0, width).popcnt())],
+    [/^lzcnt_rr_(\d+)$/, ({ uses: [a] }, width) => written(a.slice(0, width).clz())],
+    [/^blsr_rr_(\d+)$/, ({ uses: [a] }, width) => written(a.and(a.sub(1)).slice(0, width))],
+    [/^andn_rrr_(\d+)$/, ({ uses: [a, b] }, width) => written(a.not().and(b).slice(0, width))],
+    [/^(shl|shr|sar)x_(rr)r_(\d+)$/, shift],
     [/^bt_rr_(\d+)$/, testBit],
     [/^lea_rm_(\d+)$/, ({ address }, width) => written(address.slice(0, width))],
     [/^zero$/, () => constant(64, 0)],

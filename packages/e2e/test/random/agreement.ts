@@ -63,6 +63,14 @@ export function testNatively(platform, seeds, expected) {
     expect(runNatively(platform, seeds, { level })).toEqual(expected());
   });
 
+  test("so does that for a later processor", () => {
+    const later =
+      platform.target === undefined
+        ? { cpu: "x86-64-v3", launcher: ["qemu-x86_64", "-cpu", "max"] }
+        : { cpu: "armv8.1-a" };
+    expect(runNatively({ ...platform, ...later }, seeds, { level: 2, cpu: later.cpu })).toEqual(expected());
+  });
+
   // Each batch takes every other allocator, so two batches meet them all, and six meet each at every level.
   const batch = Math.floor(seeds[0] / SEEDS_PER_MODULE);
   const pairings = ALLOCATORS.map((regalloc, index) => [

@@ -207,6 +207,6 @@ export function hint(body: Body): void {
   const { b, random } = body;
   const kind = random.below(3);
   if (kind === 0) b.fence(random.pick(ORDERINGS.slice(1)));
-  else if (kind === 1) b.inst(Opcode.Barrier, Type.Void);
+  else if (kind === 1) b.inst(random.pick([Opcode.Barrier, Opcode.Pause]), Type.Void);
   else b.inst(Opcode.Prefetch, Type.Void, [random.chance(0.5) ? body.operand(Type.Ptr) : address(body, 1)]);
 }

@@ -134,7 +134,16 @@ for (const float of FLOATS) {
   });
 }
 
-family([Opcode.Opaque], TYPES, (opcode, type) => (body, next) => body.b.unary(opcode, body.exact(next(type))));
+family(
+  [Opcode.Crc32, Opcode.Crc32c],
+  INTEGERS.slice(1, 5),
+  (opcode, type) => (body, next) => body.b.operation(opcode, [next(Type.I32), next(type)]),
+);
+family(
+  [Opcode.Opaque, Opcode.Freeze],
+  TYPES,
+  (opcode, type) => (body, next) => body.b.unary(opcode, body.exact(next(type))),
+);
 
 OPERATIONS.push(
   (body, next) => body.loosen(body.b.convert(Opcode.FPromote, Type.F64, next(Type.F32))),

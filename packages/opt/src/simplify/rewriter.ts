@@ -42,8 +42,8 @@ export class Rewriter {
       this.bound = 0;
       this.rootType = func.type(inst);
       if (!this.match(rule.pattern, func.result(inst))) continue;
-      if (this.rootType === Type.Ptr && this.needsInteger(rule.replacement)) continue;
       if (rule.guard !== undefined && this.build(rule.guard, Type.I1, true) !== func.constant(Type.I1, 1, 0)) continue;
+      if (this.isPointerArithmetic(rule.replacement, this.rootType)) continue;
       this.builder.moveBefore(inst);
       return this.build(rule.replacement, this.rootType, false);
     }
@@ -54,8 +54,12 @@ export class Rewriter {
     return isNumber(this.func, value) ? Opcode.Const : this.func.opcode(value);
   }
 
-  private needsInteger({ kind, opcode }: Term): boolean {
-    return kind === Kind.Operation && opcode !== Opcode.PtrAdd && opcode !== Opcode.Select;
+  private isPointerArithmetic(term: Term, context: Type): boolean {
+    if (term.kind !== Kind.Operation) return false;
+    const own = this.ownType(term);
+    const isPointer = (own === Type.Void ? context : own) === Type.Ptr;
+    if (isPointer && term.opcode !== Opcode.PtrAdd && term.opcode !== Opcode.Select) return true;
+    return term.operands.some((operand) => this.isPointerArithmetic(operand, Type.Void));
   }
 
   private match(term: Term, value: Value): boolean {
