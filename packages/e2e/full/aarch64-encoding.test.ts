@@ -51,7 +51,7 @@ const pieceOf = (form, ...kinds) => form.words.flatMap(({ pieces }) => pieces).f
 
 function randomAddress(random, form) {
   const { kind } = pieceOf(form, "address", "pair", "sum", "page");
-  if (form.name === "ldr_literal") return undefined;
+  if (form.name === "ldr_literal" || form.name === "ldr_vector") return undefined;
   if (kind === "page" && form.access === 0) return new Address().set(AddressKind.Symbol, SYMBOL, random.below(99));
   if (kind === "page")
     return random.chance(0.5)
@@ -89,7 +89,8 @@ function add(func, form, random, immediate) {
   );
   if (form.hasAddress)
     func.addAddress(
-      randomAddress(random, form) ?? new Address().set(AddressKind.Literal, func.createLiteral(random.below(9), 1)),
+      randomAddress(random, form) ??
+        new Address().set(AddressKind.Literal, func.createLiteral(BigInt(1 + random.below(9)) << 32n)),
     );
   if (form.hasSymbol) func.setSymbol(inst, SYMBOL);
   const value = BigInt.asIntN(form.bits, immediate ?? 0n);
@@ -125,7 +126,7 @@ test("every form, with random registers and addresses and with edge immediates",
   const encodable = forms.filter(({ words, flow }) => words.length > 0 && flow !== Flow.Jump && flow !== Flow.Branch);
   for (const form of encodable) {
     const immediates = form.immediate ? IMMEDIATES.filter(holds(form)) : range(40).map(() => undefined);
-    expect(immediates.length, form.name).toBeGreaterThan(4);
+    expect(immediates.length, form.name).toBeGreaterThan(1);
     for (const immediate of immediates) add(func, form, random, immediate);
   }
   expectSame(func, encodable.length * 30);

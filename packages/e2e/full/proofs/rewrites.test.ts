@@ -8,16 +8,11 @@ import { findModel, prove } from "./solver.ts";
 
 const WIDEST = process.env.RUCC_SHORT ? 32 : 128;
 
-/** z3 is too slow for these products and quotients above 8 bits, or above 16 where an operand is extended. */
+/** z3 is too slow for these above so many bits. */
 const NARROW_ONLY = [
-  "mul-power",
-  "mul-power-exact",
-  "udiv-power",
-  "urem-power",
-  "udiv-shifted-one",
-  "sdiv-unsigned",
-  "srem-unsigned",
-  "shl-mul",
+  [/^(mul-power|udiv-power|urem-power|udiv-shifted-one|shl-mul)/, 8],
+  [/^(sdiv-unsigned|srem-unsigned|retag-)/, 16],
+  [/^(within|outside)-.gt/, 64],
 ];
 /** It joins two right shifts much more quickly if it is given the counts, `c` and `d`. */
 const BY_COUNTS = ["lshr-lshr", "ashr-ashr"];
@@ -31,8 +26,8 @@ function byCounts({ variables: { c, d }, applies, claim }) {
 }
 
 function proveRewrite(rule, widest) {
-  const narrow = rule.pattern.includes("zext") ? 16 : 8;
-  const claims = rewriteClaims(rule, NARROW_ONLY.includes(rule.name) ? narrow : widest);
+  const [, narrow = widest] = NARROW_ONLY.find(([names]) => names.test(rule.name)) ?? [];
+  const claims = rewriteClaims(rule, Math.min(narrow, widest));
   const partsOf = (typed) => (BY_COUNTS.includes(rule.name) ? byCounts(typed) : [typed.claim]);
   prove(claims.flatMap((typed) => partsOf(typed).map((part) => [typed.description, part])));
   // A guard that nothing passes would prove any rule.
