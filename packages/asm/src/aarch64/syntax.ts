@@ -20,6 +20,7 @@ export function format(func: MachineFunc, block: Block, inst: Inst, labels: Labe
       .join("")
       .replace(" ", "\t"),
   );
+  if (form.extension !== undefined) lines.unshift(`.arch_extension\t${form.extension}`);
   // This marks the last instruction of a call through a descriptor, for the linker.
   if (form.callsDescriptor) lines.splice(-1, 0, `.tlsdesccall\t${reference(lines.length - 1)}`);
   const target = inst === func.lastInst(block) ? trailingJump(func, block) : undefined;

@@ -56,6 +56,8 @@ export interface FormOptions {
   readonly movesStack?: boolean;
   /** Whether it calls through a thread-local's descriptor, so that each of its words names the symbol in its own way. */
   readonly callsDescriptor?: boolean;
+  /** What an assembler must be told that the processor has. */
+  readonly extension?: string;
   /** Whether it writes its results before it has read its inputs for the last time. */
   readonly early?: boolean;
   /** The registers that its operands must be in, results first. Any beyond those of the text are not written. */
@@ -101,6 +103,7 @@ export class A64Form implements InstForm {
   readonly hasEffect: boolean;
   readonly movesStack: boolean;
   readonly callsDescriptor: boolean;
+  readonly extension: string | undefined;
 
   constructor(id: number, name: string, text: string, opcodes: readonly number[], options: FormOptions) {
     this.id = id;
@@ -118,6 +121,7 @@ export class A64Form implements InstForm {
     this.hasEffect = options.hasEffect ?? false;
     this.movesStack = options.movesStack ?? false;
     this.callsDescriptor = options.callsDescriptor ?? false;
+    this.extension = options.extension;
     this.hasAddress = /<(address|pair|sum|page)>/.test(text);
     this.isPair = text.includes("<pair>");
     this.hasSymbol = text.includes("<callee>");

@@ -277,8 +277,8 @@ function others(form: Row): void {
   form("insert_high", "mov Vu.d[1], Xn", 0x4e18_1c00);
   for (const [size, letter] of Array.from("bhwx").entries()) {
     const [data, opcode] = [letter === "x" ? "Xm" : "Wm", 0x1ac0_4000 + (size << 10) + (letter === "x" ? SF : 0)];
-    form(`crc32_${8 << size}`, `crc32${letter} Wd, Wn, ${data}`, opcode);
-    form(`crc32c_${8 << size}`, `crc32c${letter} Wd, Wn, ${data}`, opcode + 0x1000);
+    form(`crc32_${8 << size}`, `crc32${letter} Wd, Wn, ${data}`, opcode, { extension: "crc" });
+    form(`crc32c_${8 << size}`, `crc32c${letter} Wd, Wn, ${data}`, opcode + 0x1000, { extension: "crc" });
   }
   form("brk", "brk #0xf000", 0xd43e_0000);
   form("isb", "isb", 0xd503_3fdf);
