@@ -3,7 +3,8 @@
  *
  * It does what dyld would: maps the program and its dylibs at a place of its own choosing, follows their chains of fixups,
  * gives each thread its thread-locals, and runs the constructors. libSystem's names are bound to glibc where the two agree.
- * Any other is bound to a page that says so when it is touched. It checks no signature, and has no unwinder.
+ * Any other is bound to a page that says so when it is touched. It checks no signature. Its unwinder is libgcc's,
+ * which is led to a function's DWARF entry by the table that Apple's reads; a function that has none ends the stack.
  */
 #define _GNU_SOURCE
 #include <ctype.h>
@@ -22,6 +23,7 @@
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
@@ -99,6 +101,7 @@ __asm__(".macro volatiles op\n"
   __asm__(".text\n.globl apple_" #name "\napple_" #name ": mov x" #count ", sp\n b apple_v" #name "\n");
 FORMATTED(printf, 1, (char *format, void *slots), format)
 FORMATTED(fprintf, 2, (FILE * to, char *format, void *slots), to, format)
+FORMATTED(dprintf, 2, (int to, char *format, void *slots), to, format)
 FORMATTED(sprintf, 2, (char *to, char *format, void *slots), to, format)
 FORMATTED(snprintf, 3, (char *to, size_t size, char *format, void *slots), to, size, format)
 FORMATTED(sscanf, 2, (char *from, char *format, void *slots), from, format)
@@ -125,7 +128,7 @@ static void repeat_pattern(uint8_t *to, uint8_t *pattern, size_t size) {
 }
 
 static const struct { const char *name; void *address; } replacements[] = {
-    BOTH(printf), BOTH(fprintf), BOTH(sprintf), BOTH(snprintf), BOTH(sscanf),
+    BOTH(printf), BOTH(fprintf), BOTH(dprintf), BOTH(sprintf), BOTH(snprintf), BOTH(sscanf),
     {"setjmp", apple_setjmp}, {"_setjmp", apple_setjmp}, {"longjmp", apple_longjmp}, {"_longjmp", apple_longjmp},
     {"__stdinp", &stdin}, {"__stdoutp", &stdout}, {"__stderrp", &stderr}, {"__error", __errno_location},
     {"_tlv_bootstrap", thread_local_entry}, {"__chkstk_darwin", probe_stack}, {"__stack_chk_guard", &stack_guard},
@@ -160,9 +163,56 @@ static uint64_t find_in_system(const char *spelling) {
     if (strcmp(name, replacements[index].name) == 0) return (uint64_t)replacements[index].address;
   for (const char *at = same; (at = strstr(at + 1, name));)
     if (at[-1] == ' ' && at[strlen(name)] == ' ') return (uint64_t)dlsym(RTLD_DEFAULT, name);
+  if (strncmp(name, "_Unwind_", 8) == 0) return (uint64_t)dlsym(RTLD_DEFAULT, name);
   if (unknown_count == MAX_UNKNOWN) fail("too many unknown imports", name);
   unknown_names[unknown_count] = spelling;
   return (uint64_t)(unknown_pages + PAGE * unknown_count++);
+}
+
+/* Unwinding. */
+
+enum { REGULAR_PAGE = 2, MODE = 0x0f000000, DWARF_MODE = 0x03000000 };
+struct unwind_header { uint32_t version, common, common_count, personalities, personality_count, index, index_count; };
+struct unwind_index { uint32_t function, page, lsda; };
+struct unwind_page { uint32_t kind; uint16_t entries, count, encodings, encoding_count; };
+
+static uint8_t *section_named(struct image *image, const char *name) {
+  struct segment *text = image->segments[image->segments[0]->access == 0];
+  for (int each = 0; each < text->section_count; each++)
+    if (strncmp(text->sections[each].name, name, 16) == 0) return (uint8_t *)(text->sections[each].address + image->slide);
+  return 0;
+}
+
+/* The encoding of the function that holds an offset, or 0. */
+static uint32_t find_encoding(uint8_t *table, uint64_t offset) {
+  struct unwind_header *header = (struct unwind_header *)table;
+  struct unwind_index *index = (struct unwind_index *)(table + header->index), *end = index + header->index_count - 1;
+  if (offset < index->function || offset >= end->function) return 0;
+  while (index[1].function <= offset) index++;
+  struct unwind_page *page = (struct unwind_page *)(table + index->page);
+  uint32_t *entries = (uint32_t *)((uint8_t *)page + page->entries), last = page->count - 1;
+  if (page->kind == REGULAR_PAGE) {
+    while (entries[2 * last] > offset) last--;
+    return entries[2 * last + 1];
+  }
+  while (index->function + (entries[last] & 0xffffff) > offset) last--;
+  uint32_t number = entries[last] >> 24;
+  if (number < header->common_count) return ((uint32_t *)(table + header->common))[number];
+  return ((uint32_t *)((uint8_t *)page + page->encodings))[number - header->common_count];
+}
+
+/* It takes the place of libgcc's own. The third base is where the function starts. */
+void *_Unwind_Find_FDE(uint8_t *address, void **bases) {
+  for (struct image *image = images; image < images + image_count; image++) {
+    uint8_t *table = section_named(image, "__unwind_info");
+    uint32_t encoding = table ? find_encoding(table, address - image->base) : 0;
+    if ((encoding & MODE) != DWARF_MODE) continue;
+    uint8_t *entry = section_named(image, "__eh_frame") + (encoding & 0xffffff);
+    bases[0] = bases[1] = 0;
+    bases[2] = entry + 8 + *(int64_t *)(entry + 8);
+    return entry;
+  }
+  return ((void *(*)(void *, void *))dlsym(RTLD_NEXT, "_Unwind_Find_FDE"))(address, bases);
 }
 
 /* Loading. */

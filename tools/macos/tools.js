@@ -27,8 +27,10 @@ export function macosLauncher() {
       source,
       "-o",
       draft,
+      "-rdynamic",
       "-Wl,--no-as-needed",
       "-lm",
+      "-lgcc_s",
     ]);
     fs.renameSync(draft, loader);
   }

@@ -1,10 +1,11 @@
 /** From a machine function to a `CompiledFunction`. An architecture encodes the instructions, and notes those that need more. */
 import type { Interner } from "@rucc/base";
-import { ByteBuffer } from "@rucc/base/internal";
+import { ByteBuffer, type PhysReg } from "@rucc/base/internal";
 import { type Block, type Inst, type MachineFunc } from "@rucc/mir";
-import { AddressKind, NO_BLOCK } from "@rucc/mir/internal";
+import { AddressKind, NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import type { RelocationKind } from "@rucc/object";
-import type { CodeRelocation, CompiledFunction } from "./compiled-function.ts";
+import { callTableOf } from "./call-tables.ts";
+import type { CodePoint, CodeRelocation, CompiledFunction } from "./compiled-function.ts";
 import type { FrameReader } from "./frame-reader.ts";
 import { type Code, findLines } from "./line-rows.ts";
 
@@ -24,7 +25,10 @@ export type Relocate = (offset: number, kind: RelocationKind, addend: number, sy
 
 export abstract class Assembler implements Code {
   protected readonly notes: Note[] = [];
-  protected readonly debugInfo: boolean;
+  private readonly debugInfo: boolean;
+  /** Whether the function at hand needs the offset of each instruction. */
+  protected marksAll = false;
+  protected abstract readonly stackPointer: PhysReg;
   private readonly names: Interner;
   private readonly minAlign: number;
   private readonly out = new ByteBuffer(4096);
@@ -35,10 +39,10 @@ export abstract class Assembler implements Code {
     this.minAlign = minAlign;
   }
 
-  /** Writes the bytes, with every field zero, and the notes. Only with `debugInfo` need it know each instruction's offset. */
+  /** Writes the bytes, with every field zero, and the notes. Only with `marksAll` need it know each instruction's offset. */
   protected abstract encode(func: MachineFunc, out: ByteBuffer): void;
   protected abstract blockOffset(block: Block): number;
-  abstract instOffset(inst: Inst): number;
+  protected abstract instOffset(inst: Inst): number;
   abstract hasCode(func: MachineFunc, block: Block, inst: Inst): boolean;
   protected abstract relocate(func: MachineFunc, note: Note, add: Relocate): void;
   protected abstract createFrameReader(func: MachineFunc): FrameReader;
@@ -47,6 +51,8 @@ export abstract class Assembler implements Code {
     if (!func.allocated) throw new TypeError("the function still has virtual registers");
     const { out, notes } = this;
     out.length = notes.length = 0;
+    const hasTable = func.landings.size + func.safepoints.size > 0;
+    this.marksAll = this.debugInfo || hasTable;
     this.encode(func, out);
 
     const labels: CompiledFunction["labels"][number][] = [];
@@ -60,9 +66,29 @@ export abstract class Assembler implements Code {
     const reader = this.createFrameReader(func);
     for (const { inst, block, end } of notes) reader.read(inst, block, end);
     const lines = this.debugInfo ? findLines(func, this) : undefined;
+    const callTable = hasTable
+      ? callTableOf(func, this.names, this.stackPointer, (inst) => this.pointOf(inst))
+      : undefined;
     const { relocations, literals, tables } = this.findReferences(func);
     const bytes = out.bytes.slice(0, out.length);
-    return { name: func.name, bytes, align, labels, relocations, literals, tables, frame: reader.steps, lines };
+    const { name, poppedSize } = func;
+    return {
+      name,
+      bytes,
+      align,
+      labels,
+      relocations,
+      literals,
+      tables,
+      frame: reader.steps,
+      poppedSize,
+      callTable,
+      lines,
+    };
+  }
+
+  pointOf(inst: Inst): CodePoint {
+    return { inst, offset: inst === NO_INST ? this.out.length : this.instOffset(inst) };
   }
 
   private findReferences(func: MachineFunc): Pick<CompiledFunction, "relocations" | "literals" | "tables"> {

@@ -2,9 +2,10 @@
  * A function as bytes, with all that a format needs to place it. It is plain data, so it can be kept or sent to another
  * thread. Offsets count from its first byte.
  */
-import type { Name, Place } from "@rucc/base";
+import type { DebugVariable, Name, Place } from "@rucc/base";
 import type { PhysReg } from "@rucc/base/internal";
 import type { Inst } from "@rucc/mir";
+import type { Span, Whereabouts } from "@rucc/mir/internal";
 import type { RelocationKind } from "@rucc/object";
 
 export interface CompiledFunction {
@@ -18,8 +19,35 @@ export interface CompiledFunction {
   readonly literals: readonly bigint[];
   readonly tables: readonly (readonly number[])[];
   readonly frame: readonly FrameStep[];
+  /** How many bytes of its caller's stack it removes. Depths count from above those. */
+  readonly poppedSize: number;
+  /** If any call catches or has roots. */
+  readonly callTable: CallTable | undefined;
   /** If they were asked for, and anything in the function has a place. */
   readonly lines: FunctionLines | undefined;
+}
+
+/** The start of an instruction, or with NO_INST the end of the function. Assembly text needs a label there. */
+export interface CodePoint {
+  readonly inst: Inst;
+  readonly offset: number;
+}
+
+/** The language-specific data that an unwinder gives to a personality routine. */
+export interface CallTable {
+  readonly personality: Name;
+  readonly bytes: Uint8Array;
+  /** In order. A distance has 4 bytes, which are filled in. An address has 8, which are zero. */
+  readonly fields: readonly TableField[];
+}
+
+export type TableField =
+  | { readonly offset: number; readonly from: CodePoint; readonly to: CodePoint }
+  | { readonly offset: number; readonly address: Name };
+
+/** If so, the loader must write to it. */
+export function hasAddresses({ fields }: CallTable): boolean {
+  return fields.some((field) => "address" in field);
 }
 
 /** A field that is still zero. */
@@ -60,9 +88,7 @@ export interface FrameStep {
 }
 
 /** It holds from the start of its instruction to the next row. */
-export interface Row {
-  readonly inst: Inst;
-  readonly offset: number;
+export interface Row extends CodePoint {
   readonly place: Place;
   readonly isStatement: boolean;
   readonly endsPrologue: boolean;
@@ -73,6 +99,15 @@ export interface FunctionLines {
   readonly place: Place;
   /** In layout order, from the first byte of the function. */
   readonly rows: readonly Row[];
+  readonly end: CodePoint;
+  readonly variables: readonly FunctionVariable[];
+}
+
+export interface FunctionVariable {
+  readonly variable: DebugVariable;
+  readonly place: Place;
+  /** Always in one place, or in some for a time. With none it has been optimised out. */
+  readonly places: Whereabouts | readonly Span<CodePoint>[];
 }
 
 /** A literal's one or two words, the low one first. */

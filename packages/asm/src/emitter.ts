@@ -31,6 +31,8 @@ export interface Emitter<Output> {
   /** The target must have been added already. */
   addAlias(symbol: SymbolFacts, target: SymbolFacts, offset: number): void;
   addInitializer(initializer: Initializer): void;
+  /** Whether anything so far defines or refers to the name. */
+  mentions(name: Name): boolean;
   finish(): Output;
 }
 

@@ -20,7 +20,7 @@ export abstract class FrameReader {
 
   constructor(func: MachineFunc, entryDepth: number) {
     this.func = func;
-    this.depth = entryDepth;
+    this.depth = entryDepth + func.poppedSize;
   }
 
   protected abstract describe(inst: Inst): void;
@@ -37,7 +37,7 @@ export abstract class FrameReader {
       this.depth = this.bodyDepth;
       this.isLeaving = false;
     }
-    if (role === Role.Body || (role === Role.Epilogue && operands.length === 0)) return;
+    if (role === Role.Body || role === Role.Handover || (role === Role.Epilogue && operands.length === 0)) return;
     if (role === Role.Epilogue && !this.isLeaving) {
       this.add("leave");
       this.bodyDepth = this.depth;

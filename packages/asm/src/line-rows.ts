@@ -12,12 +12,12 @@ import { NO_POSITION } from "@rucc/base/internal";
 import { type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind, NO_BLOCK, NO_INST, Role } from "@rucc/mir/internal";
 import { Flow, Purity } from "@rucc/target/internal";
-import type { FunctionLines, Row } from "./compiled-function.ts";
+import type { CodePoint, FunctionLines, FunctionVariable, Row } from "./compiled-function.ts";
 
 export interface Code {
   /** Whether an instruction has any bytes, which a jump to the next block has not. */
   hasCode(func: MachineFunc, block: Block, inst: Inst): boolean;
-  instOffset(inst: Inst): number;
+  pointOf(inst: Inst): CodePoint;
 }
 
 /** Returns undefined if nothing in the function has a place. */
@@ -52,7 +52,18 @@ class RowFinder {
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       this.addBlock(block, this.skipPrologue(block, place), this.branches.get(block) ?? rows.at(-1)?.place ?? place);
     }
-    return { place, rows };
+    return { place, rows, end: this.code.pointOf(NO_INST), variables: this.variables() };
+  }
+
+  private variables(): FunctionVariable[] {
+    const { source, code } = this;
+    return this.func.variables.flatMap(({ position, places }) => {
+      const [variable, place] = [source.variable?.(position), this.origin(position)];
+      if (variable === undefined || place === undefined) return [];
+      if ("reg" in places) return { variable, place, places };
+      const spans = places.map(({ from, to, where }) => ({ from: code.pointOf(from), to: code.pointOf(to), where }));
+      return { variable, place, places: spans.filter(({ from, to }) => from.offset < to.offset) };
+    });
   }
 
   private firstPlace(): Place | undefined {
@@ -76,7 +87,7 @@ class RowFinder {
       this.inPrologue = role === Role.Prologue || (role === Role.Body && isSetUp);
       if (!this.inPrologue) break;
       if (rows.length === 0 && this.code.hasCode(func, block, inst))
-        rows.push({ inst, offset: this.code.instOffset(inst), place, isStatement: true, endsPrologue: false });
+        rows.push({ ...this.code.pointOf(inst), place, isStatement: true, endsPrologue: false });
     }
     return inst;
   }
@@ -108,7 +119,7 @@ class RowFinder {
     const isStatement = endsPrologue || (mayStop && statements.get(place.line) !== place.file);
     if (isStatement) statements.set(place.line, place.file);
     else if (isSamePlace(place, rows[rows.length - 1].place)) return;
-    rows.push({ inst, offset: this.code.instOffset(inst), place, isStatement, endsPrologue });
+    rows.push({ ...this.code.pointOf(inst), place, isStatement, endsPrologue });
     this.endsPrologue = false;
   }
 
@@ -138,5 +149,6 @@ class RowFinder {
 }
 
 function isSamePlace(first: Place, second: Place): boolean {
+  if (first.scope !== second.scope || first.inlinedAt !== second.inlinedAt) return false;
   return first.line === second.line && first.column === second.column && first.file === second.file;
 }

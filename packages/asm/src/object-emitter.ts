@@ -5,12 +5,20 @@ import type { MachineFunc } from "@rucc/mir";
 import { ObjectFile, ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import { MAX_STORED_SIZE, sectionTooLarge } from "@rucc/object/internal";
 import type { Assembler } from "./assembler.ts";
-import { type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
+import { type CallTable, type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
 import { ObjectLines } from "./dwarf/object-lines.ts";
 import type { Data, EmitterContext, FunctionPlacement, Initializer, Locate, ObjectWriter } from "./emitter.ts";
 import type { SymbolLookup } from "./emitter.ts";
 import type { InstructionWriter } from "./instruction-writer.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
+
+export interface PlacedFunction {
+  readonly placement: FunctionPlacement;
+  readonly choice: SectionChoice;
+  readonly code: Section;
+  readonly start: number;
+  readonly locate: Locate;
+}
 
 export abstract class ObjectEmitter implements ObjectWriter {
   protected readonly object: ObjectFile;
@@ -22,17 +30,18 @@ export abstract class ObjectEmitter implements ObjectWriter {
   private readonly literals = new Map<bigint, number>();
   private readonly lineTables: ObjectLines | undefined;
 
-  constructor({ names, target, architecture, lookup, debugInfo }: EmitterContext, sections: SectionScheme) {
+  constructor(context: EmitterContext, sections: SectionScheme) {
+    const { names, target, architecture, lookup, debugInfo } = context;
     this.sections = sections;
     this.object = new ObjectFile(names, target.triple.arch as ObjectFile["arch"]);
     this.architecture = architecture;
     this.lookup = lookup;
     this.assembler = architecture.createAssembler(names, target.system, debugInfo);
-    this.lineTables = debugInfo ? new ObjectLines(names) : undefined;
+    this.lineTables = debugInfo ? new ObjectLines(context) : undefined;
   }
 
   /** Adds a function to the unwind table. */
-  protected abstract describeFrame(compiled: CompiledFunction, code: Section, start: number, locate: Locate): void;
+  protected abstract describeFrame(compiled: CompiledFunction, placed: PlacedFunction): void;
   /** Points a field in code at a symbol, in the format's own way. */
   protected abstract refer(code: Section, offset: number, kind: RelocationKind, symbol: Name, addend: number): void;
   protected abstract addCommon(symbol: ObjectSymbol, data: Data): void;
@@ -70,7 +79,7 @@ export abstract class ObjectEmitter implements ObjectWriter {
       this.symbol(label).define(code, start + offset);
     }
     if (lines !== undefined) this.lineTables?.addFunction(placement.symbol, lines, code, start);
-    this.describeFrame(compiled, code, start, locate);
+    this.describeFrame(compiled, { placement, choice, code, start, locate });
 
     const tables: number[] = [];
     for (const { offset, kind, target, index, addend } of compiled.relocations) {
@@ -86,6 +95,19 @@ export abstract class ObjectEmitter implements ObjectWriter {
           : this.literal(compiled.literals[index], data);
       code.relocate(start + offset, kind, data.start, place + addend);
     }
+  }
+
+  /** Returns its offset. */
+  protected addCallTable({ bytes, fields }: CallTable, section: Section, align = 8): number {
+    const start = section.alignTo(align);
+    section.contents.append(bytes);
+    for (const field of fields)
+      if ("address" in field) this.refer(section, start + field.offset, RelocationKind.Absolute64, field.address, 0);
+    return start;
+  }
+
+  mentions(name: Name): boolean {
+    return this.object.symbols.has(name);
   }
 
   private literal(bits: bigint, data: Section): number {
@@ -104,11 +126,13 @@ export abstract class ObjectEmitter implements ObjectWriter {
     const symbol = this.symbol(data.symbol);
     if (data.symbol.linkage === "common") {
       this.addCommon(symbol, data);
+      this.lineTables?.unit.addData(data.symbol, undefined);
       return;
     }
     const section = this.section(this.sections.forData(data));
     const start = section.alignTo(data.align);
     symbol.define(section, start, data.size);
+    this.lineTables?.unit.addData(data.symbol, { section, offset: start });
     if (!section.isZero) section.contents.append(data.bytes);
     section.appendZeros(start + data.size - section.size);
     for (const { offset, size, symbol: target, addend, base } of data.relocations) {

@@ -6,15 +6,26 @@ import { AddressKind, NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import type { RelocationKind, SectionKind, SymbolFacts } from "@rucc/object";
 import type { System } from "@rucc/target";
 import type { Assembler } from "./assembler.ts";
-import { type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
+import { type CallTable, type CodePoint, type CompiledFunction, wordsOfLiteral } from "./compiled-function.ts";
+import { THROUGH_WORD } from "./dwarf/eh-frame.ts";
 import type { FrameDirectives } from "./dwarf/text-frames.ts";
-import { type LineDirectives, TextLines, type TextSink } from "./dwarf/text-lines.ts";
+import { TextLines, type TextSink } from "./dwarf/text-lines.ts";
 import type { Data, Emitter, EmitterContext, FunctionPlacement, Initializer, Locate, SymbolLookup } from "./emitter.ts";
 import type { InstructionWriter, Labels } from "./instruction-writer.ts";
 import { quoteBytes } from "./quote.ts";
 import type { SectionChoice, SectionScheme } from "./sections.ts";
 
 const BYTES_PER_LINE = 64;
+
+/** A function whose text is being written. */
+export interface TextFunction {
+  readonly name: string;
+  readonly placement: FunctionPlacement;
+  readonly section: SectionChoice;
+  readonly locate: Locate;
+  /** It must first be asked for a point before the code is written. */
+  readonly labelAt: (point: CodePoint) => string;
+}
 
 export abstract class TextEmitter implements Emitter<string> {
   protected readonly names: Interner;
@@ -27,8 +38,8 @@ export abstract class TextEmitter implements Emitter<string> {
   /** What the assembler would not take as part of a name even in quotes, and the names that are its own. */
   protected abstract readonly unquotable: RegExp;
   protected abstract readonly reserved: RegExp;
-  /** The directive for a label's 4-byte offset in a debug section. */
-  protected abstract readonly sectionOffset: (label: string) => string;
+  /** The directive for the 4-byte offset of a place in a debug section, which starts at the label. */
+  protected abstract readonly sectionOffset: (label: string, offset: number) => string;
   /** What starts a label that stays out of the symbol table. */
   protected readonly labelPrefix: string = ".L";
   private readonly lineTables: TextLines | undefined;
@@ -42,17 +53,18 @@ export abstract class TextEmitter implements Emitter<string> {
   private readonly sectionKinds = new Map<string, SectionKind>();
   private labelCount = 0;
 
-  constructor({ names, target, architecture, lookup, debugInfo }: EmitterContext, sections: SectionScheme) {
+  constructor(context: EmitterContext, sections: SectionScheme) {
+    const { names, target, architecture, lookup, debugInfo } = context;
     this.sections = sections;
     this.architecture = architecture;
     this.system = target.system;
     this.assembler = architecture.createAssembler(names, target.system, debugInfo);
     this.names = names;
     this.lookup = lookup;
-    this.lineTables = debugInfo ? new TextLines(names, this.debugSink()) : undefined;
+    this.lineTables = debugInfo ? new TextLines(context, this.debugSink()) : undefined;
   }
 
-  protected abstract beginFrame(compiled: CompiledFunction, name: string, locate: Locate): FrameDirectives;
+  protected abstract beginFrame(compiled: CompiledFunction, func: TextFunction): FrameDirectives;
   /** Spells a symbol or a label, with any offset, as this kind of relocation needs it. Only a symbol has a `name`. */
   protected abstract spellReference(kind: RelocationKind, target: string, name: Name | undefined): string;
   protected abstract beginSection(section: SectionChoice): void;
@@ -76,8 +88,21 @@ export abstract class TextEmitter implements Emitter<string> {
     this.line(`.balign\t${Math.max(compiled.align, placement.align ?? 1)}, 0x${this.architecture.filler.toString(16)}`);
     const name = this.declare(placement.symbol, section);
     this.lines.push(`${name}:`);
-    const frame = this.beginFrame(compiled, name, (inst) => func.locate(inst));
-    const places = lines && this.lineTables?.beginFunction(placement.symbol, lines);
+    const points = new Map<Inst | "entry", string>();
+    const labelAt = ({ inst, offset }: CodePoint): string => {
+      const key = offset === 0 ? "entry" : inst;
+      if (!points.has(key)) points.set(key, this.newLabel());
+      return points.get(key) as string;
+    };
+    const mark = (key: Inst | "entry"): unknown => points.has(key) && this.lines.push(`${points.get(key) as string}:`);
+    for (const field of compiled.callTable?.fields ?? []) if ("to" in field) [field.from, field.to].forEach(labelAt);
+    const frame = this.beginFrame(compiled, { name, placement, section, locate: (inst) => func.locate(inst), labelAt });
+    const places = lines && this.lineTables?.beginFunction(placement.symbol, lines, labelAt);
+    const before = (inst: Inst): void => {
+      mark(inst);
+      places?.(inst);
+    };
+    mark("entry");
     const blockLabels = new Map<Block, string>();
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       blockLabels.set(block, this.newLabel());
@@ -87,10 +112,10 @@ export abstract class TextEmitter implements Emitter<string> {
     const describe = (inst: Inst): void => {
       while (frame.steps.at(done)?.inst === inst) frame.describe(frame.steps[done++]);
     };
-    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, describe, places);
-    places?.end();
-    frame.end();
+    for (const block of blockLabels.keys()) this.addBlock(func, block, labelOf, before, describe);
+    mark(NO_INST);
     this.describeSize(name, `.-${name}`);
+    frame.end();
 
     for (const block of blockLabels.keys()) {
       const entries = func.tables.get(block);
@@ -107,8 +132,8 @@ export abstract class TextEmitter implements Emitter<string> {
     func: MachineFunc,
     block: Block,
     labelOf: (block: Block) => string,
+    before: (inst: Inst) => void,
     describeFrame: (inst: Inst) => void,
-    places: LineDirectives | undefined,
   ): void {
     const reference: Labels["reference"] = (inst, kind, symbol) => {
       const index = func.reference(inst);
@@ -126,16 +151,60 @@ export abstract class TextEmitter implements Emitter<string> {
     this.lines.push(`${labelOf(block)}:`);
     for (const name of func.labels.get(block) ?? []) this.lines.push(`${this.spell(name)}:`);
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-      places?.before(inst);
+      before(inst);
       for (const line of this.architecture.format(func, block, inst, labels)) this.line(line);
       describeFrame(inst);
     }
+  }
+
+  /** `personality` spells the routine as `.cfi_personality` needs it. The table goes in `home`, after the function. */
+  protected withCallTable(
+    frame: FrameDirectives,
+    table: CallTable,
+    func: TextFunction,
+    personality: string,
+    encoding: number,
+    home: SectionChoice,
+  ): FrameDirectives {
+    const label = this.newLabel();
+    this.line(`.cfi_personality ${THROUGH_WORD}, ${personality}`);
+    this.line(`.cfi_lsda ${encoding}, ${label}`);
+    const end = (): void => {
+      frame.end();
+      this.addLabelled(home, label);
+      this.addCallTable(table, func);
+    };
+    return { ...frame, end };
+  }
+
+  /** Starts some words of data. */
+  protected addLabelled(section: SectionChoice, label: string): void {
+    this.switchTo(section);
+    this.line(".balign\t8");
+    this.lines.push(`${label}:`);
+  }
+
+  protected addCallTable({ bytes, fields }: CallTable, { labelAt }: TextFunction): void {
+    let done = 0;
+    for (const field of fields) {
+      this.addBytes(bytes, done, field.offset);
+      this.line(
+        "to" in field ? `.long\t${labelAt(field.to)}-${labelAt(field.from)}` : `.quad\t${this.spell(field.address)}`,
+      );
+      done = field.offset + ("to" in field ? 4 : 8);
+    }
+    this.addBytes(bytes, done, bytes.length);
+  }
+
+  mentions(name: Name): boolean {
+    return this.spellings.has(name);
   }
 
   addData(data: Data): void {
     this.lines.push("");
     if (data.symbol.linkage === "common") {
       this.addCommon(this.declare(data.symbol), data);
+      this.lineTables?.unit.addData(data.symbol, undefined);
       return;
     }
     const section = this.sections.forData(data);
@@ -143,6 +212,7 @@ export abstract class TextEmitter implements Emitter<string> {
     this.switchTo(section);
     if (data.align > 1) this.line(`.balign\t${data.align}`);
     this.lines.push(`${name}:`);
+    this.lineTables?.unit.addData(data.symbol, name);
     let done = 0;
     for (const { offset, size, symbol, addend, base } of data.relocations) {
       this.addBytes(data.bytes, done, offset);
@@ -176,9 +246,7 @@ export abstract class TextEmitter implements Emitter<string> {
   finish(): string {
     this.lines.push("");
     for (const [contents, label] of this.words) {
-      this.switchTo(this.sections.readOnly);
-      this.line(".balign\t8");
-      this.lines.push(`${label}:`);
+      this.addLabelled(this.sections.readOnly, label);
       this.line(contents);
     }
     for (const [name, spelling] of this.spellings) {
@@ -194,22 +262,17 @@ export abstract class TextEmitter implements Emitter<string> {
     return {
       line: this.line.bind(this),
       bytes: this.addBytes.bind(this),
-      newLabel: () => {
-        const label = this.newLabel();
-        this.lines.push(`${label}:`);
-        return label;
-      },
       beginSection: (name) => {
         this.switchTo(this.sections.forDebug(name));
         this.lines.push(`${this.labelPrefix}${name}:`);
       },
-      sectionOffset: (name) => {
-        this.line(this.sectionOffset(this.labelPrefix + name));
+      sectionOffset: (name, offset) => {
+        this.line(this.sectionOffset(this.labelPrefix + name, offset));
       },
     };
   }
 
-  private newLabel(): string {
+  protected newLabel(): string {
     return `${this.labelPrefix}${this.labelCount++}`;
   }
 

@@ -34,3 +34,30 @@ export interface InitializerOf<Symbol> {
 
 /** It is also the highest. */
 export const DEFAULT_PRIORITY = 65535;
+
+/** One thing that a landing pad of C++ or Rust asks for: a type to catch (by default any), or the only types to let by. */
+export type ClauseOf<Symbol> =
+  | { readonly kind: "catch"; readonly type: Symbol | undefined }
+  | { readonly kind: "filter"; readonly types: readonly Symbol[] };
+
+/** What a catching call catches. */
+export interface LandingOf<Symbol> {
+  /** The routine of another language that decides. Without one, the call catches every word that `throw` throws. */
+  readonly personality: Symbol | undefined;
+  /** Whether it is entered even for an exception that no clause takes. */
+  readonly cleanup: boolean;
+  readonly clauses: readonly ClauseOf<Symbol>[];
+}
+
+export function mapLanding<From, To>(landing: LandingOf<From>, map: (symbol: From) => To): LandingOf<To> {
+  const optional = (symbol: From | undefined): To | undefined => (symbol === undefined ? undefined : map(symbol));
+  return {
+    personality: optional(landing.personality),
+    cleanup: landing.cleanup,
+    clauses: landing.clauses.map((clause) =>
+      clause.kind === "catch"
+        ? { kind: "catch", type: optional(clause.type) }
+        : { kind: "filter", types: clause.types.map(map) },
+    ),
+  };
+}

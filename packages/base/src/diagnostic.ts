@@ -1,4 +1,5 @@
 /** Faults in the input, and where they are. */
+import type { DebugScope, DebugVariable } from "./debug.ts";
 import { MAX_SOURCE_SIZE } from "./limits.ts";
 import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
@@ -14,9 +15,13 @@ export interface Place {
   readonly file: string;
   readonly line: number;
   readonly column?: number | undefined;
+  /** By default, the function as a whole. */
+  readonly scope?: DebugScope | undefined;
+  /** For code that was inlined, the call that it stands for. Each such call is one object. */
+  readonly inlinedAt?: Place | undefined;
 }
 
-export interface Location extends Place {
+export interface Location extends Pick<Place, "file" | "line"> {
   readonly column: number;
   /** The line, or the part of it near the column, and under it a caret. It is empty where rucc has not seen the text. */
   readonly excerpt: string;
@@ -28,6 +33,10 @@ export interface Locator {
   locate(position: number): Location;
   /** What a debugger shows, which for LLVM IR is the source that the text was made from. */
   origin(position: number): Place | undefined;
+  /** The variable that a declaration or a symbol of data stands for. */
+  variable?(position: number): DebugVariable | undefined;
+  /** Whether origins are in a front end's source, and not in the IR's own text. Only those are printed with the IR. */
+  readonly hasOwnSource?: boolean;
 }
 
 /** A named text. A position in it is a byte offset. */

@@ -2,7 +2,7 @@
 export * from "./bits.ts";
 export * from "./byte-buffer.ts";
 export { NO_POSITION, requireSourceSize } from "./diagnostic.ts";
-export { DEFAULT_PRIORITY } from "./definitions.ts";
+export { DEFAULT_PRIORITY, mapLanding } from "./definitions.ts";
 export * from "./dominators.ts";
 export * from "./graph.ts";
 export { alignOfMember, isWellFormedLayout, SCALAR_SIZES, sizeOfMember } from "./layout.ts";
@@ -16,3 +16,5 @@ export * from "./predecessors.ts";
 export * from "./random.ts";
 export * from "./table.ts";
 export * from "./utf8.ts";
+export { DebugChecker } from "./debug.ts";
+export * from "./landing-text.ts";

@@ -243,15 +243,22 @@ export class ArithmeticBuilder {
     return body.value(ifTrue.type, b.operation(Opcode.BitSelect, [mask, ...operands]));
   }
 
-  /** Converts as a C cast does. A float that does not fit in an integer gives an unspecified value. */
+  /**
+   * Converts as a C cast does. A float that does not fit in an integer gives an unspecified value.
+   * A `ref` gives the word that it has now, which a later collection does not update.
+   */
   convert<T extends Type>(value: Value<Type>, type: T): Value<T> {
     const { body } = this;
     const b = body.begin("convert");
     const id = body.typed(value, ALL_KINDS, "the operand");
     const [from, to] = [infoOf(value.type), infoOf(type)];
 
-    if ((from.kind | to.kind) === (Kind.Float | Kind.Pointer)) throw body.fault(`${value.type} cannot become ${type}`);
+    const kinds = from.kind | to.kind;
+    if ((kinds & Kind.Reference) !== 0 ? (kinds & (Kind.Float | VECTORS)) !== 0 : kinds === (Kind.Float | Kind.Pointer))
+      throw body.fault(`${value.type} cannot become ${type}`);
     if (from.ir === to.ir) return body.value(type, id);
+    if (from.kind === Kind.Reference) return this.convert(body.value("u64", b.snapshot(id)), type);
+    if (to.kind === Kind.Reference) return body.value(type, b.snapshot(this.convert(value, "i64").id));
     if (((from.kind | to.kind) & VECTORS) !== 0) return body.value(type, this.convertLanes(id, value.type, type));
     if (to.kind === Kind.Bool) return this.ne(value, from.kind === Kind.Pointer ? null : 0) as Value<T>;
     if (from.kind === Kind.Float && to.kind === Kind.Float)
@@ -365,6 +372,8 @@ export class ArithmeticBuilder {
     const { kind } = infoOf(left.type);
     if ((kind & VECTORS) !== 0) throw this.body.fault(`the operands are ${left.type}; mask() compares vectors`);
     const cond = pick(left.type, CONDITIONS[name]);
+    if (kind === Kind.Reference)
+      return this.body.value("bool", b.icmp(cond, b.snapshot(operands[0]), b.snapshot(operands[1])));
     return this.body.value("bool", kind === Kind.Float ? b.fcmp(cond, ...operands) : b.icmp(cond, ...operands));
   }
 }

@@ -1,11 +1,16 @@
 /** One function while it is built: where code goes, which values may be used there, and the checks on every operand. */
-import { CompileError } from "@rucc/base";
-import { describe, NO_POSITION } from "@rucc/base/internal";
+import { CompileError, type DebugScope, type DebugType, type DebugVariable } from "@rucc/base";
+import { DepthFirst, describe, NO_POSITION } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
 import { laneCount, VectorBuilder } from "@rucc/ir/internal";
+import { debugTypeOf, type Description, variableOf } from "./debug.ts";
+import { Guards } from "./guards.ts";
 import type { Places } from "./places.ts";
 import { floatFault, infoOf, integerFault, INTEGERS, Kind, lanesOf, SCALARS, type Type, VECTORS } from "./types.ts";
-import { type FunctionRef, Global, type Scope, Value, Variable } from "./values.ts";
+import type { ParamType, ResultType } from "./types.ts";
+import { declaredType, type FunctionRef, type FunctionType, Global, type Scope, Value, Variable } from "./values.ts";
+
+export type ThrownType = "i64" | "u64" | "ptr" | "ref";
 
 /** What a function needs of its program. */
 export interface Context {
@@ -16,7 +21,10 @@ export interface Context {
   hasPointerToSetjmp: boolean;
   /** The functions whose sums and products of floats may be taken in any order. */
   readonly reordering: Set<ir.GlobalSymbol>;
+  readonly thrown: ThrownType;
   string(text: string): Global;
+  /** The function that visits the roots. */
+  rootVisitor(): FunctionRef;
 }
 
 /** A name for several kinds comes before the names of each. */
@@ -27,6 +35,7 @@ const KIND_NAMES: readonly (readonly [Kind, string])[] = [
   [Kind.Float, "a float"],
   [Kind.Bool, "a bool"],
   [Kind.Pointer, "a ptr"],
+  [Kind.Reference, "a ref"],
   [VECTORS, "a vector"],
   [lanesOf(INTEGERS), "a vector of integers"],
   [Kind.FloatLanes, "a vector of floats"],
@@ -59,7 +68,10 @@ export class Body {
   readonly pointerCalls: ir.Inst[] = [];
   /** Whether an exception left a branch or a loop half built. The front end may have caught it. */
   isAbandoned = false;
-  private scope = this.root;
+  /** Whether it has made a label for `goto`. */
+  hasLabels = false;
+  readonly guards = new Guards(this);
+  scope = this.root;
   private readonly reached = new Set<ir.Block>();
   /** The method that the front end is in, for messages. */
   private method = "";
@@ -145,6 +157,12 @@ export class Body {
       if (fault !== undefined) throw this.fault(fault);
       return builder.int(width, operand);
     }
+    if (kind === Kind.Reference) {
+      if (operand instanceof Global) return this.fromWord(this.toWord(this.operand(operand, "ptr", role)), width);
+      const isNumber = typeof operand === "number" || typeof operand === "bigint";
+      if (isNumber || operand === null)
+        return builder.snapshot(this.operand(operand ?? 0, isNumber && operand < 0 ? "i64" : "u64", role));
+    }
     if (kind === Kind.Pointer) {
       if (operand === null) return builder.int(width, 0);
       const global = typeof operand === "string" ? this.context.string(operand) : operand;
@@ -154,6 +172,57 @@ export class Body {
       }
     }
     throw this.notAValue(operand, role, ` of type ${type}`);
+  }
+
+  /** A `ptr`, or the word that a reference has now. */
+  pointer(operand: unknown, role: string): ir.Value {
+    if (!(operand instanceof Value) || operand.type !== "ref") return this.operand(operand, "ptr", role);
+    return this.fromWord(this.toWord(this.operand(operand, "ref", role)), ir.Type.Ptr);
+  }
+
+  /** An i64, a pointer or a reference as an i64. */
+  toWord(id: ir.Value): ir.Value {
+    const { builder } = this;
+    const type = builder.func.type(id);
+    if (type === ir.Type.Ref) return builder.snapshot(id);
+    return type === ir.Type.Ptr ? builder.convert(ir.Opcode.Bitcast, ir.Type.I64, id) : id;
+  }
+
+  fromWord(word: ir.Value, type: ir.Type): ir.Value {
+    if (type === ir.Type.Ref) return this.builder.snapshot(word);
+    return type === ir.Type.Ptr ? this.builder.convert(ir.Opcode.Bitcast, type, word) : word;
+  }
+
+  /** Tells a debugger of a variable at this address, in the scope that code now goes into. */
+  declare(
+    address: ir.Value,
+    description: Description,
+    usual: DebugType,
+    more?: Pick<DebugVariable, "parameter" | "path">,
+  ): void {
+    const { builder, context, scope } = this;
+    const { places } = context;
+    const variable = variableOf(`${this.method}()`, description, usual, places.checker, more);
+    if (builder.position === NO_POSITION) throw this.fault("a variable with a name needs a place; call at() first");
+    const home = variable.parameter === undefined ? scope : this.root;
+    this.debugScopeOf(home);
+    builder.func.declarations.push({
+      position: places.again(builder.position, home, variable),
+      holder: address,
+      isValue: false,
+    });
+    builder.position = places.again(builder.position, scope);
+  }
+
+  private debugScopeOf(scope: Scope): DebugScope {
+    if (scope.debug !== undefined) return scope.debug;
+    const { symbol } = this.builder.func;
+    const { result } = declaredType(symbol) as FunctionType<[], ResultType>;
+    const shown = result === "void" || Array.isArray(result) ? undefined : debugTypeOf(result as ParamType);
+    return (scope.debug =
+      scope.parent === undefined
+        ? { kind: "function", name: this.context.module.names.text(symbol.name), result: shown }
+        : { kind: "block", parent: this.debugScopeOf(scope.parent) });
   }
 
   address(global: Global, role: string): ir.Value {
@@ -179,7 +248,7 @@ export class Body {
   /** Runs a callback whose values end with it. */
   nested(build: () => unknown): void {
     const { method, scope: outer } = this;
-    const scope: Scope = (this.scope = { body: this, isOpen: true });
+    const scope: Scope = (this.scope = { body: this, parent: outer, isOpen: true });
     try {
       const returned = build();
       this.method = method;
@@ -208,6 +277,19 @@ export class Body {
   moveTo(block: ir.Block): void {
     this.builder.moveTo(block);
     this.isReachable = this.reached.has(block);
+  }
+
+  /** Goes on in a block that a later `goto` may lead to. */
+  moveToLabel(block: ir.Block): void {
+    this.reached.add(block);
+    this.moveTo(block);
+  }
+
+  /** Once every block has ended, takes back what was assumed of labels. */
+  settleLabels(): void {
+    const search = new DepthFirst<ir.Block>().run(this.builder.func);
+    for (const block of this.reached) if (!search.isReachable(block)) this.reached.delete(block);
+    this.isReachable = search.isReachable(this.builder.block);
   }
 
   dropUnreachableCode(): void {

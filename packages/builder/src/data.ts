@@ -5,8 +5,10 @@ import type { Context } from "./body.ts";
 import { floatFault, infoOf, integerFault, INTEGERS, Kind, sizeOf, type Type, type VectorType } from "./types.ts";
 import { Global, type Literal } from "./values.ts";
 
-/** A type and a constant of it. */
-export type Item = { [T in ItemType]: readonly [type: T, value: Literal<T>] }[ItemType];
+/** A type and a constant of it, or an address and a number of bytes to add to it, such as a tag. */
+export type Item =
+  | { [T in ItemType]: readonly [type: T, value: Literal<T>] }[ItemType]
+  | readonly [type: "ptr" | "ref", address: Global, offset: number];
 type ItemType = Exclude<Type, "f80" | VectorType>;
 
 /** A number of zero bytes; the elements of a typed array; or items, laid out as the fields of a struct. */
@@ -30,9 +32,14 @@ export function imageOf(contents: Contents, context: Context): Image {
   const given: unknown = contents;
   if (!Array.isArray(given) || !given.every((item) => Array.isArray(item)))
     throw new TypeError("data must be a size, a typed array, or an array of [type, value]; string() makes text");
-  const wrong = contents.findIndex((item: readonly unknown[] | undefined) => item?.length !== 2);
-  if (wrong !== -1) throw new TypeError(`item ${wrong + 1} of the data must be [type, value], and nothing more`);
+  const wrong = contents.findIndex((item: readonly unknown[] | undefined) => item?.length !== 2 && !hasOffset(item));
+  if (wrong !== -1)
+    throw new TypeError(`item ${wrong + 1} of the data must be [type, value], or [type, global, offset]`);
   return imageOfItems(contents, context);
+}
+
+function hasOffset(item: readonly unknown[] | undefined): boolean {
+  return item?.length === 3 && item[1] instanceof Global && Number.isSafeInteger(item[2]);
 }
 
 function imageOfItems(items: readonly Item[], context: Context): Image {
@@ -45,14 +52,14 @@ function imageOfItems(items: readonly Item[], context: Context): Image {
   });
   const bytes = new Uint8Array(alignUp(end, align));
   const relocations: ir.DataRelocation[] = [];
-  items.forEach(([type, literal], index) => {
+  items.forEach(([type, literal, addend = 0], index) => {
     const offset = offsets[index];
     const target = type === "ptr" && typeof literal === "string" ? context.string(literal) : literal;
-    if (type === "ptr" && target instanceof Global && target.module === context.module) {
+    if ((type === "ptr" || type === "ref") && target instanceof Global && target.module === context.module) {
       if (target.symbol.threadLocal)
         throw new TypeError(`item ${index + 1} of the data: a thread-local has no one address to be written`);
       context.hasPointerToSetjmp ||= target.returnsTwice;
-      relocations.push({ offset, size: 8, symbol: target.symbol, addend: 0 });
+      relocations.push({ offset, size: 8, symbol: target.symbol, addend });
       return;
     }
     const fault = write(new DataView(bytes.buffer, offset, sizeOf(type)), type, literal);
@@ -64,6 +71,8 @@ function imageOfItems(items: readonly Item[], context: Context): Image {
 /** Returns why it could not, if it could not. */
 function write(view: DataView, type: Type, literal: unknown): string | undefined {
   const { kind } = infoOf(type);
+  if (kind === Kind.Reference && !(literal instanceof Global))
+    return write(view, Number(literal) < 0 ? "i64" : "u64", literal ?? 0);
   if ((kind & INTEGERS) !== 0 && (typeof literal === "number" || typeof literal === "bigint")) {
     const fault = integerFault(type, literal);
     for (let at = 0; fault === undefined && at < view.byteLength; at++)

@@ -4,11 +4,12 @@
  * Two things depend on the rest of the program, and so wait until the function is loaded: whether a call through a pointer
  * can be one of `setjmp`, and whether a callee keeps the address of a struct result.
  */
-import { CallFlag, Func, type GlobalSymbol, type Inst, Opcode, type Value } from "@rucc/ir";
+import { CallFlag, Func, type GlobalSymbol, type Inst } from "@rucc/ir";
 import { SsaBuilder } from "@rucc/opt/internal";
 import type { Body, Context } from "./body.ts";
 import { KEEPS_NO_POINTER } from "./c-library.ts";
-import { instructionsOf, Uses } from "./pointer-flow.ts";
+import { Uses } from "./pointer-flow.ts";
+import { refuseDanglingPointers, refuseSkippedValues, refuseStalePointers } from "./refusals.ts";
 import { demoteAcrossSecondReturns } from "./second-return.ts";
 import { placeStructResults } from "./struct-results.ts";
 
@@ -19,6 +20,7 @@ export class Definition {
   private readonly context: Context;
   private readonly siblings: ReadonlyMap<GlobalSymbol, Definition>;
   private readonly hasStructResults: boolean;
+  private readonly hasLabels: boolean;
   private func: Func;
   /** The function with its variables still in slots, while its calls through pointers are taken to return once. */
   private unpromoted: { readonly func: Func; readonly calls: readonly Inst[] } | undefined = undefined;
@@ -31,7 +33,9 @@ export class Definition {
     this.siblings = siblings;
     this.hasStructResults = body.hasStructResults;
     this.func = builder.func;
+    this.hasLabels = body.hasLabels;
     body.dropUnreachableCode();
+    if (body.hasLabels) refuseSkippedValues(this.func, body);
     // No edge shows where a second return comes from, so variables and slots must stay in memory to have their last values.
     if (!body.hasSecondReturn) {
       if (pointerCalls.length > 0)
@@ -41,21 +45,23 @@ export class Definition {
       this.unpromoted = { func: this.func, calls: pointerCalls };
     }
     if (body.mayLeaveFrame) refuseDanglingPointers(this.func, body);
-    if (body.hasSecondReturn) demoteAcrossSecondReturns(this.func);
+    if (this.func.hasReferences()) refuseStalePointers(this.func, body);
+    if (body.hasSecondReturn) demoteAcrossSecondReturns(this.func, this.hasLabels);
   }
 
   load(): Func {
     this.markPointerCalls();
     if (!this.hasStructResults) return this.func;
     const name = this.context.module.describe(this.func.symbol);
-    return (this.placed ??= placeStructResults(this.analysed(), (symbol) => this.callee(symbol), name));
+    return (this.placed ??= placeStructResults(this.analysed(), (symbol) => this.callee(symbol), name, this.hasLabels));
   }
 
   private markPointerCalls(): void {
     if (this.unpromoted === undefined || !this.context.hasPointerToSetjmp) return;
     const { func, calls } = this.unpromoted;
-    for (const call of calls) func.setCall(call, func.callSignature(call), CallFlag.ReturnsTwice);
-    demoteAcrossSecondReturns(func);
+    for (const call of calls)
+      func.setCall(call, func.callSignature(call), func.callFlags(call) | CallFlag.ReturnsTwice);
+    demoteAcrossSecondReturns(func, this.hasLabels);
     this.func = func;
     this.unpromoted = this.uses = this.placed = undefined;
   }
@@ -69,34 +75,5 @@ export class Definition {
     if (symbol.defined) return symbol.linkage === "weak" ? undefined : this.siblings.get(symbol)?.analysed();
     const name = module.names.text(symbol.name);
     return imports.has(name) && KEEPS_NO_POINTER.has(name) ? "borrows" : undefined;
-  }
-}
-
-/** A tail call ends the frame before its callee runs, and a return ends the structs that the builder put there. */
-function refuseDanglingPointers(func: Func, body: Body): void {
-  const structs = new Set(func.params(func.entry).filter((_, index) => func.signature.params[index].kind === "struct"));
-  const baseOf = (pointer: Value): Value => {
-    let base = pointer;
-    while (func.opcode(base) === Opcode.PtrAdd) base = func.arg(base, 0);
-    return base;
-  };
-  const refuse = (inst: Inst, method: string, message: string): never => {
-    body.builder.position = func.position(inst);
-    throw body.faultIn(method, `${message} points into this function's frame, which is gone by then`);
-  };
-  const insts = [...instructionsOf(func)];
-  for (const call of insts.filter((inst) => func.opcode(inst) === Opcode.Call && !func.isTailCall(inst)))
-    if (func.callSignature(call).params.at(0)?.kind === "sret") structs.add(func.arg(call, 1));
-  for (const inst of insts) {
-    if (func.opcode(inst) === Opcode.Return && func.argCount(inst) > 0 && structs.has(baseOf(func.arg(inst, 0))))
-      refuse(inst, "return", "the result");
-    if (!func.isTailCall(inst)) continue;
-    const { params } = func.callSignature(inst);
-    params.forEach(({ kind }, index) => {
-      const base = baseOf(func.arg(inst, index + 1));
-      const isInFrame = structs.has(base) || [Opcode.SlotAddr, Opcode.Alloca].includes(func.opcode(base));
-      if (kind === "scalar" && isInFrame)
-        refuse(inst, "tailCall", `argument ${params[0].kind === "sret" ? index : index + 1}`);
-    });
   }
 }

@@ -1,12 +1,12 @@
 import type { Place } from "@rucc/base";
-import { describe } from "@rucc/base/internal";
+import { describe, NO_POSITION } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
-import { bitsOf } from "@rucc/ir/internal";
+import { bitsOf, sameSignature } from "@rucc/ir/internal";
 import { refuseSurplus, surplusMessage } from "./arity.ts";
 import { Body, type Context } from "./body.ts";
-import { ControlBuilder } from "./control.ts";
+import { ExceptionBuilder } from "./exceptions.ts";
 import { checkFunctionType, scalarParam, signatureOf } from "./signature.ts";
-import { infoOf, isLayout, type ParamType, type ResultType, SCALARS, type Type } from "./types.ts";
+import { infoOf, isLayout, type ParamType, resultList, type ResultType, SCALARS, type Type } from "./types.ts";
 import { type Dynamic, FunctionRef, type FunctionType, Global, type Operand, type OperandOf, Value } from "./values.ts";
 import type { ValueOf } from "./values.ts";
 
@@ -16,6 +16,14 @@ export type Arguments<P extends readonly ParamType[], V extends boolean | undefi
   : Operands<P>;
 
 type Operands<P extends readonly ParamType[]> = { [Index in keyof P]: OperandOf<P[Index]> };
+
+type Results<R extends ResultType> = [Type] extends [R]
+  ? (Operand | undefined)[]
+  : [R] extends ["void"]
+    ? []
+    : [R] extends [infer Several extends readonly ParamType[]]
+      ? Operands<Several>
+      : [value: OperandOf<R>];
 
 /** The callback that adds a function's code. It is given a value for each parameter. */
 export type FunctionBody<P extends readonly ParamType[] = readonly Dynamic[], R extends ResultType = Dynamic> = (
@@ -32,6 +40,8 @@ const FIXED_METHODS = [
   ...["fill", "if", "choose", "while", "for", "loop", "block", "switch", "break", "continue", "trap", "unreachable"],
   ...["at", "fma", "splat", "vector", "lane", "withLane", "shuffle", "swizzle", "bitmask", "addSat", "subSat"],
   ...["mask", "average", "dot", "widen", "narrow", "narrowSat", "reduce", "unaliased", "pause"],
+  ...["try", "throw", "label", "here", "goto", "likely", "unlikely", "match", "difference", "describe", "visitRoots"],
+  ...["atomicLoad", "atomicStore", "atomic", "compareExchange", "fence"],
 ] as (keyof FunctionBuilder)[];
 
 type AnyFunctionType = FunctionType<readonly ParamType[], ResultType>;
@@ -40,7 +50,7 @@ type AnyFunctionType = FunctionType<readonly ParamType[], ResultType>;
 export class FunctionBuilder<
   P extends readonly ParamType[] = readonly Dynamic[],
   R extends ResultType = Dynamic,
-> extends ControlBuilder {
+> extends ExceptionBuilder {
   /** The function being built, for it to call. */
   readonly self: FunctionRef<P, R, false>;
   /** Where a struct result goes. */
@@ -68,7 +78,9 @@ export class FunctionBuilder<
     const f = new FunctionBuilder(body, self);
     if (context.reordering.has(self.symbol)) body.floatFacts = ir.Fact.Reorder;
     func.source = context.places;
-    func.start = body.builder.position = self.symbol.position;
+    const { position } = self.symbol;
+    func.start = body.builder.position =
+      position === NO_POSITION ? position : context.places.again(position, body.root);
     const ids = body.builder.begin();
     if (isLayout(self.result)) f.resultPointer = ids.shift() as ir.Value;
     const params = self.params.map((type, index) => body.value(isLayout(type) ? "ptr" : type, ids[index]));
@@ -77,10 +89,15 @@ export class FunctionBuilder<
       body.begin("function");
       body.requireFinished(returned);
       if (body.isAbandoned) throw body.fault("an exception left a branch or a loop half built, and was caught");
+      f.requirePlacedLabels();
       body.begin("return");
-      if (self.result === "void") body.builder.ret();
-      else if (body.isReachable) throw body.fault("the function can reach its end without returning a value");
-      else body.builder.inst(ir.Opcode.Unreachable, ir.Type.Void);
+      const returnsAtEnd = self.result === "void" && !self.noReturn;
+      body.builder.inst(returnsAtEnd ? ir.Opcode.Return : ir.Opcode.Unreachable, ir.Type.Void);
+      if (body.hasLabels) body.settleLabels();
+      if (body.isReachable && !returnsAtEnd)
+        throw body.fault(
+          `the function can reach its end${self.noReturn ? ", though it is noReturn" : " without returning a value"}`,
+        );
       return body;
     } finally {
       body.root.isOpen = false;
@@ -89,28 +106,50 @@ export class FunctionBuilder<
 
   /** Says where the code that is added next came from, for errors and for a debugger, until this callback ends. */
   at(place: Place): void {
-    this.body.begin("at").position = this.body.context.places.add("at()", place);
+    this.body.begin("at").position = this.body.context.places.add("at()", place, this.body.scope);
   }
 
   /** A struct is returned by its address, and copied. A function with no result returns at its end anyway. */
-  return(...values: [Type] extends [R] ? [value?: Operand] : [R] extends ["void"] ? [] : [value: OperandOf<R>]): void {
+  return(...values: Results<R>): void {
     const { body } = this;
     const b = body.begin("return");
     const result: ResultType = this.self.result;
-    const [value] = values as unknown[];
-    if (values.length > 1) throw body.fault(surplusMessage(1, values.length));
-    body.mayLeaveFrame ||= result === "ptr";
-    if (result === "void" && value !== undefined) throw body.fault("the function has no result");
-    if (isLayout(result)) {
+    const [given, types] = [values as unknown[], resultList(result)];
+    if (this.self.noReturn) throw body.fault("the function is noReturn");
+    if (given.length > Math.max(types.length, 1))
+      throw body.fault(surplusMessage(Math.max(types.length, 1), given.length));
+    body.mayLeaveFrame ||= types.includes("ptr");
+    if (!isLayout(result) && types.length === 0 && given[0] !== undefined)
+      throw body.fault("the function has no result");
+    if (isLayout(result))
       b.bulk(
         ir.Opcode.MemCopy,
         this.resultPointer,
-        body.operand(value, "ptr", "the result"),
+        body.operand(given[0], "ptr", "the result"),
         b.int(ir.Type.I64, result.size),
       );
-    }
-    b.ret(result === "void" || isLayout(result) ? [] : [body.operand(value, result, "the result")]);
+    const ids = types.map((type, index) =>
+      body.operand(given[index], type, types.length > 1 ? `result ${index + 1}` : "the result"),
+    );
+    // The code of a `finally` is shared, so the results wait for it in variables.
+    const slots = body.guards.hasCleanup() ? ids.map((id) => this.held(id)) : undefined;
+    body.guards.leave(0, () => {
+      b.ret(slots?.map((slot, index) => b.load(b.func.type(ids[index]), slot)) ?? ids);
+    });
     body.leave();
+  }
+
+  /**
+   * Calls `visitor(address, context)` with the address of each `ref` that this thread's frames may still use. The visitor
+   * may change what is there.
+   */
+  visitRoots(visitor: FunctionRef<readonly ["ptr", "ptr"], "void"> | Value<"ptr">, context?: Operand<"ptr">): void {
+    const { body } = this;
+    body.begin("visitRoots");
+    const walk = body.context.rootVisitor();
+    if (visitor instanceof FunctionRef && !sameSignature(signatureOf(visitor), signatureOf(walk)))
+      throw body.fault("the visitor must take two ptr, return nothing, and have the target's own convention");
+    this.invoke(walk, walk, [visitor, context ?? null]);
   }
 
   /** A struct argument is given by its address. So is a struct result, which lasts until this function returns. */
@@ -134,8 +173,8 @@ export class FunctionBuilder<
   }
 
   /**
-   * Returns the result of a call that takes over this frame, so that recursion needs no stack. Compiling fails, with the
-   * reason, if the callee needs more room for stack arguments than this function has.
+   * Returns the result of a call that takes over this frame, so that recursion needs no stack. If both functions have the
+   * `tail` convention it always can. Otherwise compiling fails if the callee needs more stack arguments than this has.
    */
   tailCall<Q extends readonly ParamType[], V extends boolean>(
     callee: FunctionRef<Q, R, V>,
@@ -162,32 +201,53 @@ export class FunctionBuilder<
     );
   }
 
-  private invoke(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): Value | undefined {
+  private held(id: ir.Value): ir.Value {
+    const { builder } = this.body;
+    const slot = builder.slotFor(builder.func.type(id));
+    builder.store(id, slot);
+    return slot;
+  }
+
+  private invoke(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): Value | Value[] | undefined {
     const { body } = this;
     const { result } = type;
     const twice = returnsTwice(type, callee);
-    const call = this.emitCall(type, callee, args, twice ? ir.CallFlag.ReturnsTwice : ir.CallFlag.None);
+    const catches = body.guards.open.length > 0 && !twice;
+    const call = this.emitCall(type, callee, args, twice ? ir.CallFlag.ReturnsTwice : ir.CallFlag.None, catches);
     const { func } = body.builder;
     body.hasSecondReturn ||= twice;
     body.hasStructResults ||= isLayout(result);
     if (body.isReachable && !(callee instanceof Global)) body.pointerCalls.push(call);
-    if (result === "void") return undefined;
-    return isLayout(result) ? body.value("ptr", func.arg(call, 1)) : body.value(result, func.result(call));
+    if (catches) body.guards.branchOn(call);
+    if (type.noReturn === true) this.unreachable();
+    if (isLayout(result)) return body.value("ptr", func.arg(call, 1));
+    const values = resultList(result).map((each, index) => body.value(each, func.result(call, index)));
+    return Array.isArray(result) ? values : values.at(0);
   }
 
   private transfer(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): void {
     const { body } = this;
     const { func } = body.builder;
-    if (type.result !== this.self.result)
+    const [own, results] = [this.self.result as ResultType, resultList(type.result)];
+    if (isLayout(own) || isLayout(type.result) ? type.result !== own : results.join() !== resultList(own).join())
       throw body.fault("the callee must have the same result type as this function");
     if (returnsTwice(type, callee)) throw body.fault("the callee returns twice, and so needs this function's frame");
-    const call = this.emitCall(type, callee, args, ir.CallFlag.Tail);
+    if (body.guards.open.length > 0) throw body.fault("this is inside a try, which needs this function's frame");
+    if (this.self.noReturn && type.noReturn !== true)
+      throw body.fault("the function is noReturn, and the callee is not");
+    const call = this.emitCall(type, callee, args, ir.CallFlag.Tail, false);
     body.mayLeaveFrame = true;
-    body.builder.ret(func.resultCount(call) === 0 ? [] : [func.result(call)]);
+    body.builder.ret(results.map((_, index) => func.result(call, index)));
     body.leave();
   }
 
-  private emitCall(type: AnyFunctionType, callee: unknown, args: readonly unknown[], flags: ir.CallFlag): ir.Inst {
+  private emitCall(
+    type: AnyFunctionType,
+    callee: unknown,
+    args: readonly unknown[],
+    flags: ir.CallFlag,
+    catches: boolean,
+  ): ir.Inst {
     const { body } = this;
     const { params, result, variadic } = type;
     const declared = signatureOf(type);
@@ -213,7 +273,8 @@ export class FunctionBuilder<
     if (isLayout(result) && flags === ir.CallFlag.Tail) ids.unshift(this.resultPointer);
     // `placeStructResults` makes most of these slots.
     else if (isLayout(result)) ids.unshift(builder.alloca(builder.int(ir.Type.I64, result.size), result.align));
-    return builder.callAddress(signature, address, ids, flags);
+    const promise = type.collects === false ? ir.CallFlag.NoCollect : ir.CallFlag.None;
+    return builder.callAddress(signature, address, ids, flags | promise, catches ? ir.CATCH_WORD : undefined);
   }
 
   /** C's default promotions, for an argument with no parameter. */

@@ -1,18 +1,21 @@
-import { checkOptions, type OptionRules } from "@rucc/base/internal";
+import { checkOptions, NO_POSITION, type OptionRules } from "@rucc/base/internal";
 import { Builder, Fact, Opcode, Type as Width, type Value as Id } from "@rucc/ir";
+import { arrayOf, debugTypeOf, type Description } from "./debug.ts";
 import { LaneBuilder } from "./lanes.ts";
+import { withoutReferences } from "./struct.ts";
 import {
   alignOf,
   ALL_KINDS,
   infoOf,
   INTEGERS,
   type IntegerType,
+  isLayout,
   Kind,
   type ParamType,
   sizeOf,
   type Type,
 } from "./types.ts";
-import { type Operand, Region, Value, Variable } from "./values.ts";
+import { type Address, declaredType, type FunctionType, type Operand, Region, Value, Variable } from "./values.ts";
 
 /** A frame is at most this large. */
 const MAX_SLOT_SIZE = 2 ** 30;
@@ -35,26 +38,59 @@ const LOAD_RULES: OptionRules<LoadOptions> = { ...STORE_RULES, immutable: "boole
 
 /** Variables, and memory. An offset or a size is in bytes, and may be any integer. Nothing need be aligned. */
 export class MemoryBuilder extends LaneBuilder {
-  /** It can be used anywhere in the function. Until this call or a `set` has run, it is zero. */
-  variable<T extends Type>(type: T, initial: Operand<NoInfer<T>>): Variable<T> {
+  /** It can be used anywhere in the function. Until this call or a `set` has run, it is zero. A debugger is told its name. */
+  variable<T extends Type>(type: T, initial: Operand<NoInfer<T>>, description?: Description): Variable<T> {
     const { body } = this;
     const { func } = body.begin("variable");
     const slot = this.initialised(type, initial);
-    if (body.isNested || !body.isReachable) {
+    if (description !== undefined) body.declare(slot, description, debugTypeOf(type));
+    if (body.isNested || !body.isReachable || body.hasLabels) {
       const entry = new Builder(func);
       entry.moveBefore(func.firstInst(func.entry));
+      entry.position = NO_POSITION;
       entry.store(func.constantFromBits(infoOf(type).ir, 0n), slot);
     }
     return new Variable(type, body, slot);
   }
 
-  /** The address of room in the function's frame for `count` of a type. It can be used anywhere in the function. */
-  slot(type: ParamType, count?: number): Value<"ptr"> {
+  /** Tells a debugger the name of a parameter or another value, from here to the end of this callback. */
+  describe(value: Value<Type>, description: Description): void {
+    const { body } = this;
+    const { func } = body.begin("describe");
+    const id = body.typed(value, ALL_KINDS, "the value");
+    const slot = body.builder.slotFor(func.type(id));
+    const { params } = declaredType(func.symbol) as FunctionType<readonly ParamType[]>;
+    const index = func
+      .params(func.entry)
+      .slice(-params.length || Infinity)
+      .indexOf(id);
+    const type = index === -1 ? value.type : params[index];
+    const more = { parameter: index + 1 || undefined, path: isLayout(type) ? (["follow"] as const) : undefined };
+    body.declare(slot, description, debugTypeOf(type), more);
+    // With no place, a parameter's store is part of the prologue, and so comes before any breakpoint.
+    const store = body.builder.store(id, slot);
+    if (index === -1) return;
+    func.removeInst(store);
+    func.insertInst(store, func.entry, func.firstInst(func.entry));
+    func.setPosition(store, NO_POSITION);
+  }
+
+  /**
+   * The address of room in the function's frame for `count` of a type. It can be used anywhere in the function. Room for
+   * `ref`s starts as zeros, and a collector sees all of it.
+   */
+  slot(type: ParamType, count?: number, description?: Description): Value<"ptr"> {
     const b = this.body.begin("slot");
     const length = count === undefined ? 1 : count;
     if (!Number.isInteger(length) || length < 0 || sizeOf(type) * length >= MAX_SLOT_SIZE)
       throw this.body.fault(`the count must be a whole number, and the size under 1 GiB; alloca() takes a value`);
-    return new Value("ptr", b.slot(sizeOf(type) * length, alignOf(type)), this.body.root);
+    const slot = b.slot(
+      sizeOf(isLayout(type) ? withoutReferences(type) : type) * length,
+      alignOf(type),
+      type === "ref",
+    );
+    if (description !== undefined) this.body.declare(slot, description, arrayOf(type, count));
+    return new Value("ptr", slot, this.body.root);
   }
 
   /**
@@ -63,36 +99,46 @@ export class MemoryBuilder extends LaneBuilder {
    */
   alloca(type: ParamType, count: Operand<IntegerType>): Value<"ptr"> {
     const b = this.body.begin("alloca");
+    if (type === "ref") throw this.body.fault("no collector would see these refs; slot() has room that it does");
+    if (isLayout(type)) withoutReferences(type);
     if (!(count instanceof Value)) this.body.operand(count, "u64", "the count");
     return this.body.value("ptr", b.alloca(this.scaled(count, sizeOf(type), "the count"), alignOf(type)));
   }
 
   /** The address of one element of an array. */
-  element(type: ParamType, array: Operand<"ptr">, index: Operand<IntegerType>): Value<"ptr"> {
+  element(type: ParamType, array: Address, index: Operand<IntegerType>): Value<"ptr"> {
     const b = this.body.begin("element");
-    const base = this.body.operand(array, "ptr", "the array");
+    const base = this.body.pointer(array, "the array");
     return this.body.value("ptr", b.binary(Opcode.PtrAdd, base, this.scaled(index, sizeOf(type), "the index")));
   }
 
-  offset(pointer: Operand<"ptr">, bytes: Operand<IntegerType>): Value<"ptr"> {
+  offset(pointer: Address, bytes: Operand<IntegerType>): Value<"ptr"> {
     this.body.begin("offset");
     if ((bytes as unknown) === undefined) throw this.body.fault("the offset is missing");
     return this.body.value("ptr", this.address(pointer, bytes));
   }
 
-  load<T extends Type>(
-    type: T,
-    pointer: Operand<"ptr">,
-    offset?: Operand<IntegerType>,
-    options?: LoadOptions,
-  ): Value<T> {
+  /** `left - right`, as in C: how many of a type lie between two addresses. By default, bytes. */
+  difference(left: Address, right: Address, type?: ParamType): Value<"i64"> {
+    const { body } = this;
+    const b = body.begin("difference");
+    const size = sizeOf(type ?? "u8");
+    if (size === 0) throw body.fault("the type has no size");
+    const [end, start] = [body.pointer(left, "the left operand"), body.pointer(right, "the right operand")];
+    const bytes = b.binary(Opcode.Sub, body.toWord(end), body.toWord(start));
+    const shift = Math.log2(size);
+    const [opcode, by] = Number.isInteger(shift) ? [Opcode.AShr, shift] : [Opcode.SDiv, size];
+    return body.value("i64", size === 1 ? bytes : b.binary(opcode, bytes, b.int(Width.I64, by)));
+  }
+
+  load<T extends Type>(type: T, pointer: Address, offset?: Operand<IntegerType>, options?: LoadOptions): Value<T> {
     const { func } = this.body.begin("load");
     const loaded = this.body.load(type, this.address(pointer, offset), "load");
     if (options !== undefined) func.setFacts(loaded.id, this.factsOf("load()", options, LOAD_RULES));
     return loaded;
   }
 
-  store(value: Value<Type>, pointer: Operand<"ptr">, offset?: Operand<IntegerType>, options?: StoreOptions): void {
+  store(value: Value<Type>, pointer: Address, offset?: Operand<IntegerType>, options?: StoreOptions): void {
     const b = this.body.begin("store");
     const store = b.store(this.body.typed(value, ALL_KINDS, "the value"), this.address(pointer, offset));
     if (options !== undefined) b.func.setFacts(store, this.factsOf("store()", options, STORE_RULES));
@@ -112,19 +158,19 @@ export class MemoryBuilder extends LaneBuilder {
   }
 
   /** The two ranges may overlap. */
-  copy(destination: Operand<"ptr">, source: Operand<"ptr">, size: Operand<IntegerType>): void {
+  copy(destination: Address, source: Address, size: Operand<IntegerType>): void {
     const { body } = this;
     const b = body.begin("copy");
-    const [to, from] = [body.operand(destination, "ptr", "the destination"), body.operand(source, "ptr", "the source")];
+    const [to, from] = [body.pointer(destination, "the destination"), body.pointer(source, "the source")];
     b.bulk(Opcode.MemMove, to, from, this.size(size));
   }
 
-  fill(destination: Operand<"ptr">, byte: Operand<"u8">, size: Operand<IntegerType>): void {
+  fill(destination: Address, byte: Operand<"u8">, size: Operand<IntegerType>): void {
     const { body } = this;
     const b = body.begin("fill");
     b.bulk(
       Opcode.MemSet,
-      body.operand(destination, "ptr", "the destination"),
+      body.pointer(destination, "the destination"),
       body.operand(byte, "u8", "the byte"),
       this.size(size),
     );
@@ -134,7 +180,7 @@ export class MemoryBuilder extends LaneBuilder {
   protected initialised(type: Type, initial: unknown): Id {
     const { builder } = this.body;
     const value = this.body.operand(initial, type, "the initial value");
-    const slot = builder.slot(sizeOf(type), alignOf(type));
+    const slot = builder.slotFor(infoOf(type).ir);
     builder.store(value, slot);
     return slot;
   }
@@ -148,7 +194,7 @@ export class MemoryBuilder extends LaneBuilder {
   }
 
   private address(pointer: unknown, offset: Operand<IntegerType> = 0): Id {
-    const base = this.body.operand(pointer, "ptr", "the address");
+    const base = this.body.pointer(pointer, "the address");
     return offset === 0 ? base : this.body.builder.binary(Opcode.PtrAdd, base, this.scaled(offset, 1, "the offset"));
   }
 

@@ -118,7 +118,8 @@ export class PointerSearch {
           case Opcode.Call: {
             const isReturned = this.enter(func, inst, index - 1);
             if (isReturned === undefined) return undefined;
-            if (isReturned && func.type(inst) === Type.Ptr) derive(func.result(inst), Reach.Anywhere);
+            for (let at = 0; isReturned && at < func.resultCount(inst); at++)
+              if (func.type(func.result(inst, at)) === Type.Ptr) derive(func.result(inst, at), Reach.Anywhere);
             break;
           }
           case Opcode.Return:

@@ -1,14 +1,24 @@
 import { checkOptions, describe, type OptionRules } from "@rucc/base/internal";
 import * as ir from "@rucc/ir";
 import { bitsOf } from "@rucc/ir/internal";
-import { infoOf, isLayout, Kind, type ParamType, type ResultType, type Type } from "./types.ts";
+import { withoutReferences } from "./struct.ts";
+import { infoOf, isLayout, Kind, type ParamType, resultList, type ResultType, type Type } from "./types.ts";
 import { FunctionRef, type FunctionType } from "./values.ts";
 
-export const CALLING_RULES = { variadic: "boolean", convention: ["sysv", "win64"], returnsTwice: "boolean" } as const;
+export const CALLING_RULES = {
+  variadic: "boolean",
+  convention: ["sysv", "win64", "tail"],
+  returnsTwice: "boolean",
+  noReturn: "boolean",
+  collects: "boolean",
+} as const;
 
 const TYPE_RULES: OptionRules<FunctionType> = {
   params: { wanted: "an array of types", accepts: Array.isArray },
-  result: { wanted: 'a type or "void"', accepts: (result) => typeof result === "string" || isLayout(result) },
+  result: {
+    wanted: 'a type, an array of them or "void"',
+    accepts: (result) => typeof result === "string" || isLayout(result) || Array.isArray(result),
+  },
   ...CALLING_RULES,
 };
 
@@ -31,9 +41,9 @@ export function signatureOf(type: FunctionType<readonly ParamType[], ResultType>
   const given: unknown = type.params;
   if (!Array.isArray(given)) throw new TypeError(`the parameters must be an array of types, not ${describe(given)}`);
   const params: ir.Param[] = Array.from(type.params, (param) =>
-    isLayout(param) ? ir.byValue(param) : scalarParam(param),
+    isLayout(param) ? ir.byValue(withoutReferences(param)) : scalarParam(param),
   );
-  if (isLayout(result)) params.unshift(ir.structResult(result));
-  const results = result === "void" || isLayout(result) ? [] : [scalarParam(result)];
+  if (isLayout(result)) params.unshift(ir.structResult(withoutReferences(result)));
+  const results = Array.from(resultList(result), scalarParam);
   return { params, results, namedCount: variadic === true ? params.length : undefined, convention };
 }

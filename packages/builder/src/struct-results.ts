@@ -12,7 +12,7 @@
 import { CompileError } from "@rucc/base";
 import { alignUp, Dominators, Loops, Predecessors } from "@rucc/base/internal";
 import { type Block, Builder, Func, type Inst, IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { type Callees, instructionsOf, PointerSearch, Reach, Uses } from "./pointer-flow.ts";
+import { type Callees, instructionsOf, PointerSearch, Reach, type Uses } from "./pointer-flow.ts";
 import { returnsTwice } from "./second-return.ts";
 
 /** A ring's places are the bits of a word. */
@@ -21,7 +21,7 @@ const MAX_HOLDERS = 63;
 type Dominance = (first: Value, second: Value) => boolean;
 
 /** Returns a new function. `name` is for an error. */
-export function placeStructResults(original: Uses, callees: Callees, name: string): Func {
+export function placeStructResults(original: Uses, callees: Callees, name: string, hasLabels: boolean): Func {
   const { func } = original;
   const dominators = new Dominators<Block>().run(func);
   const loops = new Loops<Block>().run(func, dominators, new Predecessors<Block>().run(func));
@@ -40,7 +40,8 @@ export function placeStructResults(original: Uses, callees: Callees, name: strin
     isAfterSetjmp ||= returnsTwice(func, call);
     if (func.callSignature(call).params.at(0)?.kind !== "sret" || func.isTailCall(call)) continue;
     const room = func.arg(call, 1);
-    const repeats = isAfterSetjmp || loops.depth(func.blockOf(call)) > 0;
+    // A `goto` can make a cycle that is no loop.
+    const repeats = isAfterSetjmp || hasLabels || loops.depth(func.blockOf(call)) > 0;
     const holders = repeats ? holdersOf(room, original, callees, dominates) : [];
     if (holders !== undefined) {
       placer.place(room, holders);

@@ -12,7 +12,7 @@ export type NumberType = IntegerType | FloatType;
 export type IntegerVector = `${"i" | "u"}${"8x16" | "16x8" | "32x4" | "64x2"}`;
 export type FloatVector = "f32x4" | "f64x2";
 export type VectorType = IntegerVector | FloatVector;
-export type Type = NumberType | VectorType | "bool" | "ptr";
+export type Type = NumberType | VectorType | "bool" | "ptr" | "ref";
 
 /** As `T`, unless that is known only at run time. */
 type Typed<T, Known> = 0 extends 1 & T ? T : Known;
@@ -22,7 +22,8 @@ export type MaskOf<T> = Typed<T, T extends `${"i" | "u" | "f"}${infer Shape}` ? 
 
 /** A struct is passed and returned by value. Inside a function it is known by its address. */
 export type ParamType = Type | Layout;
-export type ResultType = ParamType | "void";
+/** An array stands for several results. */
+export type ResultType = ParamType | "void" | readonly Type[];
 
 /** Each is a bit, so that an operation can accept several. */
 export enum Kind {
@@ -34,6 +35,7 @@ export enum Kind {
   SignedLanes = Signed << 5,
   UnsignedLanes = Unsigned << 5,
   FloatLanes = Float << 5,
+  Reference = 1 << 8,
 }
 
 /** Vectors of these kinds of number. */
@@ -49,7 +51,7 @@ export const INTEGERS: Kind = Kind.Signed | Kind.Unsigned;
 export const NUMBERS: Kind = INTEGERS | Kind.Float;
 export const SCALARS: Kind = NUMBERS | Kind.Bool | Kind.Pointer;
 export const VECTORS: Kind = lanesOf(NUMBERS);
-export const ALL_KINDS: Kind = SCALARS | VECTORS;
+export const ALL_KINDS: Kind = SCALARS | VECTORS | Kind.Reference;
 
 export interface TypeInfo {
   readonly kind: Kind;
@@ -58,7 +60,7 @@ export interface TypeInfo {
   readonly lane?: NumberType;
 }
 
-const { I1, I8, I16, I32, I64, I128, F32, F64, F80, Ptr } = ir.Type;
+const { I1, I8, I16, I32, I64, I128, F32, F64, F80, Ptr, Ref } = ir.Type;
 
 const TYPES = new Map<unknown, TypeInfo>([
   ...[I8, I16, I32, I64, I128].flatMap((type): [string, TypeInfo][] => [
@@ -68,6 +70,7 @@ const TYPES = new Map<unknown, TypeInfo>([
   ...[F32, F64, F80].map((type): [string, TypeInfo] => [typeName(type), { kind: Kind.Float, ir: type }]),
   ["bool", { kind: Kind.Bool, ir: I1 }],
   ["ptr", { kind: Kind.Pointer, ir: Ptr }],
+  ["ref", { kind: Kind.Reference, ir: Ref }],
 ]);
 
 for (const [lane, { kind, ir: width }] of [...TYPES] as [NumberType, TypeInfo][]) {
@@ -93,6 +96,12 @@ export function maskType(vector: Type): VectorType {
 
 export function isLayout(type: unknown): type is Layout {
   return isWellFormedLayout(type);
+}
+
+/** The results that are values, which a struct is not. */
+export function resultList(result: ResultType): readonly Type[] {
+  if (Array.isArray(result)) return result as readonly Type[];
+  return result === "void" || isLayout(result) ? [] : [result as Type];
 }
 
 export function scalarOf(type: Type): ScalarName {

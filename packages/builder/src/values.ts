@@ -1,5 +1,5 @@
 /** What a front end holds while it builds: values, variables, and the addresses of data and functions. */
-import type { Layout } from "@rucc/base";
+import type { DebugScope, Layout } from "@rucc/base";
 import type * as ir from "@rucc/ir";
 import { surplusMessage } from "./arity.ts";
 import { RETURNS_TWICE } from "./c-library.ts";
@@ -16,10 +16,13 @@ export interface Owner {
   faultIn(method: string, message: string): Error;
 }
 
-/** The span of one callback. Control flow is structured, so a value whose scope is open dominates the code being added. */
+/** The span of one callback. But for `goto`, a value whose scope is open dominates the code being added. */
 export interface Scope {
   readonly body: Owner;
+  readonly parent?: Scope;
   isOpen: boolean;
+  /** It has one once a variable with a name is in it. */
+  debug?: DebugScope;
 }
 
 /** The result of an operation. It can be used until the callback that made it returns. */
@@ -29,9 +32,12 @@ export class Value<out T extends Type = Dynamic> {
   readonly id: ir.Value;
   /** @internal */
   readonly scope: Scope;
+  /** @internal What a branch on it should expect. */
+  readonly expected: boolean | undefined;
 
   /** @internal */
-  constructor(type: T, id: ir.Value, scope: Scope) {
+  constructor(type: T, id: ir.Value, scope: Scope, expected?: boolean) {
+    this.expected = expected;
     this.type = type;
     this.id = id;
     this.scope = scope;
@@ -47,10 +53,15 @@ export type Literal<T extends Type> = T extends IntegerType
       ? boolean
       : T extends VectorType
         ? number | bigint | readonly (number | bigint)[]
-        : Global | string | null;
+        : T extends "ref"
+          ? number | bigint | Global | null
+          : Global | string | null;
 
 /** A value, or a literal where the type is known from the context. */
 export type Operand<T extends Type = Dynamic> = Value<T> | Literal<T>;
+
+/** Where to load or store. A reference stands for the word that it has at that moment. */
+export type Address = Operand<"ptr"> | Value<"ref">;
 
 /** What holds a parameter or a result of this type. */
 export type ValueOf<T extends ResultType> = [Type] extends [T]
@@ -61,7 +72,9 @@ export type ValueOf<T extends ResultType> = [Type] extends [T]
       ? Value<"ptr">
       : [T] extends ["void"]
         ? undefined
-        : Value;
+        : [T] extends [readonly Type[]]
+          ? { -readonly [Index in keyof T]: Value<T[Index] & Type> }
+          : Value;
 
 /** What can be given for a parameter or a result of this type. */
 export type OperandOf<T extends ResultType> = [Type] extends [T]
@@ -129,6 +142,10 @@ export interface FunctionType<P extends readonly ParamType[] = readonly Dynamic[
   readonly convention?: ir.ConventionName | undefined;
   /** Whether it may return again, as `setjmp` does. The C library's functions that do are known by name. */
   readonly returnsTwice?: boolean | undefined;
+  /** Whether it never returns, though it may throw. Code after a call of it is dropped. */
+  readonly noReturn?: boolean | undefined;
+  /** `false` promises that no collection happens during a call of it, so references can stay in registers. */
+  readonly collects?: boolean | undefined;
 }
 
 const functionsBySymbol = new WeakMap<ir.GlobalSymbol, FunctionType>();
@@ -151,12 +168,16 @@ export class FunctionRef<
   readonly result: R;
   readonly variadic: V;
   readonly convention: ir.ConventionName | undefined;
+  readonly noReturn: boolean;
+  readonly collects: boolean;
 
   /** @internal */
   constructor(module: ir.Module, symbol: ir.GlobalSymbol, type: FunctionType<P, R>) {
     super(module, symbol);
     this.params = [...type.params] as readonly ParamType[] as P;
-    this.result = type.result;
+    this.result = (Array.isArray(type.result) ? [...(type.result as Type[])] : type.result) as R;
+    this.noReturn = type.noReturn ?? false;
+    this.collects = type.collects ?? true;
     this.variadic = (type.variadic ?? false) as V;
     this.convention = type.convention;
     this.returnsTwice = type.returnsTwice ?? this.returnsTwice;

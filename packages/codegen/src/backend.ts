@@ -50,6 +50,8 @@ export interface SystemLowering {
   threadLocal(cursor: Cursor, symbol: GlobalSymbol, isInitialExec: boolean): VReg;
   /** Loads the stack protector's secret into a register. Without this, it is in a variable of the C library. */
   readonly stackGuard?: (cursor: Cursor, result: VReg) => void;
+  /** Whether its unwind tables cannot say that a callee removes arguments, so that the caller must find its own frame. */
+  readonly hidesPops?: true;
   readonly frame: TargetFrame;
 }
 
@@ -113,6 +115,7 @@ export interface CallForms {
   /** These two are of 64 bits. */
   readonly andImmediate: InstForm;
   readonly subtract: InstForm;
+  readonly copy: InstForm;
   /** Takes a destination, a source and a count of bytes, and destroys all three. */
   readonly copyBytes: InstForm;
   load(type: Type): InstForm;
@@ -128,6 +131,11 @@ export interface TargetFrame {
   readonly store: readonly InstForm[];
   /** Whether the frame pointer always leads to a chain of callers. Only a leaf may then go without, and leaves it alone. */
   readonly keepsFrameChain?: true;
+  /** The two registers that an unwinder fills for a landing pad, and two that no call has results in, to take them. */
+  readonly exceptionRegisters: readonly PhysReg[];
+  readonly landingRegisters: readonly PhysReg[];
+  /** What must follow a call for the unwinder to see that it is in the body. */
+  readonly afterListedCall?: InstForm;
   /** With more spill slots than this, a function needs a frame pointer. */
   readonly maxSpillsWithoutFramePointer: number;
   /** Gives the registers their depths, with any that the architecture adds, and returns the depth that they reach. */
@@ -141,6 +149,8 @@ export interface TargetFrame {
   /** Each of these writes at the place where the writer is. */
   prologue(writer: FrameWriter): void;
   epilogue(writer: FrameWriter): void;
+  /** In place of that, before a tail call: moves `size` bytes of outgoing arguments up to end where the incoming ones did. */
+  stagedEpilogue(writer: FrameWriter, size: number): void;
   expandPseudo(writer: FrameWriter, inst: MachineInst): void;
 }
 

@@ -24,6 +24,8 @@ export interface Flags {
   /** Finds the program's symbols, so that no operation calls one in place of the C library's. By default, the function's own. */
   readonly lookup?: ((name: Name) => GlobalSymbol | undefined) | undefined;
   readonly regalloc?: AllocatorName | undefined;
+  /** Work out where the variables are that the function declares. It changes no code. */
+  readonly debugInfo?: boolean | undefined;
   /** Check the function after each pass that has a check. */
   readonly verify?: boolean | undefined;
   /** Stop with the function in virtual registers. `resume` goes on from there. */

@@ -5,7 +5,18 @@ import type { Allocation, EditCounts, Environment } from "@rucc/regalloc";
 import { type Timeline, timelineOf } from "@rucc/regalloc/internal";
 
 export type PassName =
-  "expand" | "subscripts" | "lower" | "split" | "allocate" | "frame" | "finish" | "peephole" | "layout";
+  | "expand"
+  | "subscripts"
+  | "lower"
+  | "roots"
+  | "split"
+  | "allocate"
+  | "frame"
+  | "finish"
+  | "call-sites"
+  | "peephole"
+  | "layout"
+  | "variables";
 
 /** What a report reads of the function that is being compiled. */
 export interface Reported {

@@ -3,15 +3,18 @@ import { CompileError, type Interner } from "@rucc/base";
 import { alignUp, formatGlobal } from "@rucc/base/internal";
 import { type Func, verifyFunc } from "@rucc/ir";
 import { type Inst, MachineFunc } from "@rucc/mir";
-import { NO_BLOCK } from "@rucc/mir/internal";
+import { NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import { type Allocation, AllocationError, check, type Environment, validate } from "@rucc/regalloc";
 import type { AllocatorName } from "./allocators.ts";
 import { PAGE_SIZE } from "./context/platform.ts";
 import { Rewriter } from "./context/rewriter.ts";
 import { InternalError, Unsupported } from "./errors.ts";
 import { expand } from "./expand/expand.ts";
+import { finishCallSites } from "./frame/call-sites.ts";
 import { checkRewrite } from "./frame/check-rewrite.ts";
 import { Finisher } from "./frame/finish.ts";
+import { locateVariables } from "./frame/variables.ts";
+import { findRoots } from "./lower/roots.ts";
 import type { Machine } from "./machine.ts";
 import type { Flags, Level } from "./options.ts";
 import { type PassName, PassReport, type Reported } from "./pass-report.ts";
@@ -65,6 +68,8 @@ interface Pass {
   readonly name: PassName;
   /** The lowest level that runs it. */
   readonly from?: Level;
+  /** Whether the function has anything for it, which most have not. */
+  readonly applies?: (unit: Unit) => boolean;
   readonly run: (unit: Unit) => void;
   readonly verify?: (unit: Unit) => void;
 }
@@ -99,6 +104,20 @@ const PASSES: readonly Pass[] = [
       const wanted = (source as Func).symbol.framePointer;
       func.framePointer ||= wanted === "always" || (wanted === "non_leaf" && func.hasCalls);
       unit.isSelected = true;
+    },
+  },
+  {
+    name: "roots",
+    applies: ({ parts, level }) => parts.lowering(level > 0).cursor.roots.hasReferences,
+    run: ({ func, names, parts, level }) => {
+      const call = findRoots(func, parts.lowering(level > 0).cursor.roots);
+      if (call !== NO_INST)
+        throw new Unsupported(
+          names,
+          func.name,
+          "keeping a ref across a call that returns twice, other than in a slot of roots,",
+          func.locate(call),
+        );
     },
   },
   {
@@ -144,6 +163,13 @@ const PASSES: readonly Pass[] = [
     },
   },
   {
+    name: "call-sites",
+    applies: ({ func }) => func.landings.size + func.safepoints.size > 0,
+    run: ({ func, machine, parts }) => {
+      finishCallSites(func, parts.frame, machine.system.frame, machine.backend.jump);
+    },
+  },
+  {
     name: "peephole",
     from: 1,
     run: ({ func, parts }) => {
@@ -156,6 +182,13 @@ const PASSES: readonly Pass[] = [
     run: ({ func, machine, level, parts }) => {
       parts.layout.run(func, machine.backend, level);
       machine.backend.legalise?.(func);
+    },
+  },
+  {
+    name: "variables",
+    applies: ({ func }) => func.declarations.length > 0,
+    run: ({ func, machine, parts }) => {
+      locateVariables(func, parts.frame, machine.system.frame);
     },
   },
 ];
@@ -204,7 +237,7 @@ function runPasses(unit: Unit, start: number, end: number): void {
   const { source, func, names, flags } = unit;
   for (let index = start; index < end; index++) {
     const pass = PASSES[index];
-    if (unit.level < (pass.from ?? 0)) continue;
+    if (unit.level < (pass.from ?? 0) || pass.applies?.(unit) === false) continue;
     const began = flags.afterPass === undefined ? 0 : performance.now();
     let verifying = false;
     try {

@@ -16,7 +16,7 @@ export class EdgeSplitter {
       for (let edge = 0; edge < func.successorCount(block); edge++) counts[func.successor(block, edge)]++;
     }
     for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {
-      if (func.form(func.lastInst(block)) === jump) continue;
+      if (func.form(func.lastInst(block)) === jump && func.successorCount(block) === 1) continue;
       for (let edge = func.successorCount(block) - 1; edge >= 0; edge--) {
         if (counts[func.successor(block, edge)] > 1) splitEdge(func, block, edge, func.createBlock(), jump);
       }

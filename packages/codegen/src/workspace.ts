@@ -5,6 +5,7 @@ import type { Convention } from "@rucc/target";
 import { ALLOCATOR_CLASSES, type AllocatorName } from "./allocators.ts";
 import { ControlFlow } from "./analysis/control-flow.ts";
 import type { PeepholePass } from "./backend.ts";
+import { THROW_BY_CALL } from "./expand/exceptions.ts";
 import { ExpansionTable } from "./expand/expand.ts";
 import { portableExpansions } from "./expand/portable.ts";
 import { GUARD_IN_VARIABLE } from "./expand/stack-protector.ts";
@@ -68,6 +69,7 @@ export class Parts {
       ...portableExpansions(platform, backend),
       ...backend.expansions(platform, optimises),
       ...varargs(backend.varargs),
+      THROW_BY_CALL,
       ...(system.stackGuard === undefined ? [GUARD_IN_VARIABLE] : []),
     ]));
   }

@@ -82,14 +82,7 @@ test("a target says which machine it is and which convention it uses", () => {
 });
 
 test.each([
-  [
-    "() -> i64, i64, i64, i64 {\nb:\nreturn 1, 2, 3, 4\n}",
-    SYSV,
-    "returning more than fits in registers, without sret,",
-    3,
-  ],
   ["(memory(64, 8192)) {\nb(%p: ptr):\nreturn\n}", SYSV, "an argument aligned to 8192 bytes", 1],
-  ["() -> i128, i8 {\nb:\nreturn 1, 2\n}", WIN64, "returning more than fits in registers, without sret,", 3],
   ["() -> ptr {\n$s = slot 1073741824 align 8\nb:\nreturn $s\n}", SYSV, "a stack frame over 1 GiB", 1],
 ])(
   "what cannot be compiled is reported with the function, the construct and the place: %j",
@@ -145,7 +138,7 @@ test("a workspace gives the same code as a fresh one, even after a function that
       .join("\n");
   };
   for (const name of NAMES) {
-    expect(() => inWorkspace("func @f(f80) -> f80, f80, f80 {\nb(%x: f80):\nreturn %x, %x, %x\n}")).toThrow(
+    expect(() => inWorkspace("func @f() -> ptr {\n$s = slot 1073741824 align 8\nb:\nreturn $s\n}")).toThrow(
       Unsupported,
     );
     expect(inWorkspace(golden(name))).toBe(compileText(golden(name)));

@@ -53,7 +53,7 @@ test.for([
 });
 
 const TYPES = [Type.I1, Type.I8, Type.I16, Type.I32, Type.I64, Type.I128, Type.F32, Type.F64, Type.Ptr, Type.V128];
-TYPES.push(Type.F80, Type.F128);
+TYPES.push(Type.F80, Type.F128, Type.Ref);
 
 /** Every small shape of an operation that the verifier accepts, with its results kept alive. */
 function* validFunctions(opcode) {
@@ -104,8 +104,8 @@ test.for([x86_64.SYSV, x86_64.WIN64, aarch64.AAPCS64])(
     const machine = convention === aarch64.AAPCS64 ? Machine.aarch64(convention) : Machine.x86_64(convention);
     const workspace = new Workspace(machine);
     for (let opcode = Opcode.Add; !has(opcode, Trait.Terminator); opcode++) {
-      // e2e/full/proofs/vectors.test.ts runs those on vectors.
-      if (opcode === Opcode.Call || has(opcode, Trait.Lanes)) continue;
+      // e2e/full/proofs/vectors.test.ts runs those on vectors. A selector needs a call that catches.
+      if (opcode === Opcode.Call || opcode === Opcode.SelectorOf || has(opcode, Trait.Lanes)) continue;
       let count = 0;
       for (const [func, names] of validFunctions(opcode)) {
         const compiling = () => compile(func, names, machine, { verify: true }, workspace);

@@ -29,7 +29,7 @@ test.each([
   for (const level of LEVELS) {
     expect(() => compileModule(parseModule(new Source("tail.rir", text)), { level })).toThrow(
       expect.objectContaining({
-        message: `cannot compile @f: a tail call ${reason} is not supported`,
+        message: `cannot compile @f: ${/another|aligned/.test(reason) ? "" : "outside the tail convention, "}a tail call ${reason} is not supported`,
         location: expect.objectContaining({ line: 4 }),
       }),
     );

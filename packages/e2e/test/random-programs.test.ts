@@ -48,6 +48,8 @@ function legalShapes(opcode) {
 
 /** The first two have no one right value, a breakpoint ends the program, and the signature generator has structs. */
 const NOT_RANDOM = [Opcode.StackGuard, Opcode.ObjectSize, Opcode.Breakpoint, Opcode.VaStruct];
+/** random-handlers.test.ts has references and exceptions. */
+NOT_RANDOM.push(Opcode.ToRef, Opcode.FromRef, Opcode.Throw, Opcode.SelectorOf);
 /** full/proofs/vectors.test.ts has the operations on vectors. */
 const isRandom = (opcode) => !NOT_RANDOM.includes(opcode) && !has(opcode, Trait.Lanes);
 

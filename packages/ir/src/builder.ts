@@ -3,15 +3,19 @@ import type { Layout } from "@rucc/base";
 import { NO_POSITION } from "@rucc/base/internal";
 import { formOf, typeOfPattern } from "./form.ts";
 import type { Func, SwitchCase } from "./func.ts";
+import { type Landing, landingResults } from "./landing.ts";
 import { joinLanes } from "./lane-bits.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
 import { type Signature, signatureOfCall } from "./signature.ts";
 import type { GlobalSymbol } from "./symbol.ts";
-import { bitsOf, Type } from "./type.ts";
+import { bitsOf, sizeOf, Type } from "./type.ts";
 
 /** Where a branch goes: a block, or a block and the arguments for its parameters. */
 export type Target = Block | { readonly block: Block; readonly args: readonly Value[] };
+
+/** How much more often an expected way is taken than an unexpected one. */
+export const USUAL_WEIGHT = 2000;
 
 const floatBits = new DataView(new ArrayBuffer(8));
 
@@ -74,8 +78,21 @@ export class Builder {
   }
 
   /** The address of a new stack slot. */
-  slot(size: number, align: number): Value {
-    return this.func.createSlot(size, align);
+  slot(size: number, align: number, holdsRoots = false): Value {
+    return this.func.createSlot(size, align, holdsRoots);
+  }
+
+  /** A slot that can keep one value of the type, even across a collection. */
+  slotFor(type: Type): Value {
+    return this.slot(sizeOf(type), sizeOf(type), type === Type.Ref);
+  }
+
+  /** `to_ref` of an i64, or `from_ref` of a reference. A constant stays a constant. */
+  snapshot(value: Value): Value {
+    const { func } = this;
+    const [opcode, type] = func.type(value) === Type.Ref ? [Opcode.FromRef, Type.I64] : [Opcode.ToRef, Type.Ref];
+    if (func.opcode(value) !== Opcode.Const) return this.convert(opcode, type, value);
+    return func.constant(type, func.constantLow(value), func.constantHigh(value));
   }
 
   /** An operation whose result has the type of its operand. */
@@ -192,12 +209,22 @@ export class Builder {
     return declared.results.map((_, index) => this.func.result(call, index));
   }
 
-  /** Calls any pointer. The results are those of the instruction. */
-  callAddress(signature: Signature, callee: Value, args: readonly Value[], flags = CallFlag.None): Inst {
+  /** Calls any pointer. The results are those of the instruction. With a landing it catches, and `func.threw` says if it did. */
+  callAddress(
+    signature: Signature,
+    callee: Value,
+    args: readonly Value[],
+    flags = CallFlag.None,
+    landing?: Landing,
+  ): Inst {
     const { func } = this;
-    const { results } = signature;
+    const results =
+      landing === undefined
+        ? signature.results
+        : [...signature.results, ...landingResults(landing).map((type) => ({ type }))];
     const call = this.emit(Opcode.Call, results.length === 0 ? Type.Void : results[0].type, args.length + 1);
     for (let index = 1; index < results.length; index++) func.addResult(call, results[index].type);
+    if (landing !== undefined) func.setLanding(call, landing);
     func.setCall(call, signature, flags);
     func.setArg(call, 0, callee);
     for (let index = 0; index < args.length; index++) func.setArg(call, index + 1, args[index]);
@@ -212,6 +239,15 @@ export class Builder {
     const branch = this.emit1(Opcode.BrIf, Type.Void, condition);
     this.addEdge(branch, ifTrue);
     this.addEdge(branch, ifFalse);
+  }
+
+  /** A `br_if` that hardly ever goes the first way, as the one after a catching call does. */
+  brIfRarely(condition: Value, ifTrue: Target, ifFalse: Target): void {
+    const branch = this.emit1(Opcode.BrIf, Type.Void, condition);
+    this.addEdge(branch, ifTrue);
+    this.addEdge(branch, ifFalse);
+    this.func.setEdgeWeight(this.func.edge(branch, 0), 1);
+    this.func.setEdgeWeight(this.func.edge(branch, 1), USUAL_WEIGHT);
   }
 
   /** `targets[0]` is the default, and each case names its target by index. */

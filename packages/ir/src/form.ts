@@ -49,6 +49,8 @@ export enum Trait {
   Lanes = 1 << 21,
   /** Its first operand's type, and not its result's, says which operation it is. */
   TypedByOperand = 1 << 22,
+  /** It converts between a reference and the word that the reference has at that moment. */
+  Snapshot = 1 << 23,
 }
 
 /** The types that follow from `T`. */
@@ -90,7 +92,7 @@ export interface Form {
   readonly keywords?: readonly Keyword[];
 }
 
-const { I1, I8, I16, I32, I64, I128, F32, F64, Ptr, I8x16, I16x8, I32x4, I64x2, F32x4, F64x2 } = Type;
+const { I1, I8, I16, I32, I64, I128, F32, F64, Ptr, Ref, I8x16, I16x8, I32x4, I64x2, F32x4, F64x2 } = Type;
 
 const ANY: TypeClass = { description: "any type", has: (type) => type !== Type.Void && type in Type };
 const INTEGER: TypeClass = { description: "an integer", has: isInteger };
@@ -103,6 +105,7 @@ const oneOf = (...types: Type[]): TypeClass => ({
   has: (type) => types.includes(type),
 });
 const INTEGER_VECTOR = oneOf(I8x16, I16x8, I32x4, I64x2);
+const PLAIN: TypeClass = { description: "any type but ref", has: (type) => ANY.has(type) && type !== Ref };
 const SELECTABLE: TypeClass = { description: "any type but v128", has: (type) => ANY.has(type) && type !== Type.V128 };
 const COMPARABLE: TypeClass = { description: "an integer or ptr", has: (type) => isInteger(type) || type === Ptr };
 const MULTIBYTE: TypeClass = {
@@ -236,7 +239,7 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.UIToF]: ["uitof", conversion(INTEGERS, FLOATS), CONVERSION | Trait.Slow],
   [Opcode.FToSI]: ["ftosi", conversion(FLOATS, INTEGERS), CONVERSION],
   [Opcode.FToUI]: ["ftoui", conversion(FLOATS, INTEGERS), CONVERSION | Trait.Slow],
-  [Opcode.Bitcast]: ["bitcast", conversion(ANY, ANY), CONVERSION],
+  [Opcode.Bitcast]: ["bitcast", conversion(PLAIN, PLAIN), CONVERSION],
 
   [Opcode.Icmp]: ["icmp", comparison(COMPARABLE, INT_COND), COMPARISON],
   [Opcode.Fcmp]: ["fcmp", comparison(FLOAT, FLOAT_COND), COMPARISON],
@@ -245,9 +248,13 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.Concat]: ["concat", fixed([I64, I64], [I128]), PURE],
   [Opcode.Split]: ["split", fixed([I128], [I64, I64]), PURE],
   [Opcode.ObjectSize]: ["object_size", fixed([Ptr], [I64]), PURE],
-  [Opcode.Freeze]: ["freeze", shaped(ANY, ["T"], "T"), PURE],
+  [Opcode.Freeze]: ["freeze", shaped(PLAIN, ["T"], "T"), PURE],
   [Opcode.Crc32]: ["crc32", CRC, PURE | Trait.Slow],
   [Opcode.Crc32c]: ["crc32c", CRC, PURE | Trait.Slow],
+  [Opcode.SelectorOf]: ["selector_of", fixed([Ptr], [I32]), PURE],
+  // These two are not pure, since a collection changes which word a reference has.
+  [Opcode.ToRef]: ["to_ref", fixed([I64], [Ref]), Trait.Instruction | Trait.Snapshot],
+  [Opcode.FromRef]: ["from_ref", fixed([Ref], [I64]), Trait.Instruction | Trait.Snapshot],
 
   [Opcode.Splat]: ["splat", shaped(oneOf(I8, I16, I32, I64, F32, F64), ["T"], "vector"), MAKES_LANES],
   [Opcode.ExtractLane]: ["extract_lane", shaped(VECTOR, ["T", I32], "lane"), LANES],
@@ -284,7 +291,7 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.Load]: ["load", LOAD, Trait.Instruction],
   [Opcode.VolatileLoad]: ["volatile_load", LOAD, EFFECT],
   [Opcode.StackGuard]: ["stack_guard", fixed([], [I64]), EFFECT],
-  [Opcode.Opaque]: ["opaque", { operands: ["T"], results: ["T"], T: ANY }, EFFECT],
+  [Opcode.Opaque]: ["opaque", { operands: ["T"], results: ["T"], T: PLAIN }, EFFECT],
   [Opcode.Store]: ["store", STORE, WRITE | Trait.Stores | Trait.TypedByOperand | Trait.Quiet],
   [Opcode.VolatileStore]: ["volatile_store", STORE, WRITE | Trait.Stores | Trait.TypedByOperand],
   [Opcode.AtomicLoad]: ["atomic_load", { ...LOAD, R: ATOMIC, keywords: [ORDERING] }, WRITE],
@@ -315,6 +322,7 @@ const ROWS: Readonly<Record<Opcode, readonly [name: string, form: Form, traits: 
   [Opcode.Switch]: ["switch", { operands: ["T"], results: [], T: INTEGER }, TERMINATOR],
   [Opcode.BrIndirect]: ["br_indirect", fixed([Ptr]), TERMINATOR],
   [Opcode.Return]: ["return", BARE, TERMINATOR],
+  [Opcode.Throw]: ["throw", fixed([I64]), TERMINATOR | Trait.Writes],
   [Opcode.Trap]: ["trap", BARE, TERMINATOR],
   [Opcode.Unreachable]: ["unreachable", BARE, TERMINATOR],
 };

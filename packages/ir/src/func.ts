@@ -1,6 +1,7 @@
 /** A function in SSA form: the control-flow half, over the nodes that hold its data flow. */
 import type { Id, Layout, Location, Locator } from "@rucc/base";
-import { type Graph, grown, linkBlocks, linkInsts, NO_POSITION } from "@rucc/base/internal";
+import { type Graph, grown, linkBlocks, linkInsts, mapLanding, NO_POSITION } from "@rucc/base/internal";
+import type { Landing } from "./landing.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
 import type { Signature } from "./signature.ts";
@@ -14,6 +15,17 @@ export interface StackSlot {
   readonly size: number;
   readonly align: number;
   readonly address: Value;
+  /** Whether each of its words is a reference, which starts as 0 and is a root at every call that may collect. */
+  readonly holdsRoots: boolean;
+}
+
+/** A variable for a debugger, which the function's `source` describes by its position. It has no effect on the code. */
+export interface Declaration {
+  readonly position: number;
+  /** Its address, or NO_VALUE if it has been optimised out. */
+  readonly holder: Value;
+  /** Whether the holder is the variable's one value, and not its address. */
+  readonly isValue: boolean;
 }
 
 export interface SwitchCase {
@@ -69,12 +81,14 @@ export class Func extends Nodes implements Graph<Block> {
   hasSplitVectors = false;
   /** Names for the text form, without the `%`. They have no meaning. */
   readonly valueNames = new Map<Value, string>();
+  declarations: Declaration[] = [];
 
   private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
   private edges: Int32Array = new Int32Array(8 * EdgeField.Stride);
   private edgeTotal = 1;
   private readonly signatures: Signature[] = [];
   private readonly layouts: Layout[] = [];
+  private readonly landings: Landing[] = [];
   private readonly switchCases = new Map<Inst, readonly SwitchCase[]>();
 
   constructor(symbol: GlobalSymbol) {
@@ -90,7 +104,7 @@ export class Func extends Nodes implements Graph<Block> {
     this.signature = signatureOf(symbol);
     this.source = undefined;
     this.start = NO_POSITION;
-    this.guardedSlots.length = 0;
+    this.guardedSlots.length = this.declarations.length = this.landings.length = 0;
     this.edgeTotal = 1;
     this.blockCount = this.slots.length = this.signatures.length = this.layouts.length = 0;
     this.entry = this.lastBlock = NO_BLOCK;
@@ -112,6 +126,8 @@ export class Func extends Nodes implements Graph<Block> {
     for (const slot of other.slots) this.slots.push(slot);
     for (const signature of other.signatures) this.signatures.push(signature);
     for (const layout of other.layouts) this.layouts.push(layout);
+    for (const landing of other.landings) this.landings.push(landing);
+    this.declarations = other.declarations.slice();
     for (const [block, label] of other.labels) this.labels.set(block, label);
     for (const [value, name] of other.valueNames) this.valueNames.set(value, name);
     for (const [inst, cases] of other.switchCases) this.switchCases.set(inst, cases);
@@ -122,6 +138,7 @@ export class Func extends Nodes implements Graph<Block> {
   rename(own: GlobalSymbol, renamed: (symbol: GlobalSymbol) => GlobalSymbol): void {
     this.symbol = own;
     this.renameSymbols(renamed);
+    this.landings.forEach((landing, index) => (this.landings[index] = mapLanding(landing, renamed)));
     for (const [block, label] of this.labels) this.labels.set(block, renamed(label));
   }
 
@@ -132,10 +149,10 @@ export class Func extends Nodes implements Graph<Block> {
   }
 
   /** Makes a stack slot and returns its address, which is a constant. */
-  createSlot(size: number, align: number): Value {
+  createSlot(size: number, align: number, holdsRoots = false): Value {
     const address = this.createNode(Opcode.SlotAddr | (Type.Ptr << 8), 0) as Value;
     this.setImmediates(address, this.slots.length, 0);
-    this.slots.push({ size, align, address });
+    this.slots.push({ size, align, address, holdsRoots });
     return address;
   }
 
@@ -401,6 +418,32 @@ export class Func extends Nodes implements Graph<Block> {
   /** @internal */
   setCall(call: Inst, signature: Signature, flags: CallFlag): void {
     this.nodes[call * Node.Stride + Node.A] = ((this.signatures.push(signature) - 1) << CALL_FLAG_BITS) | flags;
+  }
+
+  /** What a call catches, if anything. */
+  landing(call: Inst): Landing | undefined {
+    return this.immediateB(call) === 0 ? undefined : this.landings[this.immediateB(call) - 1];
+  }
+
+  /** @internal The landing of every call that has been made, whether or not it is still there. */
+  callLandings(): readonly Landing[] {
+    return this.landings;
+  }
+
+  /** @internal The call must have the results that go with it. */
+  setLanding(call: Inst, landing: Landing): void {
+    this.mention(landing);
+    this.nodes[call * Node.Stride + Node.B] = this.landings.push(landing);
+  }
+
+  /** @internal Makes its symbols count among those that the function mentions. */
+  mention(landing: Landing): void {
+    mapLanding(landing, (symbol) => this.symbolAddress(symbol));
+  }
+
+  /** The result of a catching call that says whether its callee threw. What was thrown comes next. */
+  threw(call: Inst): Value {
+    return this.result(call, this.callSignature(call).results.length);
   }
 
   /** What a `va_struct` reads. */

@@ -1,5 +1,6 @@
 export { Builder, type Target } from "./builder.ts";
-export { type Edge, Func, type StackSlot, type SwitchCase } from "./func.ts";
+export { CATCH_WORD, type Landing } from "./landing.ts";
+export { type Declaration, type Edge, Func, type StackSlot, type SwitchCase } from "./func.ts";
 export {
   type AliasDefinition,
   type DataDefinition,

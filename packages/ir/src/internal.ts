@@ -9,7 +9,7 @@ export { formOf, has, mnemonic, OPCODES, Trait } from "./form.ts";
 export { conversionFault } from "./verify/instruction.ts";
 export { DominanceVerifier } from "./verify/dominance.ts";
 export { copiedExtent, sameSignature } from "./signature.ts";
-export { tailCallFault } from "./verify/tail-call.ts";
+export { handOverFault, tailCallFault } from "./verify/tail-call.ts";
 export { signatureFault } from "./verify/signature.ts";
 export { Fault, undefinedBehaviour } from "./interpret/error.ts";
 export { fromScalar, toScalar } from "./interpret/scalar.ts";
@@ -22,3 +22,8 @@ export { partCount, SHIFTS_OF_ALL, type Vector, VectorBuilder, wholeVector } fro
 export { CRC_POLYNOMIALS } from "./interpret/arithmetic.ts";
 export { typeOfPattern } from "./form.ts";
 export { vectorOperation } from "./interpret/vectors.ts";
+export { USUAL_WEIGHT } from "./builder.ts";
+export { landingResults } from "./landing.ts";
+export { VISIT_ROOTS } from "./interpret/runtime.ts";
+export { liveAcrossCalls } from "./liveness.ts";
+export { countUses, mapUses } from "./uses.ts";

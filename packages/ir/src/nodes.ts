@@ -29,8 +29,8 @@ export enum Node {
   Args,
   ArgCount,
   /**
-   * Two immediates, whose meaning the opcode gives. A call needs only A and a terminator only B, so one instruction can
-   * be both. Arithmetic and plain accesses need neither, which leaves B for their facts.
+   * Two immediates, whose meaning the opcode gives. Arithmetic and plain accesses need neither, which leaves B for
+   * their facts.
    */
   A,
   B,
@@ -162,8 +162,12 @@ export class Nodes {
     return this.createNode(opcode | (type << 8) | (type === Type.Void ? 0 : 1 << 16), argCount) as Inst;
   }
 
-  /** @internal Gives the newest instruction one more result. */
+  /** @internal Gives the newest instruction one more result, which may be its first. */
   addResult(inst: Inst, type: Type): Value {
+    if (this.resultCount(inst) === 0) {
+      this.nodes[inst * Node.Stride + Node.Head] |= (type << 8) | (1 << 16);
+      return this.result(inst);
+    }
     if (inst + this.resultCount(inst) !== this.nodeCount) throw new Error("results must follow their instruction");
     if (this.resultCount(inst) === MAX_RESULTS)
       throw new CompileError(`a call can have at most ${MAX_RESULTS} results`);
@@ -251,6 +255,12 @@ export class Nodes {
 
   slotOf(address: Value): Slot {
     return this.immediateA(address) as Slot;
+  }
+
+  /** @internal Whether any value is a reference, whether or not it is still used. */
+  hasReferences(): boolean {
+    for (let value = 0 as Value; value < this.nodeCount; value++) if (this.type(value) === Type.Ref) return true;
+    return false;
   }
 
   /** @internal Makes a value to use before its definition is known. It must be given one with `replace`. */

@@ -86,6 +86,9 @@ export enum Opcode {
   Freeze,
   Crc32,
   Crc32c,
+  SelectorOf,
+  ToRef,
+  FromRef,
 
   Splat,
   ExtractLane,
@@ -153,6 +156,7 @@ export enum Opcode {
   Switch,
   BrIndirect,
   Return,
+  Throw,
   Trap,
   Unreachable,
 }
@@ -243,4 +247,8 @@ export enum CallFlag {
   ReturnsTwice = 1 << 0,
   /** The callee takes over this frame. The `return` of its results must come next. */
   Tail = 1 << 1,
+  /** With `Tail`: it stays an ordinary call where the conventions leave no other way. */
+  Optional = 1 << 2,
+  /** A promise that no roots are visited before it returns, so that references may stay in registers. */
+  NoCollect = 1 << 3,
 }

@@ -38,9 +38,9 @@ export interface SretParam {
 
 export type Param = ScalarParam | MemoryParam | StructParam | SretParam;
 
-export type ConventionName = "sysv" | "win64";
+export type ConventionName = "sysv" | "win64" | "tail";
 
-export const CONVENTIONS: readonly ConventionName[] = ["sysv", "win64"];
+export const CONVENTIONS: readonly ConventionName[] = ["sysv", "win64", "tail"];
 
 export interface Signature {
   /** At a call to a variadic function, these go on past the named parameters to cover every argument. */

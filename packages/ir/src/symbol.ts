@@ -1,4 +1,4 @@
-import type { Location, Locator, Name } from "@rucc/base";
+import type { DebugVariable, Location, Locator, Name, Place } from "@rucc/base";
 import { NO_POSITION } from "@rucc/base/internal";
 import type { Signature } from "./signature.ts";
 
@@ -65,6 +65,13 @@ export class GlobalSymbol {
 
   locate(): Location | undefined {
     return this.position === NO_POSITION ? undefined : this.source?.locate(this.position);
+  }
+
+  /** What a debugger is told of data. */
+  declared(): { readonly place: Place; readonly variable: DebugVariable } | undefined {
+    const variable = this.position === NO_POSITION ? undefined : this.source?.variable?.(this.position);
+    const place = variable && this.source?.origin(this.position);
+    return variable && place && { place, variable };
   }
 
   isLocal(): boolean {

@@ -22,11 +22,13 @@ export enum Type {
   I64x2,
   F32x4,
   F64x2,
+  /** A word that a collector may see and change during a call. */
+  Ref,
 }
 
 interface Row {
   readonly name: string;
-  readonly kind: "none" | "integer" | "float" | "pointer" | "bytes" | "vector";
+  readonly kind: "none" | "integer" | "float" | "pointer" | "reference" | "bytes" | "vector";
   readonly bits: number;
   /** The bytes that a value takes in memory, which is also its natural alignment. */
   readonly size: number;
@@ -55,6 +57,7 @@ const ROWS: Readonly<Record<Type, Row>> = {
   [Type.I64x2]: { name: "i64x2", kind: "vector", bits: 128, size: 16, lane: Type.I64 },
   [Type.F32x4]: { name: "f32x4", kind: "vector", bits: 128, size: 16, lane: Type.F32 },
   [Type.F64x2]: { name: "f64x2", kind: "vector", bits: 128, size: 16, lane: Type.F64 },
+  [Type.Ref]: { name: "ref", kind: "reference", bits: 64, size: 8 },
 };
 
 export const TYPES: readonly Type[] = Object.keys(ROWS).map(Number);
@@ -71,7 +74,7 @@ export function typeName(type: Type): string {
 
 /** The type as the member of a layout. */
 export function scalarName(type: Type): ScalarName {
-  return ROWS[isVector(type) ? Type.V128 : type].name as ScalarName;
+  return ROWS[isVector(type) ? Type.V128 : type === Type.Ref ? Type.Ptr : type].name as ScalarName;
 }
 
 export function bitsOf(type: Type): number {

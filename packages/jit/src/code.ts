@@ -2,6 +2,7 @@ import { checkOptions, describe, isRecord, type OptionRules } from "@rucc/base/i
 import type { FunctionRef, Global, ParamType, ResultType } from "@rucc/builder";
 import type { Level } from "@rucc/codegen";
 import { type GlobalSymbol, Module } from "@rucc/ir";
+import { VISIT_ROOTS } from "@rucc/ir/internal";
 import type { ObjectFile, ObjectSymbol } from "@rucc/object";
 import { boundary } from "./boundary.ts";
 import { compileForHost } from "./compile.ts";
@@ -82,6 +83,8 @@ export function jit(module: Module, options: JitOptions = {}, ...surplus: []): C
 
 /** Native code may use memory that it imported for as long as it is loaded, even if its `Code` has been collected. */
 const loaded = new Set<LoadedCode>();
+/** Whether code with stack maps is running. No unwinder gets through the frames of JavaScript. */
+let isCollectable = false;
 
 class LoadedCode implements Code {
   private readonly module: Module;
@@ -122,9 +125,20 @@ class LoadedCode implements Code {
     if (symbol.kind !== "function") throw new TypeError(`${name} is not a function`);
     const shape = typeof func === "string" ? shapeOfSymbol(symbol, name) : shapeOfType(func, name);
     const call = this.marshaller.caller(name, shape, this.image.address(placed));
+    const hasRoots = this.image.find(VISIT_ROOTS) !== undefined;
     return (...args) => {
       if (this.disposed) throw new Error(`${name} was called after its code was disposed`);
-      return call(args);
+      if (!hasRoots) return call(args);
+      if (isCollectable)
+        throw new Error(
+          `${name} was called from a callback of code that has refs, whose frames a collector could not find`,
+        );
+      isCollectable = true;
+      try {
+        return call(args);
+      } finally {
+        isCollectable = false;
+      }
     };
   }
 
@@ -159,7 +173,7 @@ class LoadedCode implements Code {
         this.views.clear();
         this.marshaller.release();
         this.runtime.release();
-        this.image.mapping.release();
+        this.image.release();
       }
     });
   }

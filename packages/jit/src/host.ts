@@ -28,6 +28,8 @@ interface Host {
   readonly fflush: (file: bigint) => number;
   readonly strerror: (code: number) => string;
   readonly atExit: (handler: bigint, argument: null, handle: bigint) => number;
+  readonly registerFrames: (table: bigint) => void;
+  readonly deregisterFrames: (table: bigint) => void;
 }
 
 let opened: Host | undefined;
@@ -44,6 +46,7 @@ function open(): Host {
     throw new Error(`the JIT runs only on x86-64 Linux, and this is ${name}; the interpreter runs anywhere`);
   const koffi = createRequire(import.meta.url)("koffi") as typeof Koffi;
   const self = koffi.load(null);
+  const unwinder = koffi.load("libgcc_s.so.1");
   return {
     triple,
     arch,
@@ -62,5 +65,7 @@ function open(): Host {
     fflush: self.func("int fflush(void *)"),
     strerror: self.func("const char *strerror(int)"),
     atExit: self.func("int __cxa_atexit(void *, void *, void *)"),
+    registerFrames: unwinder.func("void __register_frame(void *)"),
+    deregisterFrames: unwinder.func("void __deregister_frame(void *)"),
   };
 }

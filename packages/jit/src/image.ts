@@ -27,6 +27,8 @@ export class Image {
   private readonly patcher: Patcher;
   /** Where in a stub its address is. */
   private readonly slotOffset: number;
+  /** The unwind table, if there is any code. */
+  private readonly frames: bigint | undefined;
   private size = 0;
   private align = 1;
 
@@ -35,7 +37,7 @@ export class Image {
     this.patcher = PATCHERS[object.arch];
     this.slotOffset = alignUp(this.patcher.stubSize, ADDRESS_SIZE);
     refuseThreadLocals(object);
-    const sections = [...object.sections.values()].filter(({ kind }) => kind !== "unwind" && kind !== "debug");
+    const sections = [...object.sections.values()].filter(({ kind }) => kind !== "debug");
     const codeEnd = this.placeSegment(sections, Protection.Executable);
     const constantsEnd = this.placeSegment(sections, Protection.ReadOnly);
     this.mapping = new Mapping(this.placeSegment(sections, Protection.Writable), this.align);
@@ -49,6 +51,14 @@ export class Image {
       this.mapping.release();
       throw error;
     }
+    const frames = sections.find(({ kind }) => kind === "unwind");
+    this.frames = frames && this.address(frames.start);
+    if (this.frames !== undefined) host().registerFrames(this.frames);
+  }
+
+  release(): void {
+    if (this.frames !== undefined) host().deregisterFrames(this.frames);
+    this.mapping.release();
   }
 
   /** What the object defines by this name. */
@@ -82,7 +92,9 @@ export class Image {
   /** Returns where the segment ends. */
   private placeSegment(sections: Section[], protection: Protection): number {
     for (const section of sections) {
-      if (protectionOf(section) === protection) this.offsets.set(section, this.reserve(section.size, section.align));
+      // An unwind table ends with a word of zeros.
+      const size = section.size + (section.kind === "unwind" ? ADDRESS_SIZE : 0);
+      if (protectionOf(section) === protection) this.offsets.set(section, this.reserve(size, section.align));
     }
     if (protection === Protection.Executable) this.placeStubs(sections);
     if (protection === Protection.Writable) {
@@ -189,7 +201,7 @@ function usesJump({ kind, symbol }: Relocation): boolean {
 
 function protectionOf({ kind, name }: Section): Protection {
   if (kind === "code") return Protection.Executable;
-  const isConstant = kind === "constant" || kind === "note" || /^\.data\.rel\.ro(\.|$)/.test(name);
+  const isConstant = kind === "constant" || kind === "note" || kind === "unwind" || /^\.data\.rel\.ro(\.|$)/.test(name);
   return isConstant ? Protection.ReadOnly : Protection.Writable;
 }
 

@@ -56,7 +56,7 @@ export class Runtime {
   }
 
   release(): void {
-    this.helpers?.mapping.release();
+    this.helpers?.release();
   }
 }
 

@@ -21,6 +21,7 @@ export function shapeOfType(type: FunctionType<readonly ParamType[], ResultType>
   const scalarOf = (name: ResultType): Scalar =>
     SCALARS.get(name) ?? refuse(owner, typeof name === "object" ? STRUCT : `the type ${describe(name)}`);
   if (type.variadic === true) refuse(owner, "variadic arguments");
+  if (Array.isArray(type.result)) refuse(owner, "several results");
   const result = type.result === "void" ? undefined : scalarOf(type.result);
   return shape(type.params.map(scalarOf), result, type.convention);
 }

@@ -1,12 +1,14 @@
 /** Reads the body of one function: its blocks, and the instructions in each. */
 import { FUNCTION_TOO_LARGE, MAX_FUNCTION_SIZE } from "@rucc/base/internal";
-import { Fact, Func, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { CallFlag, Fact, Func, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { Body, type Context, type FunctionText } from "./context.ts";
+import { readDebugRecord } from "./declarations.ts";
 import { readAddress, typeOfAddress } from "./instructions/address.ts";
 import * as arithmetic from "./instructions/arithmetic.ts";
 import { readAtomicRmw, readCmpXchg, readFence } from "./instructions/atomic.ts";
 import { forbidTailCall, readCall, readNoTailCall, readTailCall } from "./instructions/call.ts";
-import { readBr, readIndirectBr, readPhi, readResume, readRet, readSwitch } from "./instructions/control.ts";
+import { readBr, readIndirectBr, readPhi, readRet, readSwitch } from "./instructions/control.ts";
+import { passExceptions, readLandingPad, readResume } from "./instructions/exceptions.ts";
 import { readAlloca, readLoad, readStore, readVaArg } from "./instructions/memory.ts";
 import { readOperand } from "./instructions/operand.ts";
 import { FLOAT_OPERATORS, INTEGER_OPERATORS } from "./instructions/operators.ts";
@@ -15,8 +17,9 @@ import { Keyword } from "./keyword.ts";
 import { type LocalKey, UNNAMED } from "./locals.ts";
 import { receiveParameter } from "./lower/passing.ts";
 import { Char, isDigit, type Scanner } from "./scanner.ts";
+import { markTailCall } from "./tail-calls.ts";
 import { Kind } from "./type.ts";
-import { NO_EXCEPTIONS, SEPARATE_ASSEMBLY } from "./ways-out.ts";
+import { SEPARATE_ASSEMBLY } from "./ways-out.ts";
 
 export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
   const { scanner, locals, edges, lifetimes } = context;
@@ -44,10 +47,16 @@ export function readBody(context: Context, text: FunctionText, spare: Func | und
   context.types.checkAllDefined();
   locals.checkAllDefined();
   edges.passArguments(func);
+  if (body.pads !== undefined) passExceptions(body, body.pads);
   func.resolveAliases();
   bindLabels(body);
   context.dominance.run(func);
   lifetimes.dropInexact(func);
+  if (!body.hasSecondReturn) for (const call of body.markedTail) markTailCall(func, call);
+  // What another optimiser has removed every trace of is listed with the function.
+  if (func.declarations.some(({ holder }) => holder === NO_VALUE))
+    for (const position of context.locations.retainedVariables(func.start))
+      func.declarations.push({ position, holder: NO_VALUE, isValue: false });
   return func;
 }
 
@@ -93,7 +102,7 @@ function readInstructions(body: Body): void {
   let phisAllowed = body.labelled !== body.func.entry;
   let keyword: Keyword;
   do {
-    while (scanner.next === Char.Hash) scanner.skipDebugRecord();
+    while (scanner.next === Char.Hash) readDebugRecord(body);
     builder.position = scanner.position;
     if (scanner.at(Char.Percent)) {
       body.resultKey = body.locals.readKey();
@@ -127,8 +136,9 @@ function readInstruction(body: Body, keyword: Keyword): void {
   else if (keyword >= Keyword.Trunc && keyword <= Keyword.Bitcast) arithmetic.readCast(body, keyword);
   else if (keyword === Keyword.Call || keyword === Keyword.Tail) {
     if (keyword === Keyword.Tail) scanner.expectKeyword(Keyword.Call);
-    readCall(body);
+    const call = readCall(body);
     if (body.owner.keepsFrame) forbidTailCall(body);
+    else if (keyword === Keyword.Tail && call !== NO_INST) body.markedTail.push(call);
   } else readOtherInstruction(body, keyword, start);
 }
 
@@ -138,6 +148,8 @@ const READERS = new Map<Keyword, (body: Body) => void>([
   [Keyword.Ret, readRet],
   [Keyword.MustTail, readTailCall],
   [Keyword.NoTail, readNoTailCall],
+  [Keyword.Invoke, (body) => readCall(body, CallFlag.None, true)],
+  [Keyword.LandingPad, readLandingPad],
   [Keyword.Resume, readResume],
   [Keyword.Switch, readSwitch],
   [Keyword.IndirectBr, readIndirectBr],
@@ -167,7 +179,12 @@ function readOtherInstruction(body: Body, keyword: Keyword, start: number): void
 
 function unknownInstruction(scanner: Scanner, keyword: Keyword, start: number): Error {
   scanner.moveTo(start);
-  if (keyword === Keyword.Exception) return scanner.refuse("exception handling", start, NO_EXCEPTIONS);
+  if (keyword === Keyword.MsvcPad)
+    return scanner.refuse(
+      "MSVC's form of exception handling",
+      start,
+      "compile for x86_64-w64-windows-gnu, or without exceptions",
+    );
   if (keyword === Keyword.CallBr) return scanner.refuse("asm goto", start, SEPARATE_ASSEMBLY);
   if (keyword === Keyword.AddrSpaceCast) return scanner.refuseAddressSpace();
   if (keyword === Keyword.BlockLabel || scanner.at(Char.CloseBrace)) {

@@ -1,6 +1,6 @@
 /** What the parts of the importer share. */
 import type { Source } from "@rucc/base";
-import { type Block, Builder, type Func, type GlobalSymbol, Module, NO_BLOCK, type Value } from "@rucc/ir";
+import { type Block, Builder, type Func, type GlobalSymbol, type Inst, Module, NO_BLOCK, type Value } from "@rucc/ir";
 import { DominanceVerifier, type Vector } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
 import { BranchWeights } from "./branch-weights.ts";
@@ -8,6 +8,7 @@ import { DebugLocations } from "./debug-locations.ts";
 import { Edges } from "./edges.ts";
 import { type Global, Globals } from "./globals.ts";
 import type { Insertions } from "./insertions.ts";
+import type { Pad } from "./instructions/exceptions.ts";
 import { Lifetimes } from "./lifetimes.ts";
 import { type LocalKey, Locals, type Operand, type Tuple, UNNAMED } from "./locals.ts";
 import { isHeld, Vectors } from "./lower/vectors.ts";
@@ -25,6 +26,7 @@ export interface FunctionText {
   readonly global: Global;
   readonly symbol: GlobalSymbol;
   readonly prototype: Prototype;
+  readonly personality: GlobalSymbol | undefined;
   readonly paramKeys: readonly LocalKey[];
   /** The numbers of the parameters that are `noalias`. */
   readonly unaliased: readonly number[];
@@ -72,10 +74,10 @@ export class Context {
     this.attributeGroups = new AttributeGroups(scanner);
     this.locals = new Locals(scanner, this.types);
     this.edges = new Edges(scanner, this.locals);
-    this.globals = new Globals(scanner, this.module, this.locals, this.target);
+    this.locations = new DebugLocations(source);
+    this.globals = new Globals(scanner, this.module, this.locals, this.target, this.locations);
     this.branchWeights = new BranchWeights(scanner);
     this.regions = new Regions(scanner);
-    this.locations = new DebugLocations(source);
     scanner.describeSubject = () => (this.subject === undefined ? "this module" : this.globals.describe(this.subject));
   }
 }
@@ -103,6 +105,9 @@ export class Body {
   /** What the latest `llvm.expect` said, until a branch takes it. */
   expectation: Expectation | undefined = undefined;
   insertions: Insertions | undefined = undefined;
+  pads: Map<Block, Pad> | undefined = undefined;
+  readonly markedTail: Inst[] = [];
+  hasSecondReturn = false;
   private ownVectors: Vectors | undefined = undefined;
 
   constructor(context: Context, func: Func, text: FunctionText) {

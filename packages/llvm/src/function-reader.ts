@@ -1,9 +1,11 @@
 /** Reads the headers of functions. Their bodies are skipped, and read only when a caller loads them. */
+import type { GlobalSymbol } from "@rucc/ir";
 import { Attributes, refuseAttribute } from "./attributes.ts";
 import { readBody } from "./body-reader.ts";
 import type { Context, FunctionText } from "./context.ts";
 import type { Global } from "./globals.ts";
 import { InitializerReader } from "./initializer.ts";
+import { RESUME } from "./instructions/exceptions.ts";
 import { declareLibraryFunction, freeLibraryNames } from "./intrinsics/call.ts";
 import { Keyword } from "./keyword.ts";
 import { type LocalKey, UNNAMED } from "./locals.ts";
@@ -52,12 +54,13 @@ export class FunctionReader {
 
     const attributes = new Attributes();
     const groups = [];
+    let personality: GlobalSymbol | undefined;
     for (;;) {
       const { position } = scanner;
       if (attributeGroups.atReference()) groups.push({ number: attributeGroups.readNumber(), position });
       else if (isDefinition && scanner.at(Char.Bang)) skipSymbolMetadata(scanner);
       else if (scanner.keyword() === Keyword.SymbolHint) scanner.advance();
-      else if (scanner.acceptKeyword(Keyword.Personality)) skipPersonality(context);
+      else if (scanner.acceptKeyword(Keyword.Personality)) personality = readPersonality(context);
       else if (!attributeGroups.acceptAttribute(attributes) && !properties.acceptPlacement(scanner, context.globals))
         break;
     }
@@ -76,7 +79,7 @@ export class FunctionReader {
       const bodyStart = scanner.position;
       const bodyEnd = skipBody(scanner, start);
       global.hasBody = properties.keyword !== Keyword.AvailableExternally;
-      text = { global, symbol, prototype, paramKeys, unaliased, start, bodyStart, bodyEnd };
+      text = { global, symbol, prototype, personality, paramKeys, unaliased, start, bodyStart, bodyEnd };
     }
     this.headers.push({
       global,
@@ -105,6 +108,7 @@ export class FunctionReader {
       if (global.symbol === undefined) declareLibraryFunction(context, global, prototype);
     }
     freeLibraryNames(context);
+    if (context.module.lookup(RESUME)?.isLocal() === true) context.module.libraryFunction(RESUME);
   }
 
   private finishFunction(header: Header): void {
@@ -149,10 +153,9 @@ export class FunctionReader {
   }
 }
 
-/** A personality routine has work only where there are landing pads, and those are refused. */
-function skipPersonality(context: Context): void {
+function readPersonality(context: Context): GlobalSymbol | undefined {
   context.types.expect(context.types.ptr);
-  new InitializerReader(context).evaluate(context.types.ptr);
+  return new InitializerReader(context).evaluate(context.types.ptr).symbol;
 }
 
 function checkLinkage(scanner: Scanner, properties: Properties, isDefinition: boolean, position: number): void {

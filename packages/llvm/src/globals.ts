@@ -1,5 +1,5 @@
 /** The `@` names of a module, and the labels whose address is taken. */
-import type { Name } from "@rucc/base";
+import type { Locator, Name } from "@rucc/base";
 import { encodeUtf8, formatGlobal, NO_POSITION } from "@rucc/base/internal";
 import type { GlobalSymbol, Module } from "@rucc/ir";
 import { Keyword } from "./keyword.ts";
@@ -52,12 +52,14 @@ export class Globals {
   private readonly module: Module;
   private readonly locals: Locals;
   private readonly target: Target;
+  private readonly locations: Locator;
   private readonly byName: (Global | undefined)[] = [];
   /** Whether the first scan is over, so that a new name is an undefined one. */
   private complete = false;
   private labelCount = 0;
 
-  constructor(scanner: Scanner, module: Module, locals: Locals, target: Target) {
+  constructor(scanner: Scanner, module: Module, locals: Locals, target: Target, locations: Locator) {
+    this.locations = locations;
     this.target = target;
     this.scanner = scanner;
     this.module = module;
@@ -134,7 +136,7 @@ export class Globals {
     if (global.declared) throw this.scanner.error(`${this.describe(global)} is defined twice`, start);
     global.declared = true;
     if (global.symbol !== undefined) {
-      global.symbol.source = this.scanner.source;
+      global.symbol.source = this.locations;
       global.symbol.position = start;
     }
     return global;

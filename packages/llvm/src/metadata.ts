@@ -1,12 +1,18 @@
 /** Reads nodes such as `!DILocation(line: 3, scope: !9)` on demand. A node is known by where it is written. */
 import type { Source } from "@rucc/base";
+import { decodeUtf8 } from "@rucc/base/internal";
+import { Keyword } from "./keyword.ts";
 import { Char, isDigit, Scanner } from "./scanner.ts";
 
 /** Assemblers take no larger line or column. */
 const MAX_INTEGER = 2 ** 31 - 1;
+/** Enough for a list of flags. */
+const MAX_WORD = 256;
+
+const CONTINUATIONS = [Keyword.To, Keyword.Cleanup, Keyword.Catch, Keyword.Filter];
 
 export class MetadataReader {
-  /** Whether the module describes any function. */
+  /** Whether the module describes any function or variable. */
   hasDebugInfo = false;
   /** Its own, since the importer's may be in the middle of a body. */
   readonly scanner: Scanner;
@@ -30,7 +36,7 @@ export class MetadataReader {
     if (!scanner.accept(Char.Equals)) return;
     if (scanner.startsWith("distinct")) scanner.advance();
     this.definitions.set(number, scanner.position);
-    this.hasDebugInfo ||= scanner.startsWith("!DISubprogram");
+    this.hasDebugInfo ||= scanner.startsWith("!DISubprogram") || scanner.startsWith("!DIGlobalVariable");
   }
 
   /** The node that `!dbg` attaches to the instruction or the function header at a position. */
@@ -44,9 +50,9 @@ export class MetadataReader {
       const wasComma = scanner.at(Char.Comma);
       scanner.skipGroup();
       if (lineEnd === -1 || scanner.position < lineEnd) continue;
-      // It may go on over several lines, as a switch does.
-      if (!wasComma && !scanner.at(Char.Comma) && !scanner.at(Char.Bang) && !scanner.at(Char.OpenBracket))
-        return undefined;
+      // It may go on over several lines, as a switch, an invoke and a landingpad do.
+      const goesOn = scanner.at(Char.Comma) || scanner.at(Char.Bang) || scanner.at(Char.OpenBracket);
+      if (!wasComma && !goesOn && !CONTINUATIONS.includes(scanner.keyword())) return undefined;
       lineEnd = bytes.indexOf(Char.Newline, scanner.position);
     }
     return this.follow(scanner.position + "!dbg".length);
@@ -64,6 +70,21 @@ export class MetadataReader {
     const definition = this.definitions.get(number);
     if (definition === undefined) throw scanner.error(`!${number} is not defined`, start);
     return definition;
+  }
+
+  /** Where each item of a list starts. The list is the next thing in parentheses or braces. */
+  items(position: number): number[] {
+    const { scanner } = this;
+    const starts: number[] = [];
+    scanner.moveTo(position);
+    while (!scanner.accept(Char.OpenParen) && !scanner.accept(Char.OpenBrace)) scanner.skipGroup();
+    const atEnd = (): boolean => scanner.at(Char.CloseParen) || scanner.at(Char.CloseBrace);
+    while (!atEnd()) {
+      if (scanner.startsWith("metadata")) scanner.advance();
+      starts.push(scanner.position);
+      while (!scanner.accept(Char.Comma) && !atEnd()) scanner.skipGroup();
+    }
+    return starts;
   }
 
   read(position: number): MetadataNode {
@@ -107,6 +128,25 @@ export class MetadataNode {
 
   text(name: string): string {
     return this.scannerAt(name)?.readText() ?? "";
+  }
+
+  /** The value as it is written, such as `DW_TAG_member` or `-1`. */
+  word(name: string): string {
+    const position = this.fields.get(name);
+    if (position === undefined) return "";
+    return (
+      /^[^,)]*/.exec(decodeUtf8(this.reader.scanner.bytes.subarray(position, position + MAX_WORD)))?.[0].trim() ?? ""
+    );
+  }
+
+  /** Undefined unless it is a number that is not negative. */
+  count(name: string): number | undefined {
+    return /^\d{1,15}$/.test(this.word(name)) ? Number(this.word(name)) : undefined;
+  }
+
+  list(name: string): (number | undefined)[] {
+    const list = this.reference(name);
+    return list === undefined ? [] : this.reader.items(list).map((item) => this.reader.follow(item));
   }
 
   reference(name: string): number | undefined {

@@ -95,7 +95,7 @@ export class Prototypes {
     this.scanner = scanner;
     this.types = types;
     const root = (convention?: WrittenConvention): Step => new Step(undefined, types.void, Passing.Plain, convention);
-    this.roots = { default: root(), fast: root("fast"), sysv: root("sysv"), win64: root("win64") };
+    this.roots = { default: root(), fast: root("fast"), sysv: root("sysv"), win64: root("win64"), tail: root("tail") };
   }
 
   /** Consumes the convention, and the attributes and the type of a result. */
@@ -114,6 +114,7 @@ export class Prototypes {
     if (keyword < Keyword.CConvention || keyword > Keyword.SysVConvention) return undefined;
     scanner.advance();
     if (keyword === Keyword.FastConvention) return "fast";
+    if (keyword === Keyword.TailConvention) return "tail";
     return keyword === Keyword.Win64Convention ? "win64" : keyword === Keyword.SysVConvention ? "sysv" : undefined;
   }
 

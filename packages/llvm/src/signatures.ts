@@ -5,7 +5,7 @@ import { Passing, type Prototype, type Prototypes, STACK_ALIGNMENTS } from "./pr
 import type { Scanner } from "./scanner.ts";
 import { carrierOf, type Carriers, isBlock, type Lowered, planArguments, planResult } from "./signature-plan.ts";
 import { unnamedCarrierOf, wordsIn } from "./signature-plan.ts";
-import { type CallRules, NAMED_CALL_RULES, type Target, type TargetRules } from "./target.ts";
+import { type CallRules, namedCallRules, type Target, type TargetRules } from "./target.ts";
 import type { TypeTable } from "./type-table.ts";
 import { Kind, type LlvmType } from "./type.ts";
 
@@ -28,7 +28,7 @@ function isNamed({ namedCount }: Prototype, index: number): boolean {
 }
 
 function callRules({ convention }: Prototype, { calls }: TargetRules): CallRules {
-  return convention === undefined || convention === "fast" ? calls : NAMED_CALL_RULES[convention];
+  return convention === undefined || convention === "fast" ? calls : namedCallRules(convention, calls);
 }
 
 export class Signatures {
@@ -51,6 +51,8 @@ export class Signatures {
   private lower(prototype: Prototype, position: number): Lowered {
     const { result, types, passings } = prototype;
     const convention = prototype.convention === "fast" ? undefined : prototype.convention;
+    if (convention === "tail" && prototype.namedCount !== -1)
+      throw this.scanner.refuse("tailcc on a variadic function", position, "pass a va_list");
     const hasUnnamedFloat = types.some((type, index) => type.scalar === Type.F32 && !isNamed(prototype, index));
     const plain = !hasUnnamedFloat && types.every(isSimple) && (result.kind === Kind.Void || isSimple(result));
     const plan = plain ? PLAIN : this.plan(prototype, position);

@@ -43,7 +43,13 @@ const AAPCS64: CallRules = {
 
 const APPLE: CallRules = { ...AAPCS64, convention: aarch64.APPLE };
 
-export const NAMED_CALL_RULES: Readonly<Record<ConventionName, CallRules>> = { sysv: SYSV, win64: WIN64 };
+/** Those of a convention that is named, on a target whose own are given. */
+export function namedCallRules(name: ConventionName, own: CallRules): CallRules {
+  if (name !== "tail") return name === "sysv" ? SYSV : WIN64;
+  return own === SYSV || own === WIN64
+    ? { ...SYSV, convention: x86_64.TAIL }
+    : { ...AAPCS64, convention: aarch64.TAIL };
+}
 
 export interface TargetRules {
   readonly triple: Triple;

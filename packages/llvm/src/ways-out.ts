@@ -2,7 +2,6 @@
 
 export const DROP_THE_OPTION = "compile without the option or the attribute that asks for it";
 export const KEEP_IT_LOCAL = "keep it to direct calls of an internal function";
-export const NO_EXCEPTIONS = "compile with -fno-exceptions, or for rustc -C panic=abort";
 export const SEPARATE_ASSEMBLY = "move it to a file of its own";
 
 /** For an intrinsic that rucc does not have, by its name. */

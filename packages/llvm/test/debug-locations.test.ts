@@ -10,6 +10,9 @@ const METADATA = String.raw`
 !5 = distinct !DILexicalBlock(scope: !5)
 `;
 const FILE = "/my src/café, (1).c";
+const FUNCTION = { kind: "function", name: "f" };
+const BLOCK = { kind: "block", parent: FUNCTION };
+const CALL = { file: FILE, line: 11, column: 5, scope: FUNCTION };
 
 function load(body, header = "!dbg !1", metadata = METADATA) {
   const text = `define void @f(i32 %x) ${header} {\n${body}\nend:\n  ret void, !dbg !2\n}\n${metadata}`;
@@ -19,10 +22,10 @@ function load(body, header = "!dbg !1", metadata = METADATA) {
 }
 
 test.each([
-  ["!2", { file: FILE, line: 11, column: 5 }],
-  ["!DILocation(line: 13, scope: !3)", { file: FILE, line: 13 }],
-  ["!DILocation(scope: !4, line: 2, inlinedAt: !2)", { file: "/usr/x.h", line: 2 }],
-  ["!DILocation(line: 0, scope: !4, inlinedAt: !2)", { file: FILE, line: 11, column: 5 }],
+  ["!2", CALL],
+  ["!DILocation(line: 13, scope: !3)", { file: FILE, line: 13, scope: BLOCK }],
+  ["!DILocation(scope: !4, line: 2, inlinedAt: !2)", { file: "/usr/x.h", line: 2, scope: BLOCK, inlinedAt: CALL }],
+  ["!DILocation(line: 0, scope: !4, inlinedAt: !2)", CALL],
   ["!DILocation(line: 0, scope: !1, inlinedAt: null)", undefined],
 ])("an instruction with !dbg %s has its place", (node, place) => {
   expect(load(`br label %end, !other !0, !dbg ${node}`).origin()).toEqual(place);
@@ -35,7 +38,7 @@ test("a location is found after a switch's cases, and not in a comment or the ne
 
 test("a function has its subprogram's line, or none", () => {
   const origin = ({ func }) => func.source.origin(func.start);
-  expect(origin(load("br label %end"))).toEqual({ file: FILE, line: 10 });
+  expect(origin(load("br label %end"))).toEqual({ file: FILE, line: 10, scope: FUNCTION });
   expect(origin(load("br label %end, !dbg !2", ""))).toBeUndefined();
 });
 

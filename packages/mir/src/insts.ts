@@ -23,6 +23,8 @@ export enum Role {
   Body,
   Prologue,
   Epilogue,
+  /** The epilogue of a tail call that moves the return address, which no unwind table can follow. */
+  Handover,
 }
 
 export enum InstField {
@@ -61,7 +63,7 @@ export class Insts {
 
   protected insts: Int32Array = new Int32Array(32 * InstField.Stride);
   private operands: Int32Array = new Int32Array(64 * OperandField.Stride);
-  /** By virtual register: bits 0-3 its class, and 4- its width. */
+  /** By virtual register: bits 0-2 its class, 3 whether it is a reference, and 4- its width. */
   private readonly vregKinds = new IntList();
   private readonly literals: bigint[] = [];
   private readonly forms: readonly InstForm[];
@@ -87,7 +89,17 @@ export class Insts {
   }
 
   classOf(vreg: VReg): RegClass {
-    return this.vregKinds.get(vreg) & 0xf;
+    return this.vregKinds.get(vreg) & 7;
+  }
+
+  /** Whether a collector may change it. */
+  isReference(vreg: VReg): boolean {
+    return (this.vregKinds.get(vreg) & 8) !== 0;
+  }
+
+  /** @internal */
+  markReference(vreg: VReg): void {
+    this.vregKinds.set(vreg, this.vregKinds.get(vreg) | 8);
   }
 
   /** @internal The bytes of it that must be kept. The text form does not say, so there it is all of them. */
@@ -160,6 +172,26 @@ export class Insts {
     this.operands[at + OperandField.Constraint] = constraint;
     this.operands[at + OperandField.Reg] = reg;
     this.insts[(this.instCount - 1) * InstField.Stride + InstField.OperandCount]++;
+  }
+
+  /** @internal Gives a variadic instruction more operands, in front of those that it has. */
+  prependOperands(inst: Inst, vregs: readonly VReg[], constraint: Constraint): void {
+    const [start, count, first] = [this.firstOperand(inst), this.operandCount(inst), this.operandTotal];
+    const end = (this.operandTotal += vregs.length + count) * OperandField.Stride;
+    if (end > this.operands.length) this.operands = grown(this.operands, end);
+    vregs.forEach((vreg, index) => {
+      this.operands.set([vreg, constraint, vreg], (first + index) * OperandField.Stride);
+    });
+    const [from, to] = [start, first + vregs.length].map((operand) => operand * OperandField.Stride);
+    this.operands.copyWithin(to, from, from + count * OperandField.Stride);
+    this.insts[inst * InstField.Stride + InstField.FirstOperand] = first;
+    this.insts[inst * InstField.Stride + InstField.OperandCount] += vregs.length;
+  }
+
+  /** @internal */
+  dropFirstOperand(inst: Inst): void {
+    this.insts[inst * InstField.Stride + InstField.FirstOperand]++;
+    this.insts[inst * InstField.Stride + InstField.OperandCount]--;
   }
 
   firstOperand(inst: Inst): number {

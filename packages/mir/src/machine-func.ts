@@ -5,9 +5,10 @@
  * block ends in a real terminator at every stage; a jump to the next block simply takes no bytes.
  */
 import type { Id, Location, Locator, Name } from "@rucc/base";
-import { grown, IntList, linkBlocks, linkInsts, NO_POSITION } from "@rucc/base/internal";
+import { grown, IntList, linkBlocks, linkInsts, NO_POSITION, Policy, policyOf } from "@rucc/base/internal";
 import { type Convention } from "@rucc/target";
-import { Flow, type InstructionSet } from "@rucc/target/internal";
+import { Flow, type InstructionSet, RegClass } from "@rucc/target/internal";
+import type { Declaration, Landing, LocatedVariable, StackMap } from "./annotations.ts";
 import { type Inst, InstField, Insts, NO_INST, type VReg } from "./insts.ts";
 
 export type Block = Id<"MachineBlock">;
@@ -16,10 +17,14 @@ export const NO_BLOCK = -1 as Block;
 
 export const MAX_FREQUENCY = 2 ** 30;
 export const MAX_BLOCK_ALIGN = 64;
+/** What x86's `ret` can remove. */
+export const MAX_POPPED_SIZE = 0xfff0;
 
 export interface StackSlot {
   readonly size: number;
   readonly align: number;
+  /** Whether each of its words is a reference. */
+  readonly holdsRoots: boolean;
 }
 
 enum BlockField {
@@ -53,6 +58,18 @@ export class MachineFunc extends Insts {
   convention: Convention;
   /** @internal The calls that are not by the platform's convention. */
   readonly foreignCalls = new Map<Inst, Convention>();
+  /** @internal The calls that catch, and the types that selectors count through, from 1. `undefined` stands for any. */
+  readonly landings = new Map<Inst, Landing>();
+  /** @internal */
+  readonly caughtTypes: (Name | undefined)[] = [];
+  /** @internal The calls that may collect and have roots, each with its map once the frame is laid out. */
+  readonly safepoints = new Map<Inst, StackMap | undefined>();
+  /** @internal The tail calls whose stack arguments wait in the outgoing area until the frame is gone, and their size. */
+  readonly stagedSizes = new Map<Inst, number>();
+  /** @internal For a debugger: the variables after selection, and where they are in the finished code. */
+  readonly declarations: Declaration[] = [];
+  /** @internal */
+  readonly variables: LocatedVariable[] = [];
   /** The text that positions refer to, and where the function starts in it. */
   source: Locator | undefined = undefined;
   start = NO_POSITION;
@@ -75,6 +92,8 @@ export class MachineFunc extends Insts {
   dynamicStack = false;
   framePointer = false;
   returnsTwice = false;
+  /** How many bytes of stack arguments it removes as it returns. */
+  poppedSize = 0;
 
   private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
   private readonly edges = new IntList();
@@ -96,7 +115,15 @@ export class MachineFunc extends Insts {
     this.start = NO_POSITION;
     this.blockCount = this.edges.length = this.lists.length = this.slots.length = this.outgoingSize = 0;
     this.entry = this.lastBlock = NO_BLOCK;
-    this.guardedCount = 0;
+    this.guardedCount =
+      this.poppedSize =
+      this.caughtTypes.length =
+      this.declarations.length =
+      this.variables.length =
+        0;
+    if (this.landings.size > 0) this.landings.clear();
+    if (this.safepoints.size > 0) this.safepoints.clear();
+    if (this.stagedSizes.size > 0) this.stagedSizes.clear();
     this.dynamicStack = this.framePointer = this.returnsTwice = false;
     if (this.foreignCalls.size > 0) this.foreignCalls.clear();
     if (this.labels.size > 0) this.labels.clear();
@@ -110,8 +137,8 @@ export class MachineFunc extends Insts {
     return position === NO_POSITION ? undefined : this.source?.locate(position);
   }
 
-  createSlot(size: number, align: number): number {
-    return this.slots.push({ size, align }) - 1;
+  createSlot(size: number, align: number, holdsRoots = false): number {
+    return this.slots.push({ size, align, holdsRoots }) - 1;
   }
 
   addLabel(block: Block, name: Name): void {
@@ -215,6 +242,11 @@ export class MachineFunc extends Insts {
     return this.lists.get(this.edges.get(this.edgeAt(block, successorIndex) + EdgeField.Args) + paramIndex);
   }
 
+  /** @internal */
+  setEdgeArg(block: Block, successorIndex: number, paramIndex: number, vreg: VReg): void {
+    this.lists.set(this.edges.get(this.edgeAt(block, successorIndex) + EdgeField.Args) + paramIndex, vreg);
+  }
+
   /** @internal Sends an edge through `middle`, a block with no edges yet, which takes over the arguments. */
   rerouteEdge(block: Block, index: number, middle: Block): void {
     this.addEdge(middle, this.successor(block, index));
@@ -240,9 +272,36 @@ export class MachineFunc extends Insts {
     this.linkInsts(block, this.prevInst(inst), this.nextInst(inst));
   }
 
+  /** No register keeps a reference through a collection, so a call that has any leaves the allocator none. */
   clobbers(inst: Inst): Int32Array | undefined {
     if (this.form(inst).flow !== Flow.Call) return undefined;
-    return (this.foreignCalls.size === 0 ? this.platform : (this.foreignCalls.get(inst) ?? this.platform)).clobbers;
+    const masks = this.destroyedBy(inst);
+    if (!this.collects(inst) || this.operandCount(inst) === 0) return masks;
+    if (policyOf(this.constraint(this.firstOperand(inst))) !== Policy.Stack) return masks;
+    const count = this.instructions.registers.classes[RegClass.Int].registers.length;
+    return masks.with(RegClass.Int, -1 >>> (32 - count));
+  }
+
+  /** @internal What a call really destroys. An unwinder restores only what the platform's convention keeps. */
+  destroyedBy(call: Inst): Int32Array {
+    const { platform } = this;
+    const { clobbers } = this.foreignCalls.size === 0 ? platform : (this.foreignCalls.get(call) ?? platform);
+    if (clobbers === platform.clobbers || !this.landings.has(call)) return clobbers;
+    return clobbers.map((mask, regClass) => mask | platform.clobbers[regClass]);
+  }
+
+  collects(inst: Inst): boolean {
+    return this.safepoints.size > 0 && this.safepoints.has(inst);
+  }
+
+  /** @internal Exchanges a block's two edges. */
+  swapSuccessors(block: Block): void {
+    for (const field of [EdgeField.Target, EdgeField.Args]) {
+      const [first, second] = [0, 1].map((index) => this.edgeAt(block, index) + field);
+      const held = this.edges.get(first);
+      this.edges.set(first, this.edges.get(second));
+      this.edges.set(second, held);
+    }
   }
 
   private edgeAt(block: Block, index: number): number {

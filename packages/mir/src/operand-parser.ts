@@ -3,7 +3,7 @@ import type { Interner } from "@rucc/base";
 import { classOfReg, type Constraint, def, detailOf, isDef, type Lexer, Policy, policyOf } from "@rucc/base/internal";
 import { throughout, Token, use } from "@rucc/base/internal";
 import { type InstForm, type PhysReg } from "@rucc/target";
-import { RegClass } from "@rucc/target/internal";
+import { Flow, RegClass } from "@rucc/target/internal";
 import { Address, ADDRESS_WORDS, AddressKind, INDEX_WORDS, isInFrame, isStandalone } from "./address.ts";
 import type { Reg, VReg } from "./insts.ts";
 import type { MachineFunc } from "./machine-func.ts";
@@ -59,6 +59,7 @@ export class OperandParser {
     let constraint = constrain();
     if (lexer.accept("(")) {
       if (lexer.accept("reuse")) constraint = constrain(Policy.Reuse, lexer.readInteger(0, 255));
+      else if (!isResult && !lasting && !this.func.allocated && lexer.accept("stack")) constraint = use(Policy.Stack);
       else constraint = constrain(Policy.Fixed, this.physical(lexer.position, lexer.read(Token.Dollar, "a register")));
       lexer.expect(")");
     }
@@ -86,8 +87,16 @@ export class OperandParser {
     if (extra < 0 || (extra > 0 && !form.variadic)) {
       throw lexer.error(`${form.name} has ${form.operands.length} register operands, not ${written.length}`, position);
     }
+    let rootCount = 0;
+    while (rootCount < extra && written[rootCount].constraint === use(Policy.Stack)) rootCount++;
     written.forEach((operand, index) => {
       const fault = (message: string): Error => lexer.error(message, operand.position);
+      if (form.flow === Flow.Call && index < rootCount) {
+        const root = this.resolve(operand, RegClass.Int);
+        func.markReference(root);
+        func.addOperand(root, operand.constraint);
+        return;
+      }
       if (index < extra && policyOf(operand.constraint) !== Policy.Fixed)
         throw fault("this operand needs a fixed register");
       const { constraint, regClass } =
@@ -163,7 +172,7 @@ export class OperandParser {
     return address.set(kind, func.createLiteral(bits));
   }
 
-  private physical(position: number, name: string): PhysReg {
+  physical(position: number, name: string): PhysReg {
     const reg = this.func.instructions.registers.find(name);
     if (reg === undefined) throw this.lexer.error(`there is no register $${name}`, position);
     return reg;

@@ -1,12 +1,13 @@
 /** Reads the text of spec/04-mir.md. */
 import type { Interner, Name, Source } from "@rucc/base";
 import { FUNCTION_TOO_LARGE, highHalf, isPowerOfTwo, Lexer, lowHalf, MAX_FUNCTION_SIZE } from "@rucc/base/internal";
-import { Token } from "@rucc/base/internal";
+import { Policy, readLanding, Token, use } from "@rucc/base/internal";
 import { type Convention, type InstForm } from "@rucc/target";
 import { endsBlock, Flow, type InstructionSet } from "@rucc/target/internal";
 import { AddressKind } from "./address.ts";
+import type { StackMap } from "./annotations.ts";
 import { type Inst, NO_INST, Role } from "./insts.ts";
-import { type Block, MachineFunc, MAX_BLOCK_ALIGN, MAX_FREQUENCY } from "./machine-func.ts";
+import { type Block, MachineFunc, MAX_BLOCK_ALIGN, MAX_FREQUENCY, MAX_POPPED_SIZE } from "./machine-func.ts";
 import { OperandParser, type WrittenOperand, type WrittenReg } from "./operand-parser.ts";
 
 /** The machine that a text is for. */
@@ -58,6 +59,8 @@ class Parser {
   /** Edges wait until every block's parameters are known. */
   private readonly edges: WrittenEdge[] = [];
   private instCount = 0;
+  /** Whether the block so far has a call that catches. */
+  private catches = false;
 
   constructor(lexer: Lexer, names: Interner, func: MachineFunc, conventions: readonly Convention[]) {
     this.conventions = conventions;
@@ -74,6 +77,12 @@ class Parser {
     lexer.expect("{");
     func.allocated = !lexer.accept("virtual");
     if (!func.allocated) this.frameFacts();
+    while (lexer.accept("!")) {
+      if (lexer.accept("pops")) func.poppedSize = this.argumentSize();
+      else if (lexer.accept("type"))
+        func.caughtTypes.push(lexer.accept("any") ? undefined : lexer.readGlobal(this.names));
+      else throw lexer.expected("'pops' or 'type'");
+    }
     do this.block();
     while (!lexer.accept("}"));
     for (const edge of this.edges) this.addEdge(edge);
@@ -86,7 +95,7 @@ class Parser {
       lexer.expect("size");
       const size = lexer.readInteger(0, SIZE_MAX);
       lexer.expect("align");
-      func.createSlot(size, this.alignment(func.convention.stackAlign));
+      func.createSlot(size, this.alignment(func.convention.stackAlign), !lexer.startsLine && lexer.accept("roots"));
     }
     if (lexer.accept("outgoing")) func.outgoingSize = lexer.readInteger(0, SIZE_MAX);
     if (lexer.accept("guarded")) func.guardedCount = lexer.readInteger(0, func.slots.length);
@@ -114,6 +123,7 @@ class Parser {
     const block = func.createBlock();
     this.blocks.set(lexer.read(Token.Word, "a block"), block);
     func.placeBlock(block);
+    this.catches = false;
     this.parenthesised(() => {
       const param = this.operands.readReg();
       lexer.expect(":");
@@ -188,13 +198,49 @@ class Parser {
     if (SUCCESSORS.has(form.flow)) this.successors(block, form, more, position);
     else if (more) throw lexer.error(`${form.name} has no more operands`);
 
-    if (!func.allocated && form.flow === Flow.Call && lexer.accept("!")) func.foreignCalls.set(inst, this.convention());
-    if (func.allocated && lexer.accept("!")) {
-      if (!lexer.at("prologue") && !lexer.at("epilogue")) throw lexer.expected("'prologue' or 'epilogue'");
-      func.setRole(inst, lexer.read(Token.Word, "a role") === "prologue" ? Role.Prologue : Role.Epilogue);
-    }
+    if (this.catches && form.flow !== Flow.Next && form.flow !== Flow.Jump)
+      throw lexer.error("a call that catches must be the last in a block that ends in a jump", position);
+    while (!lexer.startsLine && lexer.accept("!")) this.note(inst, form);
+    const hasRoots = written.at(0)?.constraint === use(Policy.Stack);
+    if (hasRoots && !func.collects(inst)) throw lexer.error("a call with operands on the stack needs !roots", position);
     if (!lexer.startsLine) throw lexer.expected("the end of the line");
     return inst;
+  }
+
+  private note(inst: Inst, { flow }: InstForm): void {
+    const { lexer, func } = this;
+    if (flow === Flow.Call && lexer.accept("catch")) {
+      const landing = readLanding(lexer, () => lexer.readGlobal(this.names));
+      func.landings.set(inst, landing);
+      this.catches = true;
+    } else if (flow === Flow.Call && lexer.accept("roots")) {
+      func.safepoints.set(inst, func.allocated ? this.stackMap() : undefined);
+    } else if (func.allocated) {
+      const role = [Role.Prologue, Role.Epilogue, Role.Handover].find((each) => lexer.accept(Role[each].toLowerCase()));
+      if (role === undefined) throw lexer.expected("'prologue', 'epilogue' or 'handover'");
+      func.setRole(inst, role);
+    } else if (flow === Flow.Return && lexer.accept("stages")) func.stagedSizes.set(inst, this.argumentSize());
+    else if (flow === Flow.Call) func.foreignCalls.set(inst, this.convention());
+    else throw lexer.expected("the end of the line");
+  }
+
+  private stackMap(): StackMap {
+    const { lexer } = this;
+    const base = this.operands.physical(lexer.position, lexer.read(Token.Dollar, "a register"));
+    const runs: [number, number][] = [];
+    lexer.expect("[");
+    do {
+      const displacement = lexer.readInteger(-SIZE_MAX, SIZE_MAX);
+      lexer.expect("*");
+      runs.push([displacement, lexer.readInteger(0, SIZE_MAX)]);
+    } while (lexer.accept(","));
+    lexer.expect("]");
+    return { base, runs };
+  }
+
+  private argumentSize(): number {
+    if (Number(this.lexer.text) % this.func.platform.stackAlign !== 0) throw this.lexer.expected("a multiple of 16");
+    return this.lexer.readInteger(0, MAX_POPPED_SIZE);
   }
 
   private form(): InstForm {
@@ -219,7 +265,7 @@ class Parser {
       const target = lexer.read(Token.Word, "a block");
       this.edges.push({ from, target, position, args: this.parenthesised(() => this.operands.readReg()) });
     }
-    const [min, max] = SUCCESSORS.get(form.flow) ?? [0, 0];
+    const [min, max] = this.catches ? [2, 2] : (SUCCESSORS.get(form.flow) ?? [0, 0]);
     if (count < min || count > max) throw lexer.error(`${form.name} goes to ${min} blocks, not ${count}`, start);
     if (!more) return;
     lexer.expect("table");

@@ -1,6 +1,15 @@
 /** Writes the text of spec/04-mir.md. Blocks and virtual registers are numbered in order of appearance. */
 import type { Interner, Mark } from "@rucc/base";
-import { detailOf, formatGlobal, isDef, isThroughout, joinHalves, Policy, policyOf } from "@rucc/base/internal";
+import {
+  detailOf,
+  formatGlobal,
+  formatLanding,
+  isDef,
+  isThroughout,
+  joinHalves,
+  Policy,
+  policyOf,
+} from "@rucc/base/internal";
 import type { PhysReg } from "@rucc/target";
 import { ADDRESS_WORDS, AddressKind, INDEX_WORDS } from "./address.ts";
 import { type Inst, NO_INST, NO_REG, Role, type VReg } from "./insts.ts";
@@ -32,14 +41,19 @@ class Printer {
   }
 
   body(): string {
-    const facts = this.func.allocated ? [] : this.frameFacts();
+    const { allocated, poppedSize, caughtTypes } = this.func;
+    const facts = allocated ? [] : this.frameFacts();
+    if (poppedSize > 0) facts.push(`!pops ${poppedSize}`);
+    for (const type of caughtTypes) facts.push(`!type ${type === undefined ? "any" : formatGlobal(this.names, type)}`);
     const blocks = Array.from(this.blockNames.keys(), (block) => this.block(block));
     return `{\n${facts.map((fact) => `    ${fact}\n`).join("")}${blocks.join("\n")}}\n`;
   }
 
   private frameFacts(): string[] {
     const { func } = this;
-    const facts = ["virtual", ...func.slots.map(({ size, align }, slot) => `slot${slot} size ${size} align ${align}`)];
+    const facts = ["virtual"];
+    for (const [slot, { size, align, holdsRoots }] of func.slots.entries())
+      facts.push(`slot${slot} size ${size} align ${align}${holdsRoots ? " roots" : ""}`);
     if (func.outgoingSize > 0) facts.push(`outgoing ${func.outgoingSize}`);
     if (func.guardedCount > 0) facts.push(`guarded ${func.guardedCount}`);
     if (func.dynamicStack) facts.push("dynamic_stack");
@@ -88,10 +102,21 @@ class Printer {
     if (results.length > 0) parts.unshift(results.join(", "), "=");
     const all = inst === func.lastInst(block) ? inputs.concat(this.edges(block)) : inputs;
     if (all.length > 0) parts.push(all.join(", "));
-    if (func.role(inst) !== Role.Body) parts.push(`!${Role[func.role(inst)].toLowerCase()}`);
-    const convention = func.allocated ? undefined : func.foreignCalls.get(inst);
-    if (convention !== undefined) parts.push(`!${convention.name}`);
-    return parts.join(" ");
+    return [...parts, ...this.notes(inst).map((note) => `!${note}`)].join(" ");
+  }
+
+  private notes(inst: Inst): string[] {
+    const { func, names } = this;
+    const notes = func.role(inst) === Role.Body ? [] : [Role[func.role(inst)].toLowerCase()];
+    const [convention, staged] = func.allocated ? [] : [func.foreignCalls.get(inst), func.stagedSizes.get(inst)];
+    const [landing, map] = [func.landings.get(inst), func.safepoints.get(inst)];
+    if (convention !== undefined) notes.push(convention.name);
+    if (staged !== undefined) notes.push(`stages ${staged}`);
+    if (landing !== undefined) notes.push(formatLanding(landing, (name) => formatGlobal(names, name)));
+    if (map !== undefined)
+      notes.push(`roots ${this.physical(map.base)} [${map.runs.map((run) => run.join(" * ")).join(", ")}]`);
+    else if (func.collects(inst)) notes.push("roots");
+    return notes;
   }
 
   private edges(block: Block): string[] {
@@ -108,6 +133,7 @@ class Printer {
     const timing = isThroughout(constraint) ? (isDef(constraint) ? "early " : "late ") : "";
     const reg = `${timing}${this.operandReg(operand)}`;
     if (policyOf(constraint) === Policy.Fixed) return `${reg}(${this.physical(detailOf(constraint))})`;
+    if (policyOf(constraint) === Policy.Stack) return `${reg}(stack)`;
     return policyOf(constraint) === Policy.Reuse ? `${reg}(reuse ${detailOf(constraint)})` : reg;
   }
 
@@ -149,7 +175,7 @@ class Printer {
   private operandReg(operand: number): string {
     const { func } = this;
     if (!func.allocated) return this.reg(func.vreg(operand));
-    const name = this.physical(func.reg(operand));
+    const name = policyOf(func.constraint(operand)) === Policy.Stack ? "slot" : this.physical(func.reg(operand));
     return func.vreg(operand) === NO_REG ? name : this.mark(func.vreg(operand), name);
   }
 

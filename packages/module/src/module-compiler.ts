@@ -3,7 +3,7 @@ import { type Emitter, type EmitterOptions, objectEmitter, textEmitter } from "@
 import { CompileError, type Name } from "@rucc/base";
 import { compile, type Flags, type Machine, resume, Workspace } from "@rucc/codegen";
 import { Func, type FunctionDefinition, type GlobalSymbol, type Module, verifyFunc } from "@rucc/ir";
-import { verifyDeclarations } from "@rucc/ir/internal";
+import { verifyDeclarations, VISIT_ROOTS } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import type { ObjectFile } from "@rucc/object";
 import { optimiseFunctions, type OptimiseOptions } from "@rucc/opt";
@@ -13,6 +13,7 @@ import { destructorRegistration } from "./destructors.ts";
 import { Trace } from "./html/trace.ts";
 import { machineBodyOf } from "./machine-module.ts";
 import type { CompileOptions } from "./options.ts";
+import { embeddedRuntime, RUNTIME_ENTRIES } from "./runtime/embedded.ts";
 import type { Statistics } from "./statistics.ts";
 import { chooseTarget, type Target } from "./target.ts";
 
@@ -24,10 +25,10 @@ export interface ModuleOptions extends CompileOptions {
 }
 
 export function optimisationFor(module: Module, options: ModuleOptions): OptimiseOptions | undefined {
-  const { level = 0, passes, mayBeOptimised, verify, statistics, siblings = [], taken = [] } = options;
+  const { level = 0, passes, mayBeOptimised, verify, debugInfo, statistics, siblings = [], taken = [] } = options;
   if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
   const isTaken = (name: string): boolean => taken.includes(name) || findExported(siblings, name) !== undefined;
-  return { level, passes, mayBeOptimised, isTaken, verify, onTime: statistics?.addTime };
+  return { level, passes, mayBeOptimised, isTaken, verify, debugInfo, onTime: statistics?.addTime };
 }
 
 export class ModuleCompiler {
@@ -67,6 +68,7 @@ export class ModuleCompiler {
       stackProtector,
       tlsModel: tlsModel ?? (emit === "executable" ? "initial-exec" : "general-dynamic"),
       lookup: (name) => lookup(name) ?? findExported(options.siblings ?? [], module.names.text(name)),
+      debugInfo,
       verify,
       stopBeforeAllocation,
       afterPass: statistics?.afterPass,
@@ -126,8 +128,10 @@ export class ModuleCompiler {
 
   private writeTo<Output>(emitter: Emitter<Output>): Output {
     const { module, optimising } = this;
+    let hasRoots = false;
     const write = (definition: FunctionDefinition, optimised?: Func): void => {
       const func = this.compileFunction(definition, optimised);
+      hasRoots ||= func.safepoints.size > 0;
       for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
       this.emit(definition.symbol, () => {
         emitter.addFunction(func, definition);
@@ -156,6 +160,16 @@ export class ModuleCompiler {
       this.emit(initializer.symbol, () => {
         emitter.addInitializer(initializer);
       });
+    // A collector in C may be all that asks for the roots.
+    const wanted = RUNTIME_ENTRIES.filter((text) => {
+      const name = module.names.intern(text);
+      return (emitter.mentions(name) || (hasRoots && text === VISIT_ROOTS)) && module.lookup(name)?.defined !== true;
+    });
+    if (wanted.length > 0) {
+      const { funcs, data } = embeddedRuntime(module, this.machine, wanted);
+      for (const func of funcs) write({ symbol: func.symbol, load: () => func });
+      for (const each of data) emitter.addData(each);
+    }
     return this.timed("emit", () => emitter.finish());
   }
 

@@ -1,5 +1,5 @@
 /** An object in memory, in no particular format: sections, symbols and relocations. */
-import { CompileError, type Interner, type Location, type Name } from "@rucc/base";
+import { CompileError, type DebugVariable, type Interner, type Location, type Name, type Place } from "@rucc/base";
 import { alignUp, ByteBuffer, formatGlobal } from "@rucc/base/internal";
 import type { RelocationKind } from "./relocation-kind.ts";
 
@@ -34,6 +34,8 @@ export interface SymbolFacts {
   readonly retained?: boolean | undefined;
   /** Where the source declares it, for errors. */
   locate?(): Location | undefined;
+  /** What a debugger is told of data. */
+  declared?(): { readonly place: Place; readonly variable: DebugVariable } | undefined;
 }
 
 export class ObjectSymbol {

@@ -9,7 +9,15 @@ import { costOfFunc } from "./analysis/cost.ts";
 import { calleeOf, Globals } from "./analysis/globals.ts";
 import { surveyCalls } from "./census.ts";
 import { Copier } from "./edit/copier.ts";
-import { type Callee, type Callees, canInline, isReadOnly, readsVaList } from "./inline/callee.ts";
+import {
+  type Callee,
+  type Callees,
+  canInline,
+  isReadOnly,
+  readsVaList,
+  type Unwinding,
+  unwindingOf,
+} from "./inline/callee.ts";
 import { MAX_OPTIONAL_COST } from "./inline/inliner.ts";
 import { type OptimiseOptions, passesOf } from "./options.ts";
 import { Pipeline } from "./pipeline.ts";
@@ -38,6 +46,7 @@ class Entry {
   callCount = 0;
   isInlinable = false;
   readsVaList = false;
+  unwinding: Unwinding | undefined = undefined;
   cost = 0;
   height = 0;
 
@@ -96,7 +105,13 @@ export class ModuleOptimiser implements Callees {
     const entry = symbol && this.entries.get(symbol);
     if (entry?.isInlinable !== true) return undefined;
     const { body, cost, height, isRoot, isNeeded, callCount, readsVaList } = entry;
-    return { body: body as Func, cost, height, readsVaList, hasOneUse: !isRoot && !isNeeded && callCount === 1 };
+    const unwinding = (entry.unwinding ??= unwindingOf(body as Func));
+    const hasOneUse = !isRoot && !isNeeded && callCount === 1;
+    return { body: body as Func, cost, height, readsVaList, unwinding, hasOneUse };
+  }
+
+  nameOf({ symbol }: Func): string {
+    return this.module.names.text(symbol.name);
   }
 
   noteInlined(caller: Func, { body, height, hasOneUse }: Callee): void {

@@ -47,6 +47,8 @@ export interface OptimiseOptions {
   readonly mayBeOptimised?: boolean | undefined;
   /** Whether the program has its own function by this name of the C library's, outside the module. */
   readonly isTaken?: ((name: string) => boolean) | undefined;
+  /** Note which call each inlined instruction came from, for a debugger. It changes no code. */
+  readonly debugInfo?: boolean | undefined;
   /** Run the verifier after each pass. The input is verified either way. */
   readonly verify?: boolean | undefined;
   /** Told the time of each run of a pass, and of reading and verifying each body. */
@@ -63,6 +65,7 @@ export const OPTIMISE_OPTIONS: OptionRules<OptimiseOptions> = {
   passes: PASS_LIST,
   mayBeOptimised: "boolean",
   isTaken: "function",
+  debugInfo: "boolean",
   verify: "boolean",
   onTime: "function",
 };

@@ -7,6 +7,7 @@ import { ControlFlow } from "./analysis/control-flow.ts";
 import type { Globals } from "./analysis/globals.ts";
 import { hasIndirectCall } from "./census.ts";
 import { Copier } from "./edit/copier.ts";
+import { releaseHolders } from "./edit/declarations.ts";
 import { Duplicator } from "./edit/duplicator.ts";
 import { removeStrayMarkers } from "./edit/markers.ts";
 import type { Callees } from "./inline/callee.ts";
@@ -81,7 +82,7 @@ export class Pipeline {
     const simplifier = (this.simplifier = new Simplifier(flow, globals));
     const deadCode = new DeadCode(flow);
     const merger = new BlockMerger(flow);
-    const inliner = new Inliner(flow, copier);
+    const inliner = new Inliner(flow, copier, options.debugInfo === true);
     const threader = new JumpThreader(flow, duplicator);
     const numbering = new ValueNumbering(flow, aliases);
     const hoister = new InvariantHoister(flow, aliases);
@@ -129,6 +130,7 @@ export class Pipeline {
     this.isEarly = true;
     this.begin();
     removeStrayMarkers(func);
+    releaseHolders(func);
     this.run("promote", func);
     this.tidy(func);
     this.repeat("promote", PROMOTION_ROUNDS, func);

@@ -171,11 +171,24 @@ class Checker {
       func.clobbers(inst)?.forEach((mask, regClass) => {
         for (let rest = mask; rest !== 0; rest &= rest - 1) state.delete(physReg(regClass, lowestBit(rest)));
       });
+      if (func.collects?.(inst) === true) this.collect(state, inst);
       this.define(state, inst, false);
       // Late uses must have survived, and so must every result, even one that nothing reads.
       this.read(state, inst, (constraint) => isDef(constraint) || isThroughout(constraint));
     }
     return state;
+  }
+
+  private collect(state: State, inst: number): void {
+    const { func } = this;
+    const updated = new Set<string>();
+    for (let index = 0, operand = func.firstOperand(inst); index < func.operandCount(inst); index++, operand++)
+      if (policyOf(func.constraint(operand)) === Policy.Stack)
+        updated.add(`${func.vreg(operand)} ${this.allocation.location(operand)}`);
+    for (const [location, vregs] of state) {
+      const fresh = vregs.filter((vreg) => func.isReference?.(vreg) !== true || updated.has(`${vreg} ${location}`));
+      state.set(location, fresh);
+    }
   }
 
   private define(state: State, inst: number, early: boolean): void {

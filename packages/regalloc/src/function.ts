@@ -50,6 +50,12 @@ export interface AllocFunction extends Graph {
   isRecomputable(inst: number): boolean;
   /** The registers that the instruction destroys, as a mask for each class. */
   clobbers(inst: number): Int32Array | undefined;
+  /**
+   * For the checker, where there is a moving collector. An instruction that collects updates its operands in place, and
+   * every other copy of a reference is stale after it.
+   */
+  collects?(inst: number): boolean;
+  isReference?(vreg: VReg): boolean;
 }
 
 /** The registers that an allocator may hand out. */

@@ -40,6 +40,8 @@ export interface Convention {
   /** The stack pointer's alignment at a call. */
   readonly stackAlign: number;
   readonly vaListSize: number;
+  /** Whether the callee removes its stack arguments, so that a tail call may have more of them than its caller has. */
+  readonly calleePops?: true;
 }
 
 /** Some bytes of a value, and the type of the register that holds them, which may be wider. */

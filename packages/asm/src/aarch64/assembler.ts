@@ -4,7 +4,7 @@ import { type ByteBuffer, EMPTY_TABLE, IntList, sized } from "@rucc/base/interna
 import { type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { isStandalone, NO_BLOCK, NO_INST, Role } from "@rucc/mir/internal";
 import { aarch64 } from "@rucc/target";
-import { type a64, Flow } from "@rucc/target/internal";
+import { a64, Flow } from "@rucc/target/internal";
 import { Assembler, NO_FIELD, type Note, type Relocate } from "../assembler.ts";
 import type { FrameReader } from "../frame-reader.ts";
 import { encodeWord } from "./encoder.ts";
@@ -25,6 +25,7 @@ enum BranchField {
 }
 
 export class A64Assembler extends Assembler {
+  protected readonly stackPointer = a64.SP;
   private readonly jump = aarch64.instructions().get("b");
   private blockOffsets = EMPTY_TABLE;
   private instOffsets = EMPTY_TABLE;
@@ -46,7 +47,7 @@ export class A64Assembler extends Assembler {
     return this.blockOffsets[block];
   }
 
-  instOffset(inst: Inst): number {
+  protected instOffset(inst: Inst): number {
     return this.instOffsets[inst];
   }
 

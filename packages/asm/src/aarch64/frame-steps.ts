@@ -22,7 +22,7 @@ export class A64FrameReader extends FrameReader {
     if (access === 0) return;
 
     if (registers.includes(a64.FP) && defCount > 0 && this.frameDepth !== undefined)
-      this.add("drop-frame", a64.FP, 0, 0);
+      this.add("drop-frame", a64.FP, 0, (this.depth = func.poppedSize));
     else if (movesStack) this.moveStack(-func.immediateLow(inst));
     registers.forEach((reg, index) => {
       const offset = func.displacement(inst) + index * access;

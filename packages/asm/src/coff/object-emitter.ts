@@ -2,8 +2,8 @@ import type { Name } from "@rucc/base";
 import { encodeUtf8 } from "@rucc/base/internal";
 import { type ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import type { CompiledFunction } from "../compiled-function.ts";
-import type { Data, EmitterContext, Initializer, Locate } from "../emitter.ts";
-import { ObjectEmitter } from "../object-emitter.ts";
+import type { Data, EmitterContext, Initializer } from "../emitter.ts";
+import { ObjectEmitter, type PlacedFunction } from "../object-emitter.ts";
 import { alignCommonOption, checkAlias, commonSize, importName, linkerOptions } from "./linkage.ts";
 import { prologueOf } from "./prologue.ts";
 import { CoffSections, DIRECTIVES } from "./sections.ts";
@@ -24,12 +24,18 @@ export class CoffObjectEmitter extends ObjectEmitter {
     this.msvc = msvc;
   }
 
-  protected describeFrame(compiled: CompiledFunction, code: Section, start: number, locate: Locate): void {
+  protected describeFrame(compiled: CompiledFunction, { code, start, locate }: PlacedFunction): void {
     const steps = prologueOf(compiled, this.architecture, this.object.names, locate);
     if (steps.length === 0) return;
     const infos = this.unwindSection(".xdata", compiled, code);
     const info = infos.alignTo(4);
-    writeUnwindInfo(infos.contents, steps);
+    const { callTable } = compiled;
+    writeUnwindInfo(infos.contents, steps, callTable !== undefined);
+    if (callTable !== undefined) {
+      infos.relocate(infos.size, RelocationKind.ImageOffset, this.object.symbol(callTable.personality), 0);
+      infos.contents.u32(0);
+      this.addCallTable(callTable, infos, 4);
+    }
     const table = this.unwindSection(".pdata", compiled, code);
     const addField = (section: Section, offset: number): void => {
       table.relocate(table.alignTo(4), RelocationKind.ImageOffset, section.start, offset);

@@ -1,12 +1,12 @@
 import { CompileError, type Name } from "@rucc/base";
-import { encodeUtf8, formatGlobal } from "@rucc/base/internal";
+import { encodeUtf8, formatGlobal, formatOffset } from "@rucc/base/internal";
 import type { RelocationKind, SectionKind, SymbolFacts } from "@rucc/object";
 import type { RegisterFile } from "@rucc/target/internal";
 import type { CompiledFunction, FrameStep } from "../compiled-function.ts";
 import type { FrameDirectives } from "../dwarf/text-frames.ts";
-import type { Data, EmitterContext, Initializer, Locate } from "../emitter.ts";
+import type { Data, EmitterContext, Initializer } from "../emitter.ts";
 import type { SectionChoice } from "../sections.ts";
-import { TextEmitter } from "../text-emitter.ts";
+import { TextEmitter, type TextFunction } from "../text-emitter.ts";
 import { checkAlias, commonSize, importName, linkerOptions } from "./linkage.ts";
 import { prologueOf } from "./prologue.ts";
 import { CoffSections, DIRECTIVES } from "./sections.ts";
@@ -35,7 +35,8 @@ export class CoffTextEmitter extends TextEmitter {
   protected readonly unquotable = /[\p{Cc}"\\\uFFFD]|@secrel32/iu;
   protected readonly reserved =
     /^(\.L|%|\*|\.(text|data|bss|[rpx]data|tls|drectve|[cd]tors|CRT)\b|\.$|_GLOBAL_OFFSET_TABLE_$)/;
-  protected readonly sectionOffset = (label: string): string => `.secrel32\t${label}`;
+  protected readonly sectionOffset = (label: string, offset: number): string =>
+    `.secrel32\t${label}${formatOffset(offset)}`;
   private readonly msvc: boolean;
   private readonly initializers: Initializer[] = [];
   private readonly options: string[] = [];
@@ -54,7 +55,9 @@ export class CoffTextEmitter extends TextEmitter {
       : this.word(`.quad\t${target}`);
   }
 
-  protected beginFrame(compiled: CompiledFunction, name: string, locate: Locate): FrameDirectives {
+  protected beginFrame(compiled: CompiledFunction, func: TextFunction): FrameDirectives {
+    const { name, locate, section } = func;
+    const { callTable } = compiled;
     const steps = prologueOf(compiled, this.architecture, this.names, locate);
     if (steps.length > 0) this.line(`.seh_proc\t${name}`);
     return {
@@ -64,6 +67,12 @@ export class CoffTextEmitter extends TextEmitter {
         if (step === steps.at(-1)) this.line(".seh_endprologue");
       },
       end: () => {
+        if (callTable !== undefined) {
+          this.line(`.seh_handler\t${this.spell(callTable.personality)}, @unwind, @except`);
+          this.line(".seh_handlerdata");
+          this.addCallTable(callTable, func);
+          this.beginSection(section);
+        }
         if (steps.length > 0) this.line(".seh_endproc");
       },
     };

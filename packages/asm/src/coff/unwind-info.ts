@@ -12,12 +12,15 @@ enum Operation {
 }
 
 const VERSION = 1;
+/** It is asked both in the search and in the unwinding. */
+const HANDLER_FLAGS = 3 << 3;
 const MAX_SMALL_ALLOCATION = 128;
 const MAX_SLOT = 0xffff;
 
-export function writeUnwindInfo(out: ByteBuffer, steps: readonly FrameStep[]): void {
+/** A handler's address and its data must come next. */
+export function writeUnwindInfo(out: ByteBuffer, steps: readonly FrameStep[], hasHandler: boolean): void {
   const slots = steps.toReversed().flatMap(slotsOf);
-  out.u8(VERSION);
+  out.u8(hasHandler ? VERSION | HANDLER_FLAGS : VERSION);
   out.u8(steps[steps.length - 1].end);
   out.u8(slots.length);
   out.u8(steps.find(({ action }) => action === "set-frame")?.reg ?? 0);

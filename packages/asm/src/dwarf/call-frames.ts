@@ -15,11 +15,11 @@ export interface UnwindSink {
 
 const WORD = 8;
 
-/** Says what holds on entry to any function. */
-export function describeEntry(sink: UnwindSink, architecture: InstructionWriter): void {
+/** Says what holds on entry to a function. The caller's stack pointer is as it will be once the function has returned. */
+export function describeEntry(sink: UnwindSink, architecture: InstructionWriter, poppedSize = 0): void {
   const { registers, stackPointer, returnAddress, returnAddressDepth } = architecture;
-  sink.defineCfa(registers.dwarfNumber(stackPointer), returnAddressDepth);
-  if (returnAddressDepth > 0) sink.saved(returnAddress, returnAddressDepth);
+  sink.defineCfa(registers.dwarfNumber(stackPointer), returnAddressDepth + poppedSize);
+  if (returnAddressDepth > 0) sink.saved(returnAddress, returnAddressDepth + poppedSize);
 }
 
 /** Follows one function. */
@@ -28,9 +28,10 @@ export class CallFrames {
   private readonly architecture: InstructionWriter;
   private hasFramePointer = false;
 
-  constructor(sink: UnwindSink, architecture: InstructionWriter) {
+  constructor(sink: UnwindSink, architecture: InstructionWriter, poppedSize: number) {
     this.sink = sink;
     this.architecture = architecture;
+    if (poppedSize > 0) describeEntry(sink, architecture, poppedSize);
   }
 
   describe({ action, reg, depth }: FrameStep): void {

@@ -5,9 +5,10 @@ export const DWARF_VERSION = 4;
 export const ADDRESS_SIZE = 8;
 export const OFFSET_SIZE = 4;
 
-/** A field that the linker fills: with an address in code, or with where this object's part of a section starts. */
+/** A field that the linker fills: with an address in code, or with a place in this object's part of a section. */
 export type Field<Address> =
-  { readonly offset: number; readonly address: Address } | { readonly offset: number; readonly section: string };
+  | { readonly offset: number; readonly address: Address }
+  | { readonly offset: number; readonly section: string; readonly within: number };
 
 /** An `Address` is however the emitter names a place in code. */
 export class DebugSection<Address> {
@@ -20,13 +21,14 @@ export class DebugSection<Address> {
     this.name = name;
   }
 
-  address(address: Address): void {
-    this.fields.push({ offset: this.out.length, address });
+  /** By default, zero. */
+  address(address?: Address): void {
+    if (address !== undefined) this.fields.push({ offset: this.out.length, address });
     this.out.repeat(0, ADDRESS_SIZE);
   }
 
-  startOf(section: string): void {
-    this.fields.push({ offset: this.out.length, section });
+  placeIn(section: string, within = 0): void {
+    this.fields.push({ offset: this.out.length, section, within });
     this.out.repeat(0, OFFSET_SIZE);
   }
 

@@ -1,4 +1,5 @@
-/** Writes `.eh_frame`: one common entry, and an entry for each function with its call frame instructions. */
+/** Writes `.eh_frame`: a common entry for each personality routine, and an entry for each function with its call frame instructions. */
+import type { Name } from "@rucc/base";
 import { type ByteBuffer, encodeUtf8 } from "@rucc/base/internal";
 import { RelocationKind, type Section } from "@rucc/object";
 import type { CompiledFunction } from "../compiled-function.ts";
@@ -27,7 +28,18 @@ const WORD = 8;
 /** Higher numbers do not fit in an opcode. */
 const MAX_INLINE_REGISTER = 63;
 /** An address is a distance from its field. By its size, this is how the common entry says so, and its relocation. */
-const ADDRESS_FORMS = { 4: [0x1b, RelocationKind.Relative32], 8: [0x10, RelocationKind.Relative64] } as const;
+export const ADDRESS_FORMS = { 4: [0x1b, RelocationKind.Relative32], 8: [0x10, RelocationKind.Relative64] } as const;
+/** A 4-byte distance to a word that has the address. */
+export const THROUGH_WORD = 0x9b;
+
+/** A function's table of calls. */
+export interface PlacedTable {
+  readonly section: Section;
+  readonly offset: number;
+  readonly personality: Name;
+  /** Fills a field with the distance to a word that has the routine's address. */
+  readonly referToPersonality: (section: Section, offset: number) => void;
+}
 
 export class EhFrame implements UnwindSink {
   /** The offset in the function that the next instructions describe. */
@@ -38,41 +50,68 @@ export class EhFrame implements UnwindSink {
   private readonly addressSize: 4 | 8;
   private entryStart = 0;
   private described = 0;
+  /** By personality, where its common entry starts. */
+  private readonly commonEntries = new Map<Name | undefined, number>();
 
   constructor(section: Section, architecture: InstructionWriter, addressSize: 4 | 8) {
     this.addressSize = addressSize;
     this.architecture = architecture;
     this.section = section;
-    const out = (this.out = section.contents);
+    this.out = section.contents;
     section.alignTo(WORD);
-    this.beginEntry(0);
-    out.u8(1);
-    out.append(encodeUtf8("zR\0"));
-    // Code offsets count bytes and stack offsets count words downward; -8 is one byte as a signed LEB128.
-    out.u8(1);
-    out.u8(-WORD & 0x7f);
-    out.u8(architecture.returnAddress);
-    out.u8(1);
-    out.u8(ADDRESS_FORMS[addressSize][0]);
-    describeEntry(this, architecture);
-    this.endEntry();
   }
 
-  addFunction({ bytes: { length: size }, frame }: CompiledFunction, code: Section, start: number): void {
-    const { out } = this;
+  addFunction(
+    { bytes: { length: size }, frame, poppedSize }: CompiledFunction,
+    code: Section,
+    start: number,
+    table?: PlacedTable,
+  ): void {
+    const { out, addressSize } = this;
+    const common = this.commonEntries.get(table?.personality) ?? this.addCommonEntry(table);
     // The identifier is the distance back to the common entry.
-    this.beginEntry(out.length + 4);
-    this.section.relocate(out.length, ADDRESS_FORMS[this.addressSize][1], code.start, start);
-    out.repeat(0, this.addressSize);
+    this.beginEntry(out.length + 4 - common);
+    this.address(code, start);
     out.u32(size);
-    // The rest of the size, and the length of what augments the entry.
-    out.repeat(0, this.addressSize - 4 + 1);
-    const frames = new CallFrames(this, this.architecture);
+    out.repeat(0, addressSize - 4);
+    // The length of what augments the entry.
+    out.u8(table === undefined ? 0 : addressSize);
+    if (table !== undefined) this.address(table.section, table.offset);
+    const frames = new CallFrames(this, this.architecture, poppedSize);
     for (const step of frame) {
       this.location = step.end;
       if (step.end < size) frames.describe(step);
     }
     this.endEntry();
+  }
+
+  private addCommonEntry(table: PlacedTable | undefined): number {
+    const { out, architecture } = this;
+    const [encoding] = ADDRESS_FORMS[this.addressSize];
+    this.beginEntry(0);
+    this.commonEntries.set(table?.personality, this.entryStart);
+    out.u8(1);
+    out.append(encodeUtf8(table === undefined ? "zR\0" : "zPLR\0"));
+    // Code offsets count bytes and stack offsets count words downward; -8 is one byte as a signed LEB128.
+    out.u8(1);
+    out.u8(-WORD & 0x7f);
+    out.u8(architecture.returnAddress);
+    out.u8(table === undefined ? 1 : 7);
+    if (table !== undefined) {
+      out.u8(THROUGH_WORD);
+      table.referToPersonality(this.section, out.length);
+      out.u32(0);
+      out.u8(encoding);
+    }
+    out.u8(encoding);
+    describeEntry(this, architecture);
+    this.endEntry();
+    return this.entryStart;
+  }
+
+  private address(section: Section, offset: number): void {
+    this.section.relocate(this.out.length, ADDRESS_FORMS[this.addressSize][1], section.start, offset);
+    this.out.repeat(0, this.addressSize);
   }
 
   private endEntry(): void {

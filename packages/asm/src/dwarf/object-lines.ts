@@ -1,30 +1,28 @@
-/** Line tables for an object. */
-import type { Interner } from "@rucc/base";
+/** Debug information for an object. */
 import { RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import type { FunctionLines } from "../compiled-function.ts";
+import type { EmitterContext } from "../emitter.ts";
 import { CompileUnit } from "./compile-unit.ts";
 import { LineProgram } from "./line-program.ts";
 
-/** Not by the function's symbol, which another object's definition may take over. */
-interface CodeAddress {
-  readonly code: Section;
+/** Not by a symbol, which another object's definition may take over. */
+interface SectionAddress {
+  readonly section: Section;
   readonly offset: number;
 }
 
 export class ObjectLines {
-  private readonly unit: CompileUnit<CodeAddress>;
-  private readonly program: LineProgram<CodeAddress>;
+  readonly unit: CompileUnit<SectionAddress>;
+  private readonly program: LineProgram<SectionAddress>;
 
-  constructor(names: Interner) {
-    this.unit = new CompileUnit(names);
+  constructor(context: EmitterContext) {
+    this.unit = new CompileUnit(context);
     this.program = new LineProgram(this.unit);
   }
 
-  /** The function runs from `offset` to the present end of its section. */
-  addFunction(symbol: SymbolFacts, { place, rows }: FunctionLines, code: Section, offset: number): void {
-    const start = { code, offset };
-    this.unit.add({ symbol, place, start, end: { code, offset: code.size } });
-    this.program.addSequence(start, code.size - offset, rows);
+  addFunction(symbol: SymbolFacts, lines: FunctionLines, section: Section, start: number): void {
+    this.unit.addFunction(symbol, lines, ({ offset }) => ({ section, offset: start + offset }));
+    this.program.addSequence({ section, offset: start }, lines.end.offset, lines.rows);
   }
 
   finish(sectionNamed: (name: string) => Section): void {
@@ -34,8 +32,14 @@ export class ObjectLines {
       section.contents.append(out.view());
       for (const field of fields) {
         if ("address" in field)
-          section.relocate(field.offset, RelocationKind.Absolute64, field.address.code.start, field.address.offset);
-        else section.relocate(field.offset, RelocationKind.SectionOffset32, sectionNamed(field.section).start, 0);
+          section.relocate(field.offset, RelocationKind.Absolute64, field.address.section.start, field.address.offset);
+        else
+          section.relocate(
+            field.offset,
+            RelocationKind.SectionOffset32,
+            sectionNamed(field.section).start,
+            field.within,
+          );
       }
     }
   }

@@ -11,7 +11,7 @@ export interface FrameDirectives {
 }
 
 export function beginCallFrame(
-  { frame, bytes }: CompiledFunction,
+  { frame, bytes, poppedSize }: CompiledFunction,
   architecture: InstructionWriter,
   line: (text: string) => void,
 ): FrameDirectives {
@@ -31,8 +31,8 @@ export function beginCallFrame(
       directive("offset")(reg, -depth);
     },
   };
-  const frames = new CallFrames(sink, architecture);
   directive("startproc")();
+  const frames = new CallFrames(sink, architecture, poppedSize);
   return {
     steps: frame.filter(({ end }) => end < bytes.length),
     describe: (step) => {

@@ -1,6 +1,8 @@
 /** An ELF linker joins `.text.x` and its like into `.text`, having dropped those that it need not keep. */
+import type { Name } from "@rucc/base";
 import { DEFAULT_PRIORITY } from "@rucc/base/internal";
 import type { SymbolFacts } from "@rucc/object";
+import { type CallTable, hasAddresses } from "../compiled-function.ts";
 import type { Data, FunctionPlacement, Initializer } from "../emitter.ts";
 import { codeSection, isZero, type NamedKinds, type SectionChoice, SectionScheme, sortable } from "../sections.ts";
 import { WRITABLE, ZERO } from "../sections.ts";
@@ -17,6 +19,9 @@ const NAMED_KINDS: NamedKinds = [
   [/^\.note\b/, "note"],
 ];
 
+/** Once the loader has written the addresses, it makes this section read-only. */
+const RELOCATED: SectionChoice = { name: ".data.rel.ro", kind: "data" };
+
 export class ElfSections extends SectionScheme {
   readonly readOnly: SectionChoice = { name: ".rodata", kind: "constant" };
 
@@ -24,8 +29,21 @@ export class ElfSections extends SectionScheme {
     return this.own(codeSection(placement), placement, this.context.functionSections, !hasLabels);
   }
 
-  forTables({ symbol }: FunctionPlacement, { name, group }: SectionChoice): SectionChoice {
-    return name === ".text" && group === undefined ? this.readOnly : { ...this.suffixed(this.readOnly, symbol), group };
+  forTables({ symbol }: FunctionPlacement, { name, group }: SectionChoice, usual = this.readOnly): SectionChoice {
+    return name === ".text" && group === undefined ? usual : { ...this.suffixed(usual, symbol), group };
+  }
+
+  forCallTable(placement: FunctionPlacement, code: SectionChoice, table: CallTable): SectionChoice {
+    return this.forTables(
+      placement,
+      code,
+      hasAddresses(table) ? RELOCATED : { name: ".gcc_except_table", kind: "constant" },
+    );
+  }
+
+  /** GNU ld takes two common entries for the same if the words for their routines are in one section. */
+  forPersonality(name: Name): SectionChoice {
+    return { ...RELOCATED, name: `${RELOCATED.name}.DW.ref.${this.context.names.text(name)}` };
   }
 
   forData(data: Data): SectionChoice {
@@ -49,8 +67,7 @@ export class ElfSections extends SectionScheme {
     if (data.symbol.threadLocal)
       return isZero(data) ? { name: ".tbss", kind: "thread-zero" } : { name: ".tdata", kind: "thread-data" };
     if (!data.constant) return isZero(data) ? ZERO : WRITABLE;
-    // Once the loader has written the addresses, it makes this section read-only.
-    return this.isReadOnly(data) ? this.readOnly : { name: ".data.rel.ro", kind: "data" };
+    return this.isReadOnly(data) ? this.readOnly : RELOCATED;
   }
 
   private own(

@@ -1,10 +1,12 @@
-import { CompileError } from "@rucc/base";
+import { CompileError, type Name } from "@rucc/base";
+import { formatOffset } from "@rucc/base/internal";
 import { RelocationKind, type SectionKind, type SymbolFacts } from "@rucc/object";
 import type { CompiledFunction } from "../compiled-function.ts";
+import { ADDRESS_FORMS } from "../dwarf/eh-frame.ts";
 import { beginCallFrame, type FrameDirectives } from "../dwarf/text-frames.ts";
 import type { Data, EmitterContext } from "../emitter.ts";
 import type { SectionChoice } from "../sections.ts";
-import { TextEmitter } from "../text-emitter.ts";
+import { TextEmitter, type TextFunction } from "../text-emitter.ts";
 import { ElfSections } from "./sections.ts";
 
 const SECTION_ATTRIBUTES: Record<SectionKind, readonly [flags: string, type: string]> = {
@@ -43,16 +45,28 @@ const MODIFIERS: Partial<Record<RelocationKind, readonly [prefix: string, suffix
 const ENDS_OPERAND = /[,;]/;
 
 export class ElfTextEmitter extends TextEmitter {
+  declare protected readonly sections: ElfSections;
   protected readonly unquotable = /[\p{Cc}"\\@\uFFFD]/u;
   protected readonly reserved = /^(\.L|%|\*|\.(text|data|bss|rodata|tdata|tbss|eh_frame)?$)/;
-  protected readonly sectionOffset = (label: string): string => `.long\t${label}`;
+  protected readonly sectionOffset = (label: string, offset: number): string =>
+    `.long\t${label}${formatOffset(offset)}`;
+  /** By routine, the label of the word that has its address. */
+  private readonly personalities = new Map<Name, string>();
 
   constructor(context: EmitterContext) {
     super(context, new ElfSections(context));
   }
 
-  protected beginFrame(compiled: CompiledFunction): FrameDirectives {
-    return beginCallFrame(compiled, this.architecture, this.line.bind(this));
+  protected beginFrame(compiled: CompiledFunction, func: TextFunction): FrameDirectives {
+    const frame = beginCallFrame(compiled, this.architecture, this.line.bind(this));
+    const { callTable } = compiled;
+    if (callTable === undefined) return frame;
+    const word = this.personalities.get(callTable.personality) ?? this.newLabel();
+    this.personalities.set(callTable.personality, word);
+    // So that it counts as mentioned from now on.
+    this.spell(callTable.personality);
+    const home = this.sections.forCallTable(func.placement, func.section, callTable);
+    return this.withCallTable(frame, callTable, func, word, ADDRESS_FORMS[4][0], home);
   }
 
   protected spellReference(kind: RelocationKind, target: string): string {
@@ -91,6 +105,10 @@ export class ElfTextEmitter extends TextEmitter {
   }
 
   protected addTrailer(): void {
+    for (const [routine, label] of this.personalities) {
+      this.addLabelled(this.sections.forPersonality(routine), label);
+      this.line(`.quad\t${this.spell(routine)}`);
+    }
     this.line('.section\t.note.GNU-stack,"",@progbits');
   }
 }

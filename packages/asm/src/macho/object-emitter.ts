@@ -1,10 +1,10 @@
 import type { Name } from "@rucc/base";
-import type { ObjectFile, ObjectSymbol, RelocationKind, Section, SymbolFacts } from "@rucc/object";
+import { type ObjectFile, type ObjectSymbol, RelocationKind, type Section, type SymbolFacts } from "@rucc/object";
 import { macho } from "@rucc/object/internal";
 import type { CompiledFunction } from "../compiled-function.ts";
 import { EhFrame } from "../dwarf/eh-frame.ts";
 import type { Data, EmitterContext, Initializer } from "../emitter.ts";
-import { ObjectEmitter } from "../object-emitter.ts";
+import { ObjectEmitter, type PlacedFunction } from "../object-emitter.ts";
 import { inOrder, MachoSections } from "./sections.ts";
 
 export class MachoObjectEmitter extends ObjectEmitter {
@@ -16,9 +16,24 @@ export class MachoObjectEmitter extends ObjectEmitter {
     super(context, new MachoSections(context));
   }
 
-  protected describeFrame(compiled: CompiledFunction, code: Section, start: number): void {
+  protected describeFrame(compiled: CompiledFunction, { code, start }: PlacedFunction): void {
+    const { callTable } = compiled;
+    const section = callTable && this.section(this.sections.forCallTable(callTable));
     this.ehFrame ??= new EhFrame(this.object.section(macho.FRAMES, "unwind"), this.architecture, 8);
-    this.ehFrame.addFunction(compiled, code, start);
+    this.ehFrame.addFunction(
+      compiled,
+      code,
+      start,
+      callTable &&
+        section && {
+          section,
+          offset: this.addCallTable(callTable, section),
+          personality: callTable.personality,
+          referToPersonality: (frames, offset) => {
+            this.refer(frames, offset, RelocationKind.Got, callTable.personality, 0);
+          },
+        },
+    );
   }
 
   protected refer(code: Section, offset: number, kind: RelocationKind, name: Name, addend: number): void {

@@ -3,6 +3,7 @@ import { CompileError } from "@rucc/base";
 import { encodeUtf8, formatGlobal } from "@rucc/base/internal";
 import type { SymbolFacts } from "@rucc/object";
 import { macho } from "@rucc/object/internal";
+import { type CallTable, hasAddresses } from "../compiled-function.ts";
 import type { Data, FunctionPlacement, Initializer } from "../emitter.ts";
 import { isZero, type NamedKinds, type SectionChoice, SectionScheme } from "../sections.ts";
 
@@ -28,6 +29,12 @@ export class MachoSections extends SectionScheme {
 
   forTables(): SectionChoice {
     return this.readOnly;
+  }
+
+  forCallTable(table: CallTable): SectionChoice {
+    return hasAddresses(table)
+      ? { name: "__DATA,__const", kind: "data" }
+      : { name: "__TEXT,__gcc_except_tab", kind: "constant" };
   }
 
   forData(data: Data): SectionChoice {

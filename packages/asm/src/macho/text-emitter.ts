@@ -2,10 +2,11 @@
 import { RelocationKind, type SectionKind, type SymbolFacts } from "@rucc/object";
 import { macho } from "@rucc/object/internal";
 import type { CompiledFunction } from "../compiled-function.ts";
+import { ADDRESS_FORMS } from "../dwarf/eh-frame.ts";
 import { beginCallFrame, type FrameDirectives } from "../dwarf/text-frames.ts";
 import type { Data, EmitterContext, Initializer } from "../emitter.ts";
 import type { SectionChoice } from "../sections.ts";
-import { TextEmitter } from "../text-emitter.ts";
+import { TextEmitter, type TextFunction } from "../text-emitter.ts";
 import { inOrder, MachoSections } from "./sections.ts";
 
 const SECTION_TYPES: Partial<Record<SectionKind, string>> = {
@@ -33,7 +34,7 @@ export class MachoTextEmitter extends TextEmitter {
   protected readonly reserved = /^([Ll]|$)/;
   protected override readonly labelPrefix = "L";
   /** Debug sections are never joined, so each starts at zero. */
-  protected readonly sectionOffset = (): string => ".long\t0";
+  protected readonly sectionOffset = (_: string, offset: number): string => `.long\t${offset}`;
   private readonly initializers: Initializer[] = [];
 
   constructor(context: EmitterContext) {
@@ -61,8 +62,12 @@ export class MachoTextEmitter extends TextEmitter {
     return text.startsWith(macho.AS_SPELLED) ? text.slice(1) : `_${text}`;
   }
 
-  protected beginFrame(compiled: CompiledFunction): FrameDirectives {
-    return beginCallFrame(compiled, this.architecture, this.line.bind(this));
+  protected beginFrame(compiled: CompiledFunction, func: TextFunction): FrameDirectives {
+    const frame = beginCallFrame(compiled, this.architecture, this.line.bind(this));
+    const { callTable } = compiled;
+    if (callTable === undefined) return frame;
+    const [routine, home] = [this.spell(callTable.personality), this.sections.forCallTable(callTable)];
+    return this.withCallTable(frame, callTable, func, routine, ADDRESS_FORMS[8][0], home);
   }
 
   protected spellReference(kind: RelocationKind, target: string): string {

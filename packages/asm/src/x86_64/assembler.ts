@@ -11,7 +11,7 @@ import { type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { NO_BLOCK, NO_INST, Role } from "@rucc/mir/internal";
 import { RelocationKind } from "@rucc/object";
 import { type System, x86_64 } from "@rucc/target";
-import { Flow, NONE, THREAD_POINTERS } from "@rucc/target/internal";
+import { Flow, NONE, RSP, THREAD_POINTERS } from "@rucc/target/internal";
 import { Assembler, NO_FIELD, type Note, type Relocate } from "../assembler.ts";
 import type { FrameReader } from "../frame-reader.ts";
 import { Encoder } from "./encoder.ts";
@@ -44,6 +44,7 @@ NOPS.push(...["66", "662e", "66662e"].map((prefix) => prefix + NOPS[8]));
 const FUNCTION_ALIGN = 16;
 
 export class X64Assembler extends Assembler implements JumpSink {
+  protected readonly stackPointer = RSP;
   private readonly encoder: Encoder;
   private readonly jumpOffsets = new IntList();
   private readonly jumpConds = new IntList();
@@ -56,7 +57,7 @@ export class X64Assembler extends Assembler implements JumpSink {
   private blockJumps = EMPTY_TABLE;
   /** By note, how many jumps come before it. Until they have their sizes, its end counts none of them. */
   private readonly noteJumps = new IntList();
-  /** By instruction, the mark at its start. Only line tables need these. */
+  /** By instruction, the mark at its start. */
   private instOffsets = EMPTY_TABLE;
   private instJumps = EMPTY_TABLE;
 
@@ -72,7 +73,7 @@ export class X64Assembler extends Assembler implements JumpSink {
     noteJumps.clear();
     this.blockOffsets = sized(this.blockOffsets, func.blockCount);
     this.blockJumps = sized(this.blockJumps, func.blockCount);
-    if (this.debugInfo) {
+    if (this.marksAll) {
       this.instOffsets = sized(this.instOffsets, func.instCount);
       this.instJumps = sized(this.instJumps, func.instCount);
     }
@@ -86,7 +87,7 @@ export class X64Assembler extends Assembler implements JumpSink {
     return this.blockOffsets[block] + this.growth[this.blockJumps[block]];
   }
 
-  instOffset(inst: Inst): number {
+  protected instOffset(inst: Inst): number {
     return this.instOffsets[inst] + this.growth[this.instJumps[inst]];
   }
 
@@ -116,12 +117,12 @@ export class X64Assembler extends Assembler implements JumpSink {
   }
 
   private encodeBlock(func: MachineFunc, block: Block): void {
-    const { encoder, notes, debugInfo } = this;
+    const { encoder, notes, marksAll } = this;
     if (func.align(block) > 1) this.jump(PADDING, func.align(block) as Block);
     this.blockOffsets[block] = encoder.out.length;
     this.blockJumps[block] = this.jumpSizes.length;
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-      if (debugInfo) {
+      if (marksAll) {
         this.instOffsets[inst] = encoder.out.length;
         this.instJumps[inst] = this.jumpSizes.length;
       }

@@ -31,7 +31,7 @@ export class X64FrameReader extends FrameReader {
       this.add("push", reg);
     } else if (form === POP) {
       this.moveStack(-WORD);
-      if (reg === RBP && frameDepth !== undefined) this.add("drop-frame", reg, 0, WORD);
+      if (reg === RBP && frameDepth !== undefined) this.add("drop-frame", reg, 0, WORD + func.poppedSize);
     } else if (form === MOV && reg === RBP && func.reg(first + 1) === RSP) {
       this.setFrame(reg);
     } else if ((form === SUB || form === ADD) && reg === RSP) {

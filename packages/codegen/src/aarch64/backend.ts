@@ -22,7 +22,7 @@ export function createBackend(): Backend {
   const legaliser = new Legaliser();
   return {
     instructions,
-    conventions: [aarch64.AAPCS64, aarch64.APPLE],
+    conventions: [aarch64.AAPCS64, aarch64.APPLE, aarch64.TAIL],
     varargs: { aapcs64: AAPCS64_VARARGS, apple: APPLE_VARARGS },
     systems: { linux: createLinux(), darwin: createMacos() },
     allocatable: [...a64.XS.filter((reg) => !RESERVED.includes(reg)), ...a64.VS],

@@ -18,6 +18,7 @@ export class A64Calls extends Selector implements CallLowering {
     address: form("lea"),
     andImmediate: form("and_ri_64"),
     subtract: form("sub_rr_64"),
+    copy: form("mov_r_64"),
     copyBytes: form("copy_bytes"),
     load: (type) => form(`ldr_${accessName(type)}`),
     store: (type) => form(`str_${accessName(type)}`),

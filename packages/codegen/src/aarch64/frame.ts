@@ -99,6 +99,18 @@ function epilogue(writer: FrameWriter): void {
   if (func.framePointer && (size > 0 || func.dynamicStack)) writer.access(form("lea"), a64.SP, a64.FP, 0);
   else moveStack(writer, size);
   for (const group of groups(frame.saved).reverse()) transfer(writer, group, false);
+  if (func.form(writer.before) === form("ret")) moveStack(writer, func.poppedSize);
+}
+
+/** All that the frame keeps is read before the arguments go over it, and the frame pointer last. */
+function stagedEpilogue(writer: FrameWriter, size: number): void {
+  const { func, frame } = writer;
+  const [destination, via] = a64.XS.slice(10);
+  writer.accessFrame(form("lea"), destination, size - func.poppedSize);
+  for (const { reg, depth } of frame.saved.toReversed())
+    writer.accessFrame(form(classOfReg(reg) === (RegClass.Int as number) ? "ldr_64" : "ldr_f64"), reg, depth);
+  writer.raiseArguments(size, a64.SP, destination, via, form("ldr_64"), form("str_64"));
+  writer.access(form("lea"), a64.SP, destination, 0);
 }
 
 /** `set_stack` is the only pseudo-instruction. The outgoing area stays below whatever `alloca` has taken. */
@@ -122,6 +134,9 @@ export function createFrame(): TargetFrame {
     prefersFramePointer: (func) => func.dynamicStack,
     prologue,
     epilogue,
+    stagedEpilogue,
+    exceptionRegisters: a64.XS.slice(0, 2),
+    landingRegisters: a64.XS.slice(9, 11),
     expandPseudo,
   };
 }

@@ -6,6 +6,7 @@ import * as mir from "@rucc/mir/internal";
 import { type InstForm } from "@rucc/target";
 import { RegClass } from "@rucc/target/internal";
 import { Unsupported } from "../errors.ts";
+import { RootNotes } from "./root-notes.ts";
 
 export class Cursor {
   func!: Func;
@@ -13,6 +14,7 @@ export class Cursor {
   /** Whether every thread-local is at a fixed distance from the thread pointer. */
   isInitialExec = false;
   readonly out: mir.MachineFunc;
+  readonly roots = new RootNotes();
   /** The IR instruction being selected, and its block. */
   root = NO_INST;
   rootBlock!: Block;
@@ -30,6 +32,7 @@ export class Cursor {
     this.func = func;
     this.names = names;
     this.root = NO_INST;
+    this.roots.clear();
   }
 
   /** Starts on an IR instruction, whose code goes in front of all that its block has so far. */

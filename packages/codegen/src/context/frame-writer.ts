@@ -65,6 +65,21 @@ export class FrameWriter {
     this.access(form, reg, this.frame.base, this.displacement(depth));
   }
 
+  /** Copies the outgoing arguments up to where `destination` points. The two may overlap, so the top goes first. */
+  raiseArguments(
+    size: number,
+    from: PhysReg,
+    destination: PhysReg,
+    via: PhysReg,
+    load: InstForm,
+    store: InstForm,
+  ): void {
+    for (let offset = size - 8; offset >= 0; offset -= 8) {
+      this.access(load, via, from, offset);
+      this.access(store, via, destination, offset);
+    }
+  }
+
   /** How far a depth is above the register that slots are reached from. */
   displacement(depth: number): number {
     return this.frame.baseDepth - depth;

@@ -12,6 +12,7 @@ const KINDS: Readonly<Record<Type, Shape["kind"]>> = {
   [Type.I32]: "int",
   [Type.I64]: "int",
   [Type.Ptr]: "int",
+  [Type.Ref]: "int",
   [Type.I128]: "pair",
   [Type.F32]: "float",
   [Type.F64]: "float",
@@ -37,6 +38,11 @@ export interface PlacedSignature extends Signature {
 
 export function classOfType(type: Type): RegClass {
   return CLASSES[type];
+}
+
+/** To the rules, a pointer or a reference is an i64. */
+export function plainType(type: Type): Type {
+  return type === Type.Ptr || type === Type.Ref ? Type.I64 : type;
 }
 
 /** For a parameter that is no struct. */

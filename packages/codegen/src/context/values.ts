@@ -75,6 +75,7 @@ export class Values {
       const type = this.func.type(value);
       this.vregs[value] = this.create(type);
       if (type === Type.I128) this.create(type);
+      else if (type === Type.Ref) this.noteReference(this.vregs[value]);
     } else if (this.vregs[value] < 0) {
       this.vregs[value] = RESERVED - this.vregs[value];
     }
@@ -161,6 +162,24 @@ export class Values {
     return this.out.createVReg(regClass, regClass === RegClass.Int ? 0 : sizeOf(type));
   }
 
+  private noteReference(vreg: mir.VReg): void {
+    this.out.markReference(vreg);
+    this.cursor.roots.hasReferences = true;
+  }
+
+  /** Where a debugger finds a variable, going by what selection has needed anyway. */
+  holderOf(holder: Value, isValue: boolean): mir.Declaration["holder"] {
+    const { func } = this;
+    if (func.opcode(holder) === Opcode.SlotAddr && !isValue) {
+      const slot = this.slots[func.slotOf(holder)];
+      return slot === -1 ? undefined : { kind: "slot", slot, align: func.slot(func.slotOf(holder)).align };
+    }
+    const isPlain = func.type(holder) !== Type.I128 && func.type(holder) !== Type.Ref;
+    return isPlain && this.isWanted(holder)
+      ? { kind: isValue ? "value" : "address", vreg: this.vregs[holder] }
+      : undefined;
+  }
+
   private staysInPlace(bitcast: Value): boolean {
     return classOfType(this.func.type(bitcast)) === classOfType(this.func.type(this.func.arg(bitcast, 0)));
   }
@@ -174,10 +193,11 @@ export class Values {
     const { func, folding } = this;
     const slot = folding.representative(func.slotOf(address));
     if (this.slots[slot] === -1) {
-      const { size } = func.slot(slot);
+      const { size, holdsRoots } = func.slot(slot);
       const align = folding.alignOf(slot);
       const given = Math.min(align, this.out.convention.stackAlign);
-      this.slots[slot] = this.out.createSlot(size + align - given, given);
+      this.slots[slot] = this.out.createSlot(size + align - given, given, holdsRoots);
+      this.cursor.roots.hasReferences ||= holdsRoots;
     }
     return this.slots[slot];
   }

@@ -9,7 +9,9 @@ import { isVector, OPCODES, Trait, TYPES } from "@rucc/ir/internal";
 import type { Expansion, Rewriter } from "../context/rewriter.ts";
 import type { Flags } from "../options.ts";
 import { reshapeBranches } from "./branches.ts";
+import { isolateLandings } from "./exceptions.ts";
 import { expandIndirectBranches } from "./indirect-branches.ts";
+import { clearRootSlots } from "./root-slots.ts";
 import { legaliseSignatures } from "./signatures.ts";
 import { protectStack } from "./stack-protector.ts";
 import { expandSwitches } from "./switches.ts";
@@ -42,10 +44,12 @@ export class ExpansionTable {
 export function expand(b: Rewriter, table: ExpansionTable, { level = 0, stackProtector }: Flags): void {
   const { func } = b;
   legaliseSignatures(b);
+  clearRootSlots(b);
   protectStack(b, stackProtector);
   // Switches before other branches: one may drop an edge that no case takes, and so change what is reachable.
   expandSwitches(b);
   expandIndirectBranches(b);
+  isolateLandings(b);
   if (level > 0) reshapeBranches(b);
   // Backward, so that splitting a block moves only what follows up to the split before.
   for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {

@@ -16,8 +16,8 @@ export function callLibrary(b: Rewriter, name: string, result: Type, args: reado
   const callee = librarySymbol(b, name, "function");
   const params = args.map((arg) => b.typeOf(arg));
   callee.signature = signature(params, result === Type.Void ? [] : [result]);
-  if (isLegal(callee.signature, b.platform.convention)) return b.call(callee, args);
-  return callLegally(b, callee.signature, b.address(callee), args, CallFlag.None);
+  if (isLegal(callee.signature, b.platform.convention)) return b.call(callee, args, CallFlag.NoCollect);
+  return callLegally(b, callee.signature, b.address(callee), args, CallFlag.NoCollect);
 }
 
 /** The address of a variable. */

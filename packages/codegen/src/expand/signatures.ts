@@ -4,11 +4,11 @@
  * A struct becomes the parts that its convention gives it, or goes to the stack whole if any of them would find no
  * register. A value that goes by reference becomes the address of a copy. A function and its calls follow one plan.
  */
-import type { Layout } from "@rucc/base";
+import { type Layout, structLayout } from "@rucc/base";
 import { CallFlag, type Inst, memory, NO_BLOCK, Opcode, type Param, scalar, type ScalarParam } from "@rucc/ir";
-import { type Signature, SRET, Type, type Value } from "@rucc/ir";
+import { type Landing, type Signature, SRET, Type, type Value } from "@rucc/ir";
 import { scalarName, sizeOf } from "@rucc/ir/internal";
-import type { Convention, Part, Passing } from "@rucc/target";
+import { type Convention, type Part, type Passing, placeResults } from "@rucc/target";
 import { Assigner } from "@rucc/target/internal";
 import type { Rewriter } from "../context/rewriter.ts";
 import { type PlacedSignature, shapeOf } from "../context/shapes.ts";
@@ -20,14 +20,17 @@ interface Plan {
   readonly params: readonly (Exclude<Passing, "memory"> | undefined)[];
   /** The parts of a struct that is returned in registers. Its pointer is then not passed. */
   readonly structResult: readonly Part[] | undefined;
-  /** For a lone scalar result that is not returned as its own type. */
+  /** For a lone scalar result that is not returned as its own type, or for results that go through memory. */
   readonly scalarResult: Part | "reference" | undefined;
 }
 
 /** Win64 asks this of the copy that a reference points to. */
 const COPY_ALIGN = 16;
+const TAIL_FLAGS = CallFlag.Tail | CallFlag.Optional;
 
-export function isLegal({ params, results }: Signature, { largeByReference }: Convention): boolean {
+export function isLegal({ params, results }: Signature, convention: Convention): boolean {
+  const { largeByReference } = convention;
+  if (results.length > 1 && !fitInRegisters(results, convention)) return false;
   for (const param of params) {
     if (param.kind === "struct" || (param.kind === "sret" && param.layout !== undefined)) return false;
     if (largeByReference && (param.kind === "memory" || sizeOf(param.type) > 8)) return false;
@@ -35,7 +38,17 @@ export function isLegal({ params, results }: Signature, { largeByReference }: Co
   return !(largeByReference && hasLargeResult(params, results));
 }
 
-/** Several results, or one beside an `sret`, are beyond C, and go in registers or not at all. */
+/** Several results are beyond C. They go in registers if they all can, and otherwise through a hidden pointer. */
+function fitInRegisters(results: readonly ScalarParam[], convention: Convention): boolean {
+  const shapes = results.map(shapeOf);
+  if (convention.largeByReference && shapes.some(({ kind }) => kind === "pair")) return false;
+  return placeResults(convention, shapes) !== undefined;
+}
+
+function layoutOfResults(results: readonly ScalarParam[]): Layout {
+  return structLayout(results.map(({ type }) => scalarName(type)));
+}
+
 function hasLargeResult(params: readonly Param[], results: readonly ScalarParam[]): boolean {
   return results.length === 1 && sizeOf(results[0].type) > 8 && params.at(0)?.kind !== "sret";
 }
@@ -61,8 +74,8 @@ function planFor(signature: Signature, convention: Convention): Plan {
     const passing = convention.classify(scalarName(results[0].type), "result");
     scalarResult = typeof passing === "string" ? "reference" : passing[0];
     results = scalarResult === "reference" ? [] : [scalar(partType(scalarResult))];
-    if (scalarResult === "reference") pass(SRET);
-  }
+  } else if (results.length > 1 && !fitInRegisters(results, convention)) [scalarResult, results] = ["reference", []];
+  if (scalarResult === "reference") pass(SRET);
 
   const plan = (param: Param, isNamed: boolean): Plan["params"][number] => {
     if (param.kind === "sret") {
@@ -123,8 +136,12 @@ export function legaliseSignatures(b: Rewriter): void {
     for (let inst = func.firstInst(block), next; inst !== terminator; inst = next) {
       next = func.nextInst(inst);
       if (func.opcode(inst) !== Opcode.Call) continue;
-      const isTail = (func.callFlags(inst) & CallFlag.Tail) !== 0;
-      if (!needsPlan(func.callSignature(inst)) && !(isTail && definition !== undefined)) continue;
+      const signature = func.callSignature(inst);
+      if (!needsPlan(signature) && !(func.isTailCall(inst) && definition !== undefined)) continue;
+      const obstacle = func.isTailCall(inst) ? tailObstacle(b, signature) : undefined;
+      if (obstacle !== undefined && (func.callFlags(inst) & CallFlag.Optional) === 0)
+        throw b.unsupported(inst, obstacle);
+      const isTail = func.isTailCall(inst) && obstacle === undefined;
       b.moveBefore(inst);
       const [callee, ...args] = b.argsOf(inst);
       if (isTail) {
@@ -132,9 +149,11 @@ export function legaliseSignatures(b: Rewriter): void {
         func.removeInst(terminator);
         isReturn = false;
       } else {
-        callLegally(b, func.callSignature(inst), callee, args, func.callFlags(inst)).forEach((result, index) => {
-          func.replace(func.result(inst, index), result);
-        });
+        callLegally(b, signature, callee, args, func.callFlags(inst) & ~TAIL_FLAGS, func.landing(inst)).forEach(
+          (result, index) => {
+            func.replace(func.result(inst, index), result);
+          },
+        );
       }
       func.removeInst(inst);
     }
@@ -149,6 +168,7 @@ class Definition {
   readonly resultPointer: Value | undefined;
   private readonly b: Rewriter;
   private readonly plan: Plan;
+  private readonly results: readonly ScalarParam[];
 
   constructor(b: Rewriter) {
     const { func } = b;
@@ -156,6 +176,7 @@ class Definition {
     const plan = planFor(signature, b.convention);
     this.b = b;
     this.plan = plan;
+    this.results = signature.results;
     const originals = func.params(entry);
     const arrived = plan.legal.params.map(({ type }) => func.appendParam(entry, type));
     let next = plan.scalarResult === "reference" ? 1 : 0;
@@ -189,7 +210,8 @@ class Definition {
     if (structResult !== undefined) {
       b.ret(structResult.map((part) => loadPart(b, pointer, part)));
     } else if (scalarResult === "reference") {
-      b.store(b.argsOf(ret)[0], pointer);
+      const { fields } = layoutOfResults(this.results);
+      b.argsOf(ret).forEach((value, index) => b.store(value, b.offset(pointer, fields[index].offset)));
       b.ret();
     } else if (scalarResult !== undefined) {
       b.ret([b.reinterpret(b.argsOf(ret)[0], partType(scalarResult))]);
@@ -222,33 +244,41 @@ export function callLegally(
   callee: Value,
   args: readonly Value[],
   flags: CallFlag,
+  landing?: Landing,
 ): Value[] {
   const plan = planFor(signature, b.conventionOf(signature));
   const { legal, structResult, scalarResult } = plan;
-  const hidden = scalarResult === "reference" ? [b.temporaries.take(COPY_ALIGN, COPY_ALIGN)] : [];
-  const call = b.callAddress(legal, callee, [...hidden, ...passArguments(b, signature, plan, args)], flags);
+  const inMemory = scalarResult === "reference" ? layoutOfResults(signature.results) : undefined;
+  const hidden = inMemory === undefined ? [] : [b.temporaries.take(inMemory.size, COPY_ALIGN)];
+  const call = b.callAddress(legal, callee, [...hidden, ...passArguments(b, signature, plan, args)], flags, landing);
   let results = b.resultsOf(call);
+  const thrown = results.splice(legal.results.length);
   if (structResult !== undefined) {
     structResult.forEach((part, index) => {
       storePart(b, args[0], part, results[index]);
     });
     results = [];
+  } else if (inMemory !== undefined) {
+    results = signature.results.map(({ type }, index) =>
+      b.load(type, b.offset(hidden[0], inMemory.fields[index].offset)),
+    );
   } else if (scalarResult !== undefined) {
-    const [{ type }] = signature.results;
-    results = [scalarResult === "reference" ? b.load(type, hidden[0]) : b.reinterpret(results[0], type)];
+    results = [b.reinterpret(results[0], signature.results[0].type)];
   }
   b.releaseTemporaries();
-  return results;
+  return [...results, ...thrown];
+}
+
+function tailObstacle(b: Rewriter, signature: Signature): string | undefined {
+  if (b.conventionOf(signature) !== b.convention) return "a tail call to another convention";
+  if (!planFor(signature, b.convention).params.includes("reference")) return undefined;
+  return `outside the tail convention, a tail call with an argument that ${b.convention.name} passes as the address of a copy`;
 }
 
 /** The callee's results are already as this function must return them. Emits the `return` too. */
 function tailCall(b: Rewriter, call: Inst, callee: Value, args: readonly Value[], result: Value | undefined): void {
   const signature = b.func.callSignature(call);
-  if (b.conventionOf(signature) !== b.convention) throw b.unsupported(call, "a tail call to another convention");
   const plan = planFor(signature, b.convention);
-  if (plan.params.includes("reference")) {
-    throw b.unsupported(call, `a tail call with an argument that ${b.convention.name} passes as the address of a copy`);
-  }
   const hidden = plan.scalarResult === "reference" ? [result as Value] : [];
   const passed = [...hidden, ...passArguments(b, signature, plan, args)];
   b.ret(b.resultsOf(b.callAddress(plan.legal, callee, passed, b.func.callFlags(call))));

@@ -1,18 +1,24 @@
 /** Reads and copies a `va_list`, which is that of the function's own convention. */
 import { Opcode, Type, type Value } from "@rucc/ir";
 import { scalarName } from "@rucc/ir/internal";
+import type { Convention } from "@rucc/target";
 import type { Backend, Varargs } from "../backend.ts";
 import type { Expand, Expansion, Rewriter } from "../context/rewriter.ts";
 
 export const STACK_SLOT = 8;
 
+/** One that pops its arguments has no variadic functions, and so no list of its own. */
+function listConvention({ convention, platform }: Rewriter): Convention {
+  return convention.calleePops ? platform.convention : convention;
+}
+
 const copyList: Expand = (b, { args: [destination, source] }) => {
-  b.bulk(Opcode.MemCopy, destination, source, b.int(Type.I64, b.convention.vaListSize));
+  b.bulk(Opcode.MemCopy, destination, source, b.int(Type.I64, listConvention(b).vaListSize));
   return [];
 };
 
 export function varargs(lists: Backend["varargs"]): Expansion[] {
-  const next: Varargs["next"] = (b, list, type) => lists[b.convention.name].next(b, list, type);
+  const next: Varargs["next"] = (b, list, type) => lists[listConvention(b).name].next(b, list, type);
   const nextScalar: Expand = (b, { type, args: [list] }) => b.load(type, next(b, list, scalarName(type))[0].address);
   const nextStruct: Expand = (b, { inst, args: [list, destination] }) => {
     for (const { address, offset, size } of next(b, list, b.func.layout(inst)))

@@ -22,6 +22,7 @@ export function checkRewrite(
   for (let slot = 0; slot < original.slotCount; slot++) {
     slots.set(frame.baseDepth - frame.spillDepth(slot), decoded.createSlot(original.slotClass(slot)));
   }
+  // A call's roots keep the numbers of their slots.
   for (let operand = 0; operand < func.operandTotal; operand++) decoded.setLocation(operand, func.reg(operand));
 
   const slotOf = (inst: Inst): Location =>

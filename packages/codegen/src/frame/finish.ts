@@ -3,7 +3,7 @@
  * every place in the frame is a register plus a constant, and the prologue and epilogues are there.
  */
 import { classOfReg, IntList, isDef } from "@rucc/base/internal";
-import { type Inst, type MachineFunc, type VReg } from "@rucc/mir";
+import { type Block, type Inst, type MachineFunc, type VReg } from "@rucc/mir";
 import { AddressKind, isInFrame, NO_BLOCK, NO_INST, NO_REG, Role } from "@rucc/mir/internal";
 import { type Allocation, isSlot, RECOMPUTED, slotIndex } from "@rucc/regalloc";
 import { type InstForm, type PhysReg } from "@rucc/target";
@@ -47,14 +47,20 @@ export class Finisher {
         target.expandPseudo(writer, inst);
         func.removeInst(inst, block);
       }
-      if (func.form(func.lastInst(block)).flow === Flow.Return) {
-        writer.moveTo(block, func.lastInst(block), Role.Epilogue);
-        target.epilogue(writer);
-        writer.role = Role.Body;
-      }
+      if (func.form(func.lastInst(block)).flow === Flow.Return) this.leave(block);
     }
     writer.moveTo(func.entry, func.firstInst(func.entry), Role.Prologue);
     target.prologue(writer);
+  }
+
+  private leave(block: Block): void {
+    const { func, target, writer } = this;
+    const exit = func.lastInst(block);
+    const staged = func.stagedSizes.get(exit);
+    writer.moveTo(block, exit, staged === undefined ? Role.Epilogue : Role.Handover);
+    if (staged === undefined) target.epilogue(writer);
+    else target.stagedEpilogue(writer, staged);
+    writer.role = Role.Body;
   }
 
   private move(allocation: Allocation, edit: number): void {

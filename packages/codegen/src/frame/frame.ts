@@ -15,6 +15,7 @@ import { type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
 import { type Allocation, isRegister, isSlot, slotIndex } from "@rucc/regalloc";
 import type { PhysReg } from "@rucc/target";
+import { Flow } from "@rucc/target/internal";
 import type { TargetFrame } from "../backend.ts";
 import type { FrameLayout, SavedRegister } from "../context/frame-writer.ts";
 import { MAX_FRAME_SIZE } from "../context/platform.ts";
@@ -57,7 +58,7 @@ export class Frame implements FrameLayout {
 
     this.outgoingSize = alignUp(func.outgoingSize, convention.stackAlign);
     const spare = redZone ? Math.min(convention.redZone, func.platform.redZone) : 0;
-    const isAligned = func.hasCalls || func.dynamicStack || shape.alignsLeaf(saved);
+    const isAligned = func.hasCalls || func.dynamicStack || func.stagedSizes.size > 0 || shape.alignsLeaf(saved);
     if (isAligned) this.depth = alignUp(this.depth, convention.stackAlign) + this.outgoingSize;
     else if (this.depth - this.savedDepth <= spare) this.depth = this.savedDepth;
     else this.depth = alignUp(this.depth, WORD);
@@ -87,7 +88,8 @@ export class Frame implements FrameLayout {
     // A call by another convention may destroy what this function's own must keep.
     const mixes = func.convention !== func.platform || func.foreignCalls.size > 0;
     for (let inst = 0 as Inst; mixes && inst < func.instCount; inst++) {
-      func.clobbers(inst)?.forEach((mask, regClass) => (used[regClass] |= mask));
+      if (func.form(inst).flow === Flow.Call)
+        func.destroyedBy(inst).forEach((mask, regClass) => (used[regClass] |= mask));
     }
     return used;
   }

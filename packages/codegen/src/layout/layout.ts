@@ -58,7 +58,8 @@ function duplicateDispatch(func: MachineFunc, backend: Backend): void {
   }
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     const jump = func.lastInst(block);
-    if (func.form(jump) !== backend.jump || !dispatches.has(func.successor(block, 0))) continue;
+    if (func.form(jump) !== backend.jump || func.successorCount(block) > 1 || !dispatches.has(func.successor(block, 0)))
+      continue;
     for (let inst = func.firstInst(func.successor(block, 0)); inst !== NO_INST; inst = func.nextInst(inst)) {
       func.insertInst(func.cloneInst(inst), block, jump);
     }
@@ -71,7 +72,7 @@ function isSmallDispatch(func: MachineFunc, block: Block): boolean {
   if (func.form(func.lastInst(block)).flow !== Flow.Indirect) return false;
   let size = 0;
   for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-    if (++size > MAX_DISPATCH_SIZE || func.addressKind(inst) === AddressKind.Table) return false;
+    if (++size > MAX_DISPATCH_SIZE || func.addressKind(inst) === AddressKind.Table || func.collects(inst)) return false;
   }
   return true;
 }

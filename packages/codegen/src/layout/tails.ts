@@ -24,7 +24,7 @@ export class TailMerger {
       next = func.nextBlock(block);
       const { flow } = func.form(func.lastInst(block));
       // What is left of a block may be shared in turn with others that jump to the same tail.
-      if (flow === Flow.Jump || flow === Flow.Stop) while (this.share(block, jump));
+      if ((flow === Flow.Jump || flow === Flow.Stop) && func.successorCount(block) < 2) while (this.share(block, jump));
     }
   }
 
@@ -127,6 +127,7 @@ export class TailMerger {
     const count = func.operandCount(left);
     if (form !== func.form(right) || count !== func.operandCount(right)) return false;
     if (func.role(left) !== Role.Body || func.role(right) !== Role.Body) return false;
+    if (func.collects(left) || func.collects(right)) return false;
     for (let index = 0; index < count; index++)
       if (func.reg(func.firstOperand(left) + index) !== func.reg(func.firstOperand(right) + index)) return false;
     if (form.immediate !== undefined) {

@@ -1,9 +1,10 @@
 /** Calls, returns and the arrival of arguments. The convention says where things go; this puts them there. */
-import { classOfReg, type Constraint, def, IntList, Policy, use } from "@rucc/base/internal";
+import { alignUp, classOfReg, type Constraint, def, IntList, mapLanding, Policy, use } from "@rucc/base/internal";
 import { CallFlag, type Inst, NO_VALUE, Opcode, type Param, type ScalarParam, Type, type Value } from "@rucc/ir";
+import type { Signature } from "@rucc/ir";
 import { integerType, sizeOf } from "@rucc/ir/internal";
 import { Address, type Inst as MachineInst, type VReg } from "@rucc/mir";
-import { AddressKind, NO_REG } from "@rucc/mir/internal";
+import { AddressKind, type Declaration, NO_REG } from "@rucc/mir/internal";
 import type { Convention, InstForm, PhysReg, Place, Placement } from "@rucc/target";
 import { RegClass } from "@rucc/target/internal";
 import type { Backend, CallForms, CallLowering, SaveArea, SystemLowering } from "../backend.ts";
@@ -51,6 +52,18 @@ export class Calls extends Selector {
       case Opcode.Return:
         this.return(inst);
         return true;
+      case Opcode.ToRef:
+      case Opcode.FromRef: {
+        const operand = values.use(func.arg(inst, 0));
+        cursor.roots.snapshots.push(cursor.emitWith(forms.copy, values.define(func.result(inst)), operand));
+        cursor.roots.hasReferences = true;
+        return true;
+      }
+      case Opcode.SelectorOf: {
+        const selector = values.integer(this.selectorOf(func.arg(inst, 0)));
+        cursor.emitWith(forms.copy, values.define(func.result(inst)), selector);
+        return true;
+      }
       case Opcode.VaStart:
         this.startVarargs(func.arg(inst, 0));
         return true;
@@ -79,9 +92,14 @@ export class Calls extends Selector {
     const placement = this.placer.params(signature);
     const { places, stackSize } = placement;
     out.outgoingSize = Math.max(out.outgoingSize, stackSize);
-    if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) out.returnsTwice = true;
-
-    const top = stackSize === 0 ? NO_REG : this.alignStack(params);
+    const convention = this.platform.conventionOf(signature);
+    const landing = func.landing(inst);
+    let top = stackSize === 0 ? NO_REG : this.alignStack(params);
+    if (convention.calleePops) {
+      const isHidden = this.system.hidesPops === true;
+      out.framePointer ||= isHidden;
+      if (top === NO_REG && (stackSize > 0 || (isHidden && landing !== undefined))) top = this.saveStack();
+    }
     // Stack arguments first, so that those in registers are held for as short a time as possible.
     for (let index = 0; index < params.length; index++) {
       if (places[index].registers.length === 0)
@@ -89,11 +107,36 @@ export class Calls extends Selector {
     }
     const returned = this.placer.results(signature).places;
     for (let index = 0; index < results.length; index++) this.receive(func.result(inst, index), returned[index]);
+    if (landing !== undefined) this.receiveThrown(inst);
     const call = this.transfer(inst, placement, this.forms.call, this.forms.callIndirect);
-    const convention = this.platform.conventionOf(signature);
     if (convention !== out.platform) out.foreignCalls.set(call, convention);
+    if (landing !== undefined)
+      out.landings.set(
+        call,
+        mapLanding(landing, ({ name }) => name),
+      );
+    if ((func.callFlags(inst) & CallFlag.NoCollect) === 0) cursor.roots.collectingCalls.push(call);
+    if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) {
+      out.returnsTwice = true;
+      cursor.roots.secondReturns.push(call);
+    }
     this.target.afterCall?.(inst);
     if (top !== NO_REG) cursor.emitWith(this.forms.setStack, top);
+  }
+
+  /** To the allocator, a catching call always gives what was thrown. Its landing pad makes that true. */
+  private receiveThrown(call: Inst): void {
+    const { func } = this.cursor;
+    const end = func.result(call, func.resultCount(call));
+    for (let value = (func.threw(call) + 1) as Value, index = 0; value < end; value++, index++)
+      if (this.values.isWanted(value))
+        this.add(this.values.define(value), def(Policy.Fixed, this.system.frame.landingRegisters[index]));
+  }
+
+  private selectorOf(type: Value): number {
+    const { func, out } = this.cursor;
+    const name = func.opcode(type) === Opcode.SymbolAddr ? func.symbolOf(type).name : undefined;
+    return out.caughtTypes.indexOf(name) + 1 || out.caughtTypes.push(name);
   }
 
   /** The callee must need nothing of this frame, and its results must be as this function's caller expects them. */
@@ -109,35 +152,62 @@ export class Calls extends Selector {
     if (!own.every(isReturned) || this.platform.conventionOf(signature) !== out.convention) return false;
     if (results.some(({ type }, index) => type === Type.F80 && index >= own.length)) return false;
     const placement = this.placer.params(signature);
-    if (placement.stackSize > out.convention.homeSize) return false;
+    if (placement.stackSize > out.convention.homeSize || this.poppedSize(func.signature) > 0) return false;
     this.placer.results(signature);
     this.transfer(call, placement, this.forms.tailCall, this.forms.tailCallIndirect);
     return true;
   }
 
-  /** The caller's caller removes the stack arguments, so the callee's must fit where this function's were. */
-  tailCall(call: Inst): void {
+  /** Says whether it could, which only an optional one may not. */
+  tailCall(call: Inst): boolean {
+    const { cursor } = this;
+    const { func, out } = cursor;
+    const signature = func.callSignature(call);
+    const obstacle = this.tailObstacle(signature);
+    if (obstacle !== undefined && (func.callFlags(call) & CallFlag.Optional) !== 0) return false;
+    if (obstacle !== undefined) throw cursor.unsupported(obstacle);
+    const placement = this.placer.params(signature);
+    const size = this.poppedSize(signature);
+    const isStaged = size !== this.poppedSize(func.signature);
+    this.placer.results(signature);
+    if (isStaged) {
+      out.outgoingSize = Math.max(out.outgoingSize, size);
+      placement.places.forEach(({ registers, offset }, index) => {
+        if (registers.length === 0) this.pushArgument(call, index, AddressKind.Outgoing, offset);
+      });
+    } else this.overwriteArguments(call, placement);
+    const jump = this.transfer(call, placement, this.forms.tailCall, this.forms.tailCallIndirect);
+    if (isStaged) out.stagedSizes.set(jump, size);
+    return true;
+  }
+
+  /** Where the caller's caller removes the stack arguments, the callee's must fit where this function's were. */
+  private tailObstacle(signature: Signature): string | undefined {
+    const { func, out } = this.cursor;
+    const { homeSize, stackAlign, calleePops } = out.convention;
+    if (this.platform.conventionOf(signature) !== out.convention) return "a tail call to another convention";
+    const overAligned = signature.params.find((param) => param.kind === "memory" && param.align > stackAlign);
+    if (overAligned?.kind === "memory") return `a tail call with an argument aligned to ${overAligned.align} bytes`;
+    const [needed, own] = [signature, func.signature].map((each) => this.placer.params(each).stackSize - homeSize);
+    if (calleePops || needed <= own) return undefined;
+    return `outside the tail convention, a tail call with ${needed} bytes of stack arguments from a function that has ${own}`;
+  }
+
+  private poppedSize(signature: Signature): number {
+    const { calleePops, stackAlign } = this.platform.conventionOf(signature);
+    return calleePops ? alignUp(this.placer.params(signature).stackSize, stackAlign) : 0;
+  }
+
+  private overwriteArguments(call: Inst, placement: Placement): void {
     const { cursor, address } = this;
     const { func, out } = cursor;
     const signature = func.callSignature(call);
-    if (this.platform.conventionOf(signature) !== out.convention)
-      throw cursor.unsupported("a tail call to another convention");
-    const placement = this.placer.params(signature);
-    const room = this.placer.params(func.signature).stackSize;
-    if (placement.stackSize > room) {
-      const [needed, own] = [placement.stackSize, room].map((size) => size - out.convention.homeSize);
-      const sizes = `${needed} bytes of stack arguments from a function that has ${own}`;
-      throw cursor.unsupported(`a tail call with ${sizes}`);
-    }
-    this.placer.results(signature);
     const onStack = signature.params
       .map((param, index) => ({ param, position: index, value: func.arg(call, index + 1), ...placement.places[index] }))
       .filter(({ registers }) => registers.length === 0);
     // What is passed in memory may be among this function's own arguments, so all of it is read before any is written.
     const copies = onStack.map(({ param, value }) => {
       if (param.kind !== "memory") return NO_REG;
-      if (param.align > out.convention.stackAlign)
-        throw cursor.unsupported(`a tail call with an argument aligned to ${param.align} bytes`);
       const slot = out.createSlot(param.size, param.align);
       this.copy(this.values.use(value), param.size, AddressKind.Slot, slot, 0);
       return cursor.computeWithAddress(this.forms.address, address.set(AddressKind.Slot, slot));
@@ -147,7 +217,6 @@ export class Calls extends Selector {
       if (param.kind === "memory") this.copy(copies[index], param.size, AddressKind.Incoming, 0, offset);
       else this.pushArgument(call, position, AddressKind.Incoming, offset);
     });
-    this.transfer(call, placement, this.forms.tailCall, this.forms.tailCallIndirect);
   }
 
   /** Passes the arguments that go in registers, and goes to the callee. */
@@ -182,12 +251,16 @@ export class Calls extends Selector {
     const { out } = cursor;
     const align = params.reduce((most, param) => (param.kind === "memory" ? Math.max(most, param.align) : most), 0);
     if (align <= out.convention.stackAlign) return NO_REG;
-    out.dynamicStack = true;
-    const top = cursor.computeWithAddress(this.forms.address, address.set(AddressKind.Dynamic));
+    const top = this.saveStack();
     const pointer = cursor.computeWithAddress(this.forms.address, address.set(AddressKind.Outgoing));
     const excess = cursor.computeWithImmediate(this.forms.andImmediate, pointer, align - 1);
     cursor.emitWith(this.forms.setStack, cursor.compute(this.forms.subtract, top, excess));
     return top;
+  }
+
+  private saveStack(): VReg {
+    this.cursor.out.dynamicStack = true;
+    return this.cursor.computeWithAddress(this.forms.address, this.address.set(AddressKind.Dynamic));
   }
 
   private return(inst: Inst): void {
@@ -209,6 +282,7 @@ export class Calls extends Selector {
     const { params } = func.signature;
     const placement = this.placer.params(func.signature);
     const { places } = placement;
+    this.cursor.out.poppedSize = this.poppedSize(func.signature);
     let value = func.firstParam(func.entry);
     for (let index = 0; value !== NO_VALUE; index++, value = func.nextParam(value)) this.receive(value, places[index]);
     const unnamed = this.saved?.registers.map(({ reg }) => this.receiveUnnamed(reg));
@@ -223,6 +297,14 @@ export class Calls extends Selector {
       if (places[index].registers.length === 0 && this.values.isWanted(value))
         this.popArgument(params[index], value, places[index]);
     }
+  }
+
+  /** For a debugger, if the value is the address of an argument in memory. */
+  incomingHolder(value: Value): Declaration["holder"] {
+    const { func } = this.cursor;
+    const index = func.opcode(value) === Opcode.Param ? func.params(func.entry).indexOf(value) : -1;
+    if (index === -1 || func.signature.params[index].kind !== "memory") return undefined;
+    return { kind: "incoming", offset: this.placer.params(func.signature).places[index].offset };
   }
 
   private startVarargs(pointer: Value): void {

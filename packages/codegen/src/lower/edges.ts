@@ -33,7 +33,7 @@ export class Edges extends Selector {
     const { args, edgeBlocks } = this;
     const { func, out, block } = this.cursor;
     const count = func.edgeCount(terminator);
-    const isJump = out.form(out.lastInst(block)) === this.jump;
+    const isJump = out.form(out.lastInst(block)) === this.jump && count === 1;
     args.clear();
     edgeBlocks.clear();
     for (let index = 0; index < count; index++) {

@@ -6,9 +6,20 @@
  */
 import type { Interner } from "@rucc/base";
 import type { DepthFirst } from "@rucc/base/internal";
-import { type Block, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode, Type } from "@rucc/ir";
+import {
+  type Block,
+  type Declaration,
+  type Func,
+  type Inst,
+  NO_BLOCK,
+  NO_INST,
+  NO_VALUE,
+  Opcode,
+  Type,
+} from "@rucc/ir";
 import { mnemonic, Trait, typeName } from "@rucc/ir/internal";
 import type * as mir from "@rucc/mir";
+import type { InstForm } from "@rucc/target";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { Survey } from "../analysis/survey.ts";
 import type { Backend, SystemLowering, TargetSelection } from "../backend.ts";
@@ -16,6 +27,7 @@ import { Cursor } from "../context/cursor.ts";
 import { Folding } from "../context/folding.ts";
 import type { Platform } from "../context/platform.ts";
 import { Values } from "../context/values.ts";
+import { isLandingBranch } from "../expand/exceptions.ts";
 import type { Flags } from "../options.ts";
 import { patternType } from "../rules/rule-table.ts";
 import { Calls } from "./calls.ts";
@@ -28,7 +40,7 @@ import { Ties } from "./ties.ts";
 export class Lowering {
   readonly values: Values;
   private readonly platform: Platform;
-  private readonly cursor: Cursor;
+  readonly cursor: Cursor;
   private readonly survey = new Survey();
   private readonly folding: Folding;
   /** The same, where it is the careful one. */
@@ -37,6 +49,7 @@ export class Lowering {
   private readonly calls: Calls;
   private readonly matcher: Matcher;
   private readonly edges: Edges;
+  private readonly jump: InstForm;
 
   /** With `flow`, which must have been run on each function before it comes here, selection takes more care. */
   constructor(out: mir.MachineFunc, platform: Platform, backend: Backend, system: SystemLowering, flow?: ControlFlow) {
@@ -47,6 +60,7 @@ export class Lowering {
     const values = (this.values = new Values(cursor, folding));
     const selection = { platform, cursor, values, folding, survey };
     this.platform = platform;
+    this.jump = backend.jump;
     this.target = backend.createSelection(selection, system);
     values.constants = this.target.constants;
     this.calls = new Calls(selection, this.target.calls, backend.varargs, system);
@@ -59,7 +73,7 @@ export class Lowering {
     }
   }
 
-  run(func: Func, names: Interner, { level = 0, tlsModel }: Flags): void {
+  run(func: Func, names: Interner, { level = 0, tlsModel, debugInfo }: Flags): void {
     const { cursor, careful } = this;
     const { out } = cursor;
     out.reset(func.symbol.name);
@@ -78,10 +92,21 @@ export class Lowering {
     for (let index = 0; index < search.postorder.length; index++) this.lowerBlock(func, search.postorder.get(index));
     cursor.moveTo(NO_INST);
     this.calls.receiveArguments();
+    if (debugInfo === true) for (const declaration of func.declarations) this.declare(func, declaration);
     // No jump can go to an unreachable label, but its address may still be taken.
     for (const [block, { name }] of func.labels) {
       out.addLabel(search.isReachable(block) ? machineBlock(block) : out.entry, name);
     }
+  }
+
+  /** From level 1, slots share memory. */
+  private declare(func: Func, { position, holder: given, isValue }: Declaration): void {
+    const isHeld = given !== NO_VALUE && (isValue || this.careful === undefined);
+    const holder = isHeld
+      ? ((isValue ? undefined : this.calls.incomingHolder(func.resolve(given))) ??
+        this.values.holderOf(func.resolve(given), isValue))
+      : undefined;
+    this.cursor.out.declarations.push({ position, holder });
   }
 
   private createBlocks(func: Func, search: DepthFirst<Block>): void {
@@ -121,15 +146,21 @@ export class Lowering {
     const call = func.prevInst(ret);
     if (call === NO_INST || func.opcode(call) !== Opcode.Call) return false;
     this.cursor.moveTo(call);
-    if (!func.isTailCall(call))
-      return this.careful !== undefined && !this.survey.keepsFrame && this.calls.siblingCall(call, ret);
-    this.calls.tailCall(call);
-    return true;
+    if (func.isTailCall(call)) return this.calls.tailCall(call);
+    return this.careful !== undefined && !this.survey.keepsFrame && this.calls.siblingCall(call, ret);
   }
 
   private lowerTerminator(func: Func, terminator: Inst): void {
-    this.select(func, terminator);
-    this.edges.run(terminator);
+    if (func.callLandings().length > 0 && isLandingBranch(func, terminator)) {
+      // It costs nothing to go on, and only the unwinder takes the other way.
+      this.cursor.moveTo(terminator);
+      this.cursor.emit(this.jump);
+      this.edges.run(terminator);
+      this.cursor.out.swapSuccessors(this.cursor.block);
+    } else {
+      this.select(func, terminator);
+      this.edges.run(terminator);
+    }
     if (this.careful === undefined) return;
     this.cursor.moveTo(terminator);
     this.values.makeHoisted();

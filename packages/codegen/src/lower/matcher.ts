@@ -8,13 +8,14 @@
  * 3. `emit` writes the instructions. One that depends on the flags first has them set, by the same steps over the
  *    condition rules.
  */
-import { type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { type Func, type Inst, NO_INST, NO_VALUE, Opcode, type Type, type Value } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import { Address, type Inst as MachineInst } from "@rucc/mir";
 import { AddressKind, NO_REG } from "@rucc/mir/internal";
 import type { InstForm } from "@rucc/target";
 import type { TargetSelection } from "../backend.ts";
 import { type Selection, Selector } from "../context/selection.ts";
+import { plainType } from "../context/shapes.ts";
 import { transformed } from "../rules/immediates.ts";
 import { type Choices, type Fits, type FlagRules, type Rule, type Rules, Transform } from "../rules/rule.ts";
 import { type Emission, type FlatRule, NONE, patternType, RuleTable, type Test } from "../rules/rule-table.ts";
@@ -253,7 +254,6 @@ function choiceOf(func: Func, value: Value, choices: Choices): number | undefine
   return func.opcode(value) === Opcode.WideConst ? choices.get(func.constantBits(value)) : undefined;
 }
 
-/** To the rules, a pointer is an i64. */
 function hasType(func: Func, value: Value, type: Type): boolean {
-  return (func.type(value) === Type.Ptr ? Type.I64 : func.type(value)) === type;
+  return plainType(func.type(value)) === type;
 }

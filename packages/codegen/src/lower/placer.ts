@@ -1,5 +1,6 @@
 /** Asks a signature's convention where its parameters and results go, and refuses what has no place. */
 import type { Param, Signature } from "@rucc/ir";
+import { MAX_POPPED_SIZE } from "@rucc/mir/internal";
 import { placeArguments, type Placement, placeResults, type Shape } from "@rucc/target";
 import type { Cursor } from "../context/cursor.ts";
 import { MAX_FRAME_SIZE, PAGE_SIZE, type Platform } from "../context/platform.ts";
@@ -30,16 +31,16 @@ export class Placer {
     const placement =
       signature.placement ?? placeArguments(this.platform.conventionOf(signature), shapes, signature.namedCount);
     if (placement.stackSize >= MAX_FRAME_SIZE) throw this.cursor.unsupported("passing 1 GiB of arguments");
+    if (placement.stackSize > MAX_POPPED_SIZE && this.platform.conventionOf(signature).calleePops)
+      throw this.cursor.unsupported("passing 64 KiB of arguments in the tail convention");
     this.knownParams.set(signature, placement);
     return placement;
   }
 
   private placeResults(signature: Signature): Placement {
     const convention = this.platform.conventionOf(signature);
-    const shapes = this.shapes(signature.results);
-    const hasPair = convention.largeByReference && shapes.some(({ kind }) => kind === "pair");
-    const placement = hasPair ? undefined : placeResults(convention, shapes);
-    if (placement === undefined) throw this.cursor.unsupported("returning more than fits in registers, without sret,");
+    // Expansion has sent through memory those that would not fit.
+    const placement = placeResults(convention, this.shapes(signature.results)) as Placement;
     this.knownResults.set(signature, placement);
     return placement;
   }

@@ -7,6 +7,7 @@
 import { type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { isVector, OPCODES, sizeOf, Trait, TYPES } from "@rucc/ir/internal";
 import type { InstForm } from "@rucc/target";
+import { plainType } from "../context/shapes.ts";
 import { guardOf } from "./immediates.ts";
 import type { Choices, Fits, Leaf, Operation, Output, Pattern, Rule, Step } from "./rule.ts";
 import { Transform } from "./rule.ts";
@@ -204,7 +205,7 @@ function orders<P extends Pattern>(pattern: P): P[] {
 export function patternType(func: Func, node: Inst | Value): Type {
   let type = func.type(node);
   if (func.is(node, Trait.TypedByOperand)) type = func.type(func.arg(node, 0));
-  return type === Type.Ptr ? Type.I64 : type;
+  return plainType(type);
 }
 
 /** Rules by the opcode and type of their root. A list is flattened when first needed, which keeps start-up short. */

@@ -15,7 +15,7 @@ import { WINDOWS } from "./windows.ts";
 
 export const X86_64: Backend = {
   instructions: x86_64.INSTRUCTIONS,
-  conventions: [x86_64.SYSV, x86_64.WIN64],
+  conventions: [x86_64.SYSV, x86_64.WIN64, x86_64.TAIL],
   varargs: { sysv: SYSV_VARARGS, win64: WIN64_VARARGS },
   systems: { linux: LINUX, windows: WINDOWS },
   allocatable: [...GPRS.filter((reg) => reg !== RSP), ...XMMS],

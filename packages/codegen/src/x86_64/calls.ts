@@ -18,6 +18,7 @@ const FORMS: CallForms = {
   address: LEA,
   andImmediate: form("and_ri_64"),
   subtract: form("sub_rr_64"),
+  copy: form("mov_rr_64"),
   copyBytes: form("copy_bytes"),
   load: (type) => form(moveName(type, "rm")),
   store: (type) => form(moveName(type, "mr")),

@@ -3,7 +3,7 @@ import { alignUp, classOfReg } from "@rucc/base/internal";
 import { Address, type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
 import { type PhysReg } from "@rucc/target";
-import { Cond, R11, RBP, RegClass, RSP } from "@rucc/target/internal";
+import { Cond, R10, R11, RAX, RBP, RDX, RegClass, RSP, XMMS } from "@rucc/target/internal";
 import type { TargetFrame } from "../backend.ts";
 import type { FrameWriter, SavedRegister } from "../context/frame-writer.ts";
 import { PAGE_SIZE } from "../context/platform.ts";
@@ -48,7 +48,23 @@ export function pushIntegers(writer: FrameWriter): void {
 
 export function popIntegers(writer: FrameWriter): void {
   for (const { reg } of writer.frame.saved.filter(isPushed).reverse()) writer.emit(POP, reg);
-  if (writer.func.framePointer) writer.emit(POP, RBP);
+  const { func, before: exit } = writer;
+  if (func.framePointer) writer.emit(POP, RBP);
+  if (func.poppedSize === 0 || func.form(exit) !== form("ret")) return;
+  func.setForm(exit, form("ret_i"));
+  func.setImmediate(exit, func.poppedSize);
+}
+
+/** All that the frame keeps is read before the arguments go over it. The tail convention has none in rax, r10 or xmm15. */
+function stagedEpilogue(writer: FrameWriter, size: number): void {
+  const { func, frame } = writer;
+  writer.accessFrame(LEA, R10, size - func.poppedSize);
+  writer.accessFrame(LOAD_WORD, RAX, WORD);
+  for (const { reg, depth } of frame.saved) writer.accessFrame(LOAD[classOfReg(reg)], reg, depth);
+  if (func.framePointer) writer.accessFrame(LOAD_WORD, RBP, FRAME_POINTER_DEPTH);
+  writer.raiseArguments(size, RSP, R10, XMMS[15], form("fmov_rm_64"), form("fmov_mr_64"));
+  writer.access(LEA, RSP, R10, -WORD);
+  writer.access(STORE_WORD, RAX, RSP, 0);
 }
 
 export function pushFramePointer(writer: FrameWriter): void {
@@ -112,7 +128,10 @@ export const FRAME: Omit<TargetFrame, "prologue" | "epilogue" | "framePointerDep
     copy: COPY,
     load: LOAD,
     store: STORE,
+    exceptionRegisters: [RAX, RDX],
+    landingRegisters: [R10, R11],
     placeSaved,
+    stagedEpilogue,
     // Windows describes a saved float register by an aligned offset from the stack pointer.
     alignsLeaf: (saved) => !saved.every(isPushed),
     prefersFramePointer: () => true,

@@ -71,8 +71,12 @@ export const WINDOWS: SystemLowering = {
     return addThreadOffset(cursor, block, symbol);
   },
 
+  hidesPops: true,
+
   frame: {
     ...FRAME,
+    // A return address at a jump could be taken for the end of an epilogue.
+    afterListedCall: form("nop"),
     prologue,
     epilogue,
     framePointerDepth: ({ savedDepth }) => savedDepth,

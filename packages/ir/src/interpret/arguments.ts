@@ -1,7 +1,7 @@
 /** How the arguments of a call reach the callee's frame. */
 import { copiedExtent, sameSignature, type Signature } from "../signature.ts";
 import type { Environment } from "./execute.ts";
-import { type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
+import { type DefaultConvention, vaListOf } from "./va-list.ts";
 import type { Argument } from "./va-list/layout.ts";
 
 /** C calls a function with no prototype as if it were variadic, so only a variadic callee minds where `...` is. */
@@ -44,7 +44,7 @@ export function receiveArguments(environment: Environment, signature: Signature,
     }
   }
   if (func.signature.namedCount === undefined) return;
-  const vaList = VA_LIST_LAYOUTS[signature.convention ?? environment.convention];
+  const vaList = vaListOf(signature, environment.convention);
   frame.vaList = vaList.spill(memory, signature, args, (size, align) =>
     stack.allocate(size, align, "the variadic arguments"),
   );

@@ -1,7 +1,7 @@
 import { CompileError, type Location } from "@rucc/base";
 
-/** Why a program stopped: undefined behaviour, a `trap`, a limit, or something that the interpreter lacks. */
-export type StopReason = "undefined" | "trap" | "limit" | "unsupported";
+/** Why a program stopped: undefined behaviour, a `trap`, a `throw` that nothing caught, a limit, or something that the interpreter lacks. */
+export type StopReason = "undefined" | "trap" | "exception" | "limit" | "unsupported";
 
 export class ExecutionError extends CompileError {
   override name = "ExecutionError";

@@ -7,7 +7,7 @@ import { integerOperation, modify, overflowOperation } from "./arithmetic.ts";
 import { undefinedBehaviour } from "./error.ts";
 import type { AddressSpace } from "./memory.ts";
 import type { Stack } from "./stack.ts";
-import { type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
+import { type DefaultConvention, vaListOf } from "./va-list.ts";
 import { vectorOperation } from "./vectors.ts";
 
 export interface Environment {
@@ -48,6 +48,10 @@ export function execute(environment: Environment, args: readonly bigint[]): bigi
     case Opcode.ObjectSize: return [-1n];
     case Opcode.Crc32:
     case Opcode.Crc32c: return [checksum(opcode, bitsOf(func.type(func.arg(inst, 1))), a, b)];
+    // Any number will do that tells types apart, since no personality runs here.
+    case Opcode.SelectorOf:
+    case Opcode.ToRef:
+    case Opcode.FromRef:
     case Opcode.Freeze:
     case Opcode.Opaque: return [a];
     case Opcode.FrameAddress: return [objects[0].address];
@@ -74,7 +78,7 @@ function access({ memory, stack, convention }: Environment, [a, b, c]: readonly 
   const frame = stack.top;
   const { func, inst } = frame;
   const opcode = func.opcode(inst);
-  const vaList = VA_LIST_LAYOUTS[func.signature.convention ?? convention];
+  const vaList = vaListOf(func.signature, convention);
   switch (opcode) {
     case Opcode.Load:
     case Opcode.VolatileLoad:

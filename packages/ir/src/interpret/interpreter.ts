@@ -9,7 +9,7 @@ import { type Initializer, Module } from "../module.ts";
 import type { Inst, Value } from "../nodes.ts";
 import { CallFlag, Opcode } from "../opcode.ts";
 import { Reporter } from "../reporter.ts";
-import type { Signature } from "../signature.ts";
+import { type Signature, signature as signatureOf } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatHeader, formatSignature } from "../text/signature.ts";
 import { bitsOf, scalarName, Type } from "../type.ts";
@@ -19,6 +19,7 @@ import { ExecutionError, Fault, undefinedBehaviour } from "./error.ts";
 import { type Environment, execute } from "./execute.ts";
 import { Image } from "./image.ts";
 import { AddressSpace, type Memory } from "./memory.ts";
+import { throwWord, VISIT_ROOTS, visitRoots } from "./runtime.ts";
 import { fromScalar, type Scalar, toScalar } from "./scalar.ts";
 import { Stack } from "./stack.ts";
 import { conventionOfTriple, type DefaultConvention, VA_LIST_LAYOUTS } from "./va-list.ts";
@@ -33,7 +34,7 @@ export interface HostCall {
 export type HostFunction = (args: Scalar[], interpreter: Interpreter, call: HostCall) => Scalar | Scalar[] | undefined;
 
 export interface InterpreterOptions {
-  /** The functions, and the first contents of the data, that the module imports. `setjmp` and `longjmp` are built in. */
+  /** The functions, and the first contents of the data, that the module imports. `setjmp`, `longjmp` and `rucc_visit_roots` are built in. */
   readonly imports?: Readonly<Record<string, HostFunction | Uint8Array>>;
   /** How many instructions may run, over all calls. By default there is no limit. */
   readonly maxSteps?: number;
@@ -52,8 +53,9 @@ const RULES: OptionRules<InterpreterOptions> = {
 
 const SETJMP = /^_{0,2}(sig)?setjmp$/;
 const LONGJMP = /^(_?|sig)longjmp$|^__longjmp_chk$/;
+const VISITOR = signatureOf([Type.Ptr, Type.Ptr]);
 
-/** Thrown when `longjmp` has left the host functions that are under way. */
+/** Thrown when `longjmp` or `throw` has left the host functions that are under way. */
 class LongJump extends Error {}
 
 export class Interpreter {
@@ -92,7 +94,8 @@ export class Interpreter {
     this.image = new Image(module, memory, (symbol) => {
       const name = module.names.text(symbol.name);
       const supplied = this.imports.get(name);
-      return typeof supplied === "function" || SETJMP.test(name) || LONGJMP.test(name) ? "function" : supplied;
+      const isBuiltIn = SETJMP.test(name) || LONGJMP.test(name) || name === VISIT_ROOTS;
+      return typeof supplied === "function" || isBuiltIn ? "function" : supplied;
     });
   }
 
@@ -214,6 +217,9 @@ export class Interpreter {
         stack.unwind(stack.frames.length - 1);
         if (stack.frames.length === depth) return args;
         this.finish(args);
+      } else if (opcode === Opcode.Throw) {
+        this.finish(throwWord(this.environment, args[0]));
+        if (stack.frames.length <= depth) throw new LongJump();
       } else this.follow(func.edge(inst, this.chooseEdge(args[0])));
     }
   }
@@ -226,13 +232,14 @@ export class Interpreter {
     return BigInt.asUintN(64, this.image.address(func.symbolOf(value)) + BigInt(func.symbolOffset(value)));
   }
 
-  /** Gives the current instruction its results, and goes on to the next. */
+  /** Gives the current instruction its results, and goes on to the next. Those that a call lacks say that nothing was thrown. */
   private finish(results: readonly bigint[]): void {
     const frame = this.stack.top;
     const { func, inst, values } = frame;
     for (let index = 0; index < func.resultCount(inst); index++) {
       const result = func.result(inst, index);
-      values[result] = BigInt.asUintN(bitsOf(func.type(result)), results[index]);
+      const bits = results.at(index) ?? (index === results.length ? 0n : this.environment.junk);
+      values[result] = BigInt.asUintN(bitsOf(func.type(result)), bits);
     }
     frame.inst = func.nextInst(inst);
   }
@@ -278,7 +285,13 @@ export class Interpreter {
     else if (typeof host === "function") this.finish(this.callHost(host, name, signature, args));
     else if (SETJMP.test(name) && args.length >= 1 && signature.results.length === 1) this.setjmp(args[0]);
     else if (LONGJMP.test(name) && args.length === 2) this.longjmp(args[0], args[1]);
+    else if (name === VISIT_ROOTS && args.length === 2 && signature.results.length === 0) this.visitRoots(args);
     else throw this.missingImport(symbol);
+  }
+
+  private visitRoots([visit, context]: readonly bigint[]): void {
+    visitRoots(this.environment, (address) => this.callBack(visit, VISITOR, [address, context]));
+    this.finish([]);
   }
 
   private calleeAt(address: bigint): GlobalSymbol {

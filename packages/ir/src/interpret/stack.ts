@@ -53,7 +53,8 @@ export class Stack {
     this.frames.push(frame);
     this.used += VALUE_COST * values.length;
     this.allocate(16, 16, "a frame");
-    for (const { address, size, align } of func.slots) values[address] = this.allocate(size, align, "a stack slot");
+    for (const { address, size, align, holdsRoots } of func.slots)
+      values[address] = this.allocate(size, align, "a stack slot", holdsRoots ? 0 : this.junkByte);
     for (const slot of this.slotsWithStart(func)) this.slotObject(slot).live = false;
     return frame;
   }
@@ -93,12 +94,12 @@ export class Stack {
   }
 
   /** Makes an object in the top frame. */
-  allocate(size: number, align: number, description: string): bigint {
+  allocate(size: number, align: number, description: string, byte = this.junkByte): bigint {
     if (this.used + size + OBJECT_COST > STACK_LIMIT) {
       throw new Fault("limit", `the stack is over the interpreter's limit of ${STACK_LIMIT / 2 ** 20} MiB`);
     }
     const object = this.memory.create(size, align, description);
-    object.bytes.fill(this.junkByte);
+    object.bytes.fill(byte);
     this.used += size + OBJECT_COST;
     this.top.objects.push(object);
     return object.address;

@@ -2,7 +2,7 @@
  * Variadic arguments, laid out in memory as a convention does it: a C front end reads a `va_list` with plain loads, so
  * the interpreter cannot keep them in a form of its own.
  */
-import type { ConventionName } from "../signature.ts";
+import type { ConventionName, Signature } from "../signature.ts";
 import { Fault } from "./error.ts";
 import { AAPCS64 } from "./va-list/aapcs64.ts";
 import { APPLE } from "./va-list/apple.ts";
@@ -14,7 +14,7 @@ import { WIN64 } from "./va-list/win64.ts";
  * What a signature that names no convention may have. Each AArch64 system has only one, so no signature names those. With `other`,
  * everything runs but a variadic function.
  */
-export type DefaultConvention = ConventionName | "aapcs64" | "apple" | "other";
+export type DefaultConvention = Exclude<ConventionName, "tail"> | "aapcs64" | "apple" | "other";
 
 function refuse(): never {
   throw new Fault(
@@ -36,6 +36,11 @@ export const VA_LIST_LAYOUTS: Readonly<Record<DefaultConvention, VaListLayout>> 
     next: refuse,
   },
 };
+
+/** The tail convention has no list of its own. */
+export function vaListOf({ convention }: Signature, byDefault: DefaultConvention): VaListLayout {
+  return VA_LIST_LAYOUTS[convention === undefined || convention === "tail" ? byDefault : convention];
+}
 
 /** The first row that fits. */
 const CONVENTIONS: readonly (readonly [RegExp, DefaultConvention])[] = [

@@ -41,7 +41,7 @@ export function parseLiteral(type: Type, text: string, source: Source, position:
   if (text.startsWith("[")) return parseLanes(type, text, source, position);
   if (isVector(type) && !HEXADECIMAL.test(text))
     throw source.error(position, `${typeName(type)} constants are written as their lanes, in brackets`);
-  if (isInteger(type) || type === Type.Ptr || HEXADECIMAL.test(text)) {
+  if (isWhole(type) || HEXADECIMAL.test(text)) {
     if (!INTEGER.test(text)) throw source.error(position, `expected an integer for ${typeName(type)}, found '${text}'`);
     const value = text.startsWith("-") ? -BigInt(text.slice(1)) : BigInt(text);
     const bits = BigInt.asUintN(width, value);
@@ -77,7 +77,7 @@ export function formatLiteral(type: Type, bits: bigint): string {
       .map((lane) => formatLiteral(laneOf(type), lane))
       .join(", ")}]`;
   if (type === Type.I1) return String(bits);
-  if (isInteger(type) || type === Type.Ptr) return String(BigInt.asIntN(bitsOf(type), bits));
+  if (isWhole(type)) return String(BigInt.asIntN(bitsOf(type), bits));
   const hexadecimal = `0x${bits.toString(16)}`;
   if (type !== Type.F32 && type !== Type.F64) return hexadecimal;
   const value = floatFromBits(type, bits);
@@ -111,4 +111,8 @@ function parseSingle(text: string): number {
   const written = (BigInt(whole + fraction) << 150n) * 10n ** BigInt(Math.max(scale, 0));
   const middle = BigInt(midpoint * 2 ** 150) * 10n ** BigInt(Math.max(-scale, 0));
   return written === middle ? Math.fround(midpoint) : written < middle ? below : above;
+}
+
+function isWhole(type: Type): boolean {
+  return isInteger(type) || type === Type.Ptr || type === Type.Ref;
 }

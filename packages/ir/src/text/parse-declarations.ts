@@ -9,6 +9,7 @@ import { decodeUtf8, DEFAULT_PRIORITY, Lexer, Token } from "@rucc/base/internal"
 import { type Initializer, MAX_DATA_SIZE, Module } from "../module.ts";
 import type { GlobalSymbol, Inlining, Linkage, SymbolKind, Visibility } from "../symbol.ts";
 import { readContents, readSymbol } from "./data.ts";
+import { PlaceReader } from "./debug.ts";
 import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
 import { atSignature, readAlignment, readSignature } from "./signature.ts";
 
@@ -20,7 +21,7 @@ export interface FunctionHeader {
 
 export interface BodyReader extends Dialect {
   /** Consumes from `{` through `}`, and adds the function to the module. Every symbol is declared by now. */
-  readBody(lexer: Lexer, module: Module, header: FunctionHeader): void;
+  readBody(lexer: Lexer, module: Module, header: FunctionHeader, places: PlaceReader): void;
 }
 
 type Attributes = Partial<
@@ -79,6 +80,7 @@ class DeclarationParser {
   private readonly module = new Module();
   private readonly lexer: Lexer;
   private readonly reader: BodyReader;
+  private readonly places: PlaceReader;
   private readonly secondPass: { position: number; read: () => void }[] = [];
   /** The symbols that have a `forward` line and nothing else yet. */
   private readonly awaited = new Set<GlobalSymbol>();
@@ -86,6 +88,7 @@ class DeclarationParser {
   constructor(source: Source, reader: BodyReader) {
     this.lexer = new Lexer(source);
     this.reader = reader;
+    this.places = new PlaceReader(this.lexer);
   }
 
   parse(): Module {
@@ -98,6 +101,7 @@ class DeclarationParser {
       lexer.seek(position);
       read();
     }
+    this.places.check();
     return module;
   }
 
@@ -122,7 +126,8 @@ class DeclarationParser {
 
   private readItem(): void {
     const { lexer } = this;
-    if (lexer.accept("forward")) this.awaited.add(this.declare("data", {}));
+    if (lexer.at("!")) this.places.readDefinition();
+    else if (lexer.accept("forward")) this.awaited.add(this.declare("data", {}));
     else if (lexer.accept("declare")) {
       const attributes = this.readAttributes();
       if (lexer.accept("label")) this.declare("label", attributes);
@@ -173,7 +178,7 @@ class DeclarationParser {
       const { line } = lexer.source.locate(earlier.position);
       throw lexer.error(`${module.describe(earlier)} is already declared on line ${line}`, position);
     }
-    return Object.assign(earlier ?? module.declare(name, kind), attributes, { kind, source: lexer.source, position });
+    return Object.assign(earlier ?? module.declare(name, kind), attributes, { kind, source: this.places, position });
   }
 
   /** What an import or an alias says of its symbol. */
@@ -198,9 +203,10 @@ class DeclarationParser {
     const symbol = this.declare("function", attributes);
     if (this.reader.keyword === "func") symbol.signature = readSignature(lexer);
     const header = { symbol, ...this.readPlacement() };
+    this.places.accept(symbol.position);
     if (!lexer.at("{")) throw lexer.expected("'{' (a function with no body starts with 'declare')");
     this.readLater(() => {
-      this.reader.readBody(lexer, this.module, header);
+      this.reader.readBody(lexer, this.module, header, this.places);
     });
     lexer.skipBraces();
   }
@@ -209,6 +215,7 @@ class DeclarationParser {
     const { lexer, module } = this;
     const symbol = this.declare("data", attributes);
     const { align, section } = this.readPlacement();
+    this.places.accept(symbol.position);
     lexer.expect("=");
     this.readLater(() => {
       const contents = readContents(lexer, module);

@@ -10,6 +10,7 @@
 import type { CompileError, Source } from "@rucc/base";
 import { formOf, has, mnemonic, type Pattern, Trait, typeOfPattern } from "../form.ts";
 import { Func, type SwitchCase } from "../func.ts";
+import { landingResults } from "../landing.ts";
 import type { Module } from "../module.ts";
 import { type Block, type Inst, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
 import { Opcode } from "../opcode.ts";
@@ -26,8 +27,8 @@ export function parseModule(source: Source): Module {
   return parseDeclarations(source, {
     format: "rir",
     keyword: "func",
-    readBody(lexer, module: Module, header) {
-      const func = new BodyBuilder(header.symbol, source).build(new SyntaxReader(lexer, module).readBody());
+    readBody(lexer, module: Module, header, places) {
+      const func = new BodyBuilder(header.symbol, source).build(new SyntaxReader(lexer, module, places).readBody());
       module.addFunction({ ...header, load: () => func });
     },
   });
@@ -51,7 +52,7 @@ class BodyBuilder {
   constructor(symbol: GlobalSymbol, source: Source) {
     this.source = source;
     this.func = new Func(symbol);
-    this.func.source = source;
+    this.func.source = symbol.source;
     this.func.start = symbol.position;
   }
 
@@ -61,14 +62,16 @@ class BodyBuilder {
     this.inferTypes(syntaxes);
     const insts = body.blocks.flatMap(({ name, insts }) => insts.map((inst) => this.create(inst, this.block(name))));
     for (let index = 0; index < insts.length; index++) this.connect(insts[index], syntaxes[index]);
+    for (const { position, holder, isValue } of body.variables)
+      this.func.declarations.push({ position, holder: holder ? this.binding(holder).value : NO_VALUE, isValue });
     return this.func;
   }
 
   private declare(body: BodySyntax): void {
     const { func } = this;
-    for (const { name, size, align } of body.slots) {
+    for (const { name, size, align, holdsRoots } of body.slots) {
       this.bind(name, Type.Ptr);
-      this.define(name, func.createSlot(size, align));
+      this.define(name, func.createSlot(size, align, holdsRoots));
     }
     for (const { name, params, label, insts } of body.blocks) {
       if (this.blocks.has(name.text)) throw this.error(name, `there is already a block named ${name.text}`);
@@ -146,7 +149,8 @@ class BodyBuilder {
   }
 
   private resultTypes(inst: InstSyntax): Type[] {
-    if (inst.opcode === Opcode.Call) return this.declaredSignature(inst).results.map((result) => result.type);
+    if (inst.opcode === Opcode.Call)
+      return [...this.declaredSignature(inst).results.map((result) => result.type), ...landingResults(inst.landing)];
     return formOf(inst.opcode).results.map((pattern) => {
       return pattern === "R" ? inst.stated : typeof pattern === "number" ? pattern : this.derivedType(inst, pattern);
     });
@@ -181,6 +185,7 @@ class BodyBuilder {
     if (opcode === Opcode.Call) {
       const argTypes = operands.slice(1).map((operand) => this.ownType(operand));
       func.setCall(inst, syntax.signature ?? signatureOfCall(this.declaredSignature(syntax), argTypes), immediates[1]);
+      if (syntax.landing !== undefined) func.setLanding(inst, syntax.landing);
     } else if (syntax.layout !== undefined) func.setLayout(inst, syntax.layout);
     else func.setImmediates(inst, immediates[0], immediates[1]);
     return inst;

@@ -10,12 +10,13 @@ import type { FunctionDefinition, Module } from "../module.ts";
 import type { Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { formatContents } from "./data.ts";
+import { PlacePrinter } from "./debug.ts";
 import { type Dialect, FORMAT_VERSION } from "./dialect.ts";
 import { formatHeader } from "./signature.ts";
 
 export interface BodyPrinter extends Dialect {
-  /** The text from `{` through `}` and a newline. */
-  printBody(definition: FunctionDefinition): string;
+  /** The text from the function's place, or else from `{`, through `}` and a newline. */
+  printBody(definition: FunctionDefinition, places: PlacePrinter): string;
 }
 
 /** A definition's text, and the queue of its kind, in which the next to print is last. */
@@ -25,7 +26,8 @@ interface Item {
 }
 
 export function printDeclarations(module: Module, printer: BodyPrinter): string {
-  const items = formatDefinitions(module, printer);
+  const places = new PlacePrinter();
+  const items = formatDefinitions(module, printer, places);
   const lines = [`${printer.format} ${FORMAT_VERSION}`];
   if (module.triple !== undefined) lines.push(`target ${quote(encodeUtf8(module.triple))}`);
   lines.push("");
@@ -56,10 +58,12 @@ export function printDeclarations(module: Module, printer: BodyPrinter): string 
     lines.push(group === undefined ? line : `${line} group(${formatGlobal(module.names, group)})`);
   }
   separate();
+  for (const line of places.definitions()) lines.push(line);
+  separate();
   return lines.join("\n");
 }
 
-function formatDefinitions(module: Module, printer: BodyPrinter): Map<GlobalSymbol, Item> {
+function formatDefinitions(module: Module, printer: BodyPrinter, places: PlacePrinter): Map<GlobalSymbol, Item> {
   const items = new Map<GlobalSymbol, Item>();
   const add = <T extends { symbol: GlobalSymbol }>(definitions: T[], format: (definition: T) => string): void => {
     const queue: GlobalSymbol[] = [];
@@ -75,14 +79,15 @@ function formatDefinitions(module: Module, printer: BodyPrinter): Map<GlobalSymb
 
   // Functions come first because loading a body may add to the module.
   add(module.functions, (definition) => {
-    const body = printer.printBody(definition);
+    const body = printer.printBody(definition, places);
     const signature = printer.keyword === "func" ? definition.symbol.signature : undefined;
     const name = formatName(definition.symbol, signature, module);
     return `${printer.keyword} ${name}${formatPlacement(definition)} ${body}`;
   });
   add(module.data, (data) => {
     const head = `${data.constant ? "const" : "data"} ${module.describe(data.symbol)}${formatPlacement(data)}`;
-    return `${head} = ${formatContents(data, module)}`;
+    const place = printer.format === "rir" ? places.format(data.symbol.source, data.symbol.position, true) : "";
+    return `${head}${place} = ${formatContents(data, module)}`;
   });
   add(module.aliases, ({ symbol, target, offset }) => {
     return `alias ${formatBodiless(symbol, module)} = ${module.describe(target)}${formatOffset(offset)}`;

@@ -3,19 +3,20 @@
  * debugging: a value or block that is not in the layout is a `?`.
  */
 import type { Interner, Mark } from "@rucc/base";
-import { formatGlobal, formatOffset } from "@rucc/base/internal";
+import { formatGlobal, formatLanding, formatOffset } from "@rucc/base/internal";
 import { allowedFacts, formatFacts } from "../facts.ts";
 import { formOf, has, mnemonic, Trait } from "../form.ts";
 import type { Edge, Func } from "../func.ts";
 import { type Module, requireModule } from "../module.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, type Value } from "../nodes.ts";
-import { CallFlag, Opcode } from "../opcode.ts";
+import { Opcode } from "../opcode.ts";
 import { type Param, sameSignature, signatureOfCall } from "../signature.ts";
 import { Type, typeName } from "../type.ts";
+import type { PlacePrinter } from "./debug.ts";
 import { formatLayout } from "./layout.ts";
 import { formatLiteral } from "./literal.ts";
 import { formatAttributes, printDeclarations } from "./print-declarations.ts";
-import { formatHeader, formatSignature } from "./signature.ts";
+import { CALL_WORDS, formatHeader, formatSignature } from "./signature.ts";
 
 const INDENT = "    ";
 
@@ -24,7 +25,7 @@ export function printModule(module: Module): string {
   return printDeclarations(module, {
     format: "rir",
     keyword: "func",
-    printBody: (definition) => new FuncPrinter(definition.load(), module.names).body(),
+    printBody: (definition, places) => new FuncPrinter(definition.load(), module.names).body(places),
   });
 }
 
@@ -66,17 +67,24 @@ export class FuncPrinter {
     }
   }
 
-  body(): string {
+  body(places?: PlacePrinter): string {
     const { func } = this;
-    const lines = ["{"];
-    for (const { address, size, align } of func.slots) {
-      lines.push(`${INDENT}${this.value(address)} = slot ${size} align ${align}`);
+    const placeOf = (position: number, isVariable = false): string =>
+      places?.format(func.source, position, isVariable) ?? "";
+    const lines = [`${placeOf(func.start)} {`.trimStart()];
+    for (const { address, size, align, holdsRoots } of func.slots) {
+      lines.push(`${INDENT}${this.value(address)} = slot ${size} align ${align}${holdsRoots ? " roots" : ""}`);
+    }
+    for (const { position, holder, isValue } of func.declarations) {
+      const name = holder === NO_VALUE ? undefined : this.valueNames[func.resolve(holder)];
+      const held = name === undefined ? "" : ` ${isValue ? "value " : ""}${name}`;
+      if (placeOf(position) !== "") lines.push(`${INDENT}variable${held}${placeOf(position, true)}`);
     }
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       if (lines.length > 1) lines.push("");
       lines.push(this.header(block));
       for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-        lines.push(INDENT + this.instruction(inst));
+        lines.push(INDENT + this.instruction(inst) + placeOf(func.position(inst)));
       }
     }
     lines.push("}\n");
@@ -203,8 +211,11 @@ export class FuncPrinter {
     const isImplied = declared !== undefined && sameSignature(signatureOfCall(declared, argTypes), signature);
     let text = `${this.value(callee, Type.Ptr)}(${this.arguments(inst, 1, (isImplied ? declared : signature).params)})`;
     if (!isImplied) text += ` as ${formatSignature(signature)}`;
-    if ((func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) text += " returns_twice";
-    return func.isTailCall(inst) ? `${text} tail` : text;
+    for (const [word, flag] of CALL_WORDS) if ((func.callFlags(inst) & flag) !== 0) text += ` ${word}`;
+    const landing = func.landing(inst);
+    return landing === undefined
+      ? text
+      : `${text} ${formatLanding(landing, ({ name }) => formatGlobal(this.names, name))}`;
   }
 
   private arguments(inst: Inst, first: number, params: readonly Param[]): string {

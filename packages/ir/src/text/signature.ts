@@ -1,5 +1,6 @@
 /** Signatures as text. */
 import { isPowerOfTwo, type Lexer, Token } from "@rucc/base/internal";
+import { CallFlag } from "../opcode.ts";
 import { byValue, CONVENTIONS, memory, type Param, scalar, type ScalarParam, type Signature } from "../signature.ts";
 import { SRET, structResult } from "../signature.ts";
 import { typeName } from "../type.ts";
@@ -7,6 +8,14 @@ import { atLayout, formatLayout, readLayout } from "./layout.ts";
 import { readType } from "./literal.ts";
 
 export const MAX_INT32 = 0x7fff_ffff;
+
+/** What may follow a call's signature, in this order. */
+export const CALL_WORDS: readonly (readonly [string, CallFlag])[] = [
+  ["returns_twice", CallFlag.ReturnsTwice],
+  ["no_collect", CallFlag.NoCollect],
+  ["optional", CallFlag.Optional],
+  ["tail", CallFlag.Tail],
+];
 
 export function readAlignment(lexer: Lexer): number {
   const position = lexer.position;

@@ -1,18 +1,20 @@
 /** Reads a function's body into plain records, with its names unresolved and its literals still text. */
 import type { Layout } from "@rucc/base";
-import { FUNCTION_TOO_LARGE, type Lexer, MAX_FUNCTION_SIZE, Token } from "@rucc/base/internal";
+import { FUNCTION_TOO_LARGE, type Lexer, MAX_FUNCTION_SIZE, readLanding, Token } from "@rucc/base/internal";
 import { allowedFacts, Fact, FACT_WORDS, inRegion, MAX_FIELD, MAX_REGION, PLACE } from "../facts.ts";
 import { formOf, has, type Keyword, mnemonic, OPCODES, Trait } from "../form.ts";
+import type { Landing } from "../landing.ts";
 import type { Module } from "../module.ts";
-import { CallFlag, Opcode } from "../opcode.ts";
+import { Opcode } from "../opcode.ts";
 import type { Signature } from "../signature.ts";
 import type { GlobalSymbol } from "../symbol.ts";
 import { Type } from "../type.ts";
 import { counted } from "../wording.ts";
 import { readSymbol } from "./data.ts";
+import type { PlaceReader } from "./debug.ts";
 import { readLayout } from "./layout.ts";
 import { acceptType, atLiteral, readType } from "./literal.ts";
-import { MAX_INT32, readAlignment, readSignature } from "./signature.ts";
+import { CALL_WORDS, MAX_INT32, readAlignment, readSignature } from "./signature.ts";
 
 /** A name, with its sigil, or a literal. */
 export interface Word {
@@ -46,6 +48,7 @@ export interface InstSyntax {
   stated: Type;
   signature: Signature | undefined;
   layout: Layout | undefined;
+  landing: Landing | undefined;
 }
 
 export interface BlockSyntax {
@@ -56,7 +59,13 @@ export interface BlockSyntax {
 }
 
 export interface BodySyntax {
-  readonly slots: { readonly name: Word; readonly size: number; readonly align: number }[];
+  readonly slots: {
+    readonly name: Word;
+    readonly size: number;
+    readonly align: number;
+    readonly holdsRoots: boolean;
+  }[];
+  readonly variables: { readonly position: number; readonly holder: Word | undefined; readonly isValue: boolean }[];
   readonly blocks: BlockSyntax[];
 }
 
@@ -70,10 +79,12 @@ function opcodeNamed(name: string): Opcode | undefined {
 export class SyntaxReader {
   private readonly lexer: Lexer;
   private readonly module: Module;
+  private readonly places: PlaceReader;
   /** The slots, parameters and instructions so far. */
   private size = 0;
 
-  constructor(lexer: Lexer, module: Module) {
+  constructor(lexer: Lexer, module: Module, places: PlaceReader) {
+    this.places = places;
     this.lexer = lexer;
     this.module = module;
   }
@@ -82,7 +93,7 @@ export class SyntaxReader {
   readBody(): BodySyntax {
     const { lexer } = this;
     const { position } = lexer;
-    const body: BodySyntax = { slots: [], blocks: [] };
+    const body: BodySyntax = { slots: [], variables: [], blocks: [] };
     lexer.expect("{");
     while (!lexer.accept("}")) {
       if (lexer.is(Token.Dollar)) {
@@ -91,15 +102,20 @@ export class SyntaxReader {
         lexer.expect("slot");
         const size = lexer.readInteger(0, MAX_INT32);
         lexer.expect("align");
-        body.slots.push({ name, size, align: readAlignment(lexer) });
+        body.slots.push({
+          name,
+          size,
+          align: readAlignment(lexer),
+          holdsRoots: !lexer.startsLine && lexer.accept("roots"),
+        });
         this.size++;
-      } else this.readStatement(body.blocks);
+      } else this.readStatement(body);
       if (this.size > MAX_FUNCTION_SIZE) throw lexer.error(FUNCTION_TOO_LARGE, position);
     }
     return body;
   }
 
-  private readStatement(blocks: BlockSyntax[]): void {
+  private readStatement({ blocks, variables }: BodySyntax): void {
     const { lexer } = this;
     const { position } = lexer;
     const results: Word[] = [];
@@ -113,6 +129,10 @@ export class SyntaxReader {
       const header = this.readHeader(word);
       blocks.push(header);
       this.size += header.params.length;
+      return;
+    }
+    if (results.length === 0 && word.text === "variable") {
+      variables.push(this.readVariable(position));
       return;
     }
     const opcode = opcodeNamed(word.text);
@@ -132,11 +152,23 @@ export class SyntaxReader {
       stated: Type.Void,
       signature: undefined,
       layout: undefined,
+      landing: undefined,
     };
     this.readOperands(inst);
+    this.places.accept(position);
     if (!this.atEndOfLine()) throw lexer.expected("the end of the line");
     block.insts.push(inst);
     this.size += Math.max(results.length, 1);
+  }
+
+  private readVariable(position: number): BodySyntax["variables"][number] {
+    const { lexer } = this;
+    const isValue = lexer.accept("value");
+    const holder = lexer.at("at") && !isValue ? undefined : this.readOperand();
+    this.places.accept(position);
+    if (this.places.variable(position) === undefined)
+      throw lexer.expected(`a place and a variable, as in at "a.c":1 is !0`);
+    return { position, holder, isValue };
   }
 
   private readHeader(name: Word): BlockSyntax {
@@ -183,7 +215,7 @@ export class SyntaxReader {
         this.readCall(inst);
         break;
       case Opcode.Return:
-        if (this.atEndOfLine()) break;
+        if (this.atEndOfLine() || lexer.at("at")) break;
         do operands.push(this.readOperand());
         while (lexer.accept(","));
         break;
@@ -214,8 +246,9 @@ export class SyntaxReader {
     if (!lexer.at("(")) throw lexer.expected("'('");
     for (const arg of this.readList("(", ")", () => this.readOperand())) inst.operands.push(arg);
     if (!lexer.startsLine && lexer.accept("as")) inst.signature = readSignature(lexer);
-    if (!lexer.startsLine && lexer.accept("returns_twice")) inst.immediates[1] = CallFlag.ReturnsTwice;
-    if (!lexer.startsLine && lexer.accept("tail")) inst.immediates[1] |= CallFlag.Tail;
+    for (const [word, flag] of CALL_WORDS) if (!lexer.startsLine && lexer.accept(word)) inst.immediates[1] |= flag;
+    if (!lexer.startsLine && lexer.accept("catch"))
+      inst.landing = readLanding(lexer, () => readSymbol(lexer, this.module));
   }
 
   private readKeyword({ description, words }: Keyword): number {

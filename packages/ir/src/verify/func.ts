@@ -23,6 +23,7 @@ export function verifyFunc(func: Func, names: Interner): void {
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) verifyBlock(func, block, report);
   verifyLabels(func, report);
   verifyUses(func, report);
+  verifyPersonality(func, report);
   new DominanceVerifier(names).run(func);
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
@@ -34,8 +35,9 @@ export function verifyFunc(func: Func, names: Interner): void {
 function verifyHeader(func: Func, report: Reporter): void {
   const fault = signatureFault(func.signature, "function");
   if (fault !== undefined) throw report.error(NO_INST, fault);
-  for (const { address, size, align } of func.slots) {
-    const fault = extentFault(size, align);
+  for (const { address, size, align, holdsRoots } of func.slots) {
+    const isWords = !holdsRoots || (size % 8 === 0 && align === 8);
+    const fault = isWords ? extentFault(size, align) : "holds roots, so it must be whole words with alignment 8";
     if (fault !== undefined) throw report.error(address, `${report.value(address)} ${fault}`);
   }
   if (func.entry === NO_BLOCK)
@@ -119,6 +121,16 @@ function verifyLabels(func: Func, report: Reporter): void {
     if (seen.has(label)) throw fail(first, "labels two blocks");
     seen.add(label);
   }
+}
+
+/** A function has one table for its unwinder, in the format of one personality. */
+function verifyPersonality(func: Func, report: Reporter): void {
+  const foreign = func.callLandings().find(({ personality }) => personality !== undefined)?.personality;
+  if (foreign === undefined) return;
+  const other = func.callLandings().some(({ personality }) => personality !== foreign);
+  if (!other && !func.hasReferences() && !func.slots.some(({ holdsRoots }) => holdsRoots)) return;
+  const conflict = other ? "calls that catch in another way" : "references";
+  throw report.error(NO_INST, `a function that catches with ${report.symbol(foreign)} cannot have ${conflict}`);
 }
 
 function verifyUses(func: Func, report: Reporter): void {

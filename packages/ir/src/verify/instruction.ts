@@ -2,6 +2,7 @@
 import { allowedFacts, formatFacts } from "../facts.ts";
 import { formOf, has, mnemonic, ORDERING, Trait, typeOfPattern } from "../form.ts";
 import type { Func } from "../func.ts";
+import { landingResults } from "../landing.ts";
 import { ANY_BYTE, splitLanes } from "../lane-bits.ts";
 import { type Inst, NO_VALUE, type Value } from "../nodes.ts";
 import { CallFlag, Opcode, Ordering, RmwOp } from "../opcode.ts";
@@ -19,6 +20,8 @@ const ILLEGAL_ORDERINGS = new Map([
   [Opcode.AtomicStore, [Ordering.Acquire, Ordering.AcqRel]],
   [Opcode.Fence, [Ordering.Relaxed]],
 ]);
+
+const ALL_FLAGS = CallFlag.ReturnsTwice | CallFlag.Tail | CallFlag.Optional | CallFlag.NoCollect;
 
 export function verifyInstruction(func: Func, inst: Inst, report: Reporter): void {
   const opcode = func.opcode(inst);
@@ -113,6 +116,20 @@ function operationFault(func: Func, inst: Inst, report: Reporter): string | unde
       const fault = layoutFault(func.layout(inst));
       return fault === undefined ? undefined : `the struct of this va_struct ${fault}`;
     }
+    case Opcode.LifetimeStart:
+    case Opcode.LifetimeEnd: {
+      const address = func.arg(inst, 0);
+      const isRoots = func.opcode(address) === Opcode.SlotAddr && func.slot(func.slotOf(address)).holdsRoots;
+      return isRoots ? "a slot of roots lives as long as its frame, so it has no markers" : undefined;
+    }
+    case Opcode.SelectorOf: {
+      const type = func.arg(inst, 0);
+      const isType =
+        func.opcode(type) === Opcode.SymbolAddr
+          ? func.symbolOffset(type) === 0
+          : type === func.constant(Type.Ptr, 0, 0);
+      return isType ? undefined : "selector_of needs a symbol, or 0 for any";
+    }
     case Opcode.Switch:
       return casesFault(func, inst);
     case Opcode.BrIndirect:
@@ -188,17 +205,21 @@ function callFault(func: Func, inst: Inst, report: Reporter): string | undefined
   if (func.opcode(callee) === Opcode.SymbolAddr && func.symbolOf(callee).kind === "label") {
     return `${report.value(callee)} is a label and cannot be called; use br_indirect`;
   }
-  if ((func.callFlags(inst) & ~(CallFlag.ReturnsTwice | CallFlag.Tail)) !== 0)
-    return `${func.callFlags(inst)} is not a set of call flags`;
+  const flags = func.callFlags(inst);
+  if ((flags & ~ALL_FLAGS) !== 0 || (flags & (CallFlag.Optional | CallFlag.Tail)) === (CallFlag.Optional as number))
+    return `${flags} is not a set of call flags`;
+  const landing = func.landing(inst);
+  if (landing !== undefined && (flags & (CallFlag.Tail | CallFlag.ReturnsTwice)) !== 0)
+    return "a call that catches cannot be tail or returns_twice";
+  if (landing !== undefined && (landing.personality === undefined) === (landing.cleanup || landing.clauses.length > 0))
+    return "a landing has both a personality and something to catch or clean up, or neither";
+  const types = [...results.map(({ type }) => type), ...landingResults(landing)];
   const count = func.argCount(inst) - 1;
   if (count !== params.length) {
     const least = namedCount === params.length && count < namedCount ? "at least " : "";
     return `${report.value(callee)} takes ${least}${counted(params.length, "argument")}, but this call passes ${count}`;
   }
-  if (
-    func.resultCount(inst) !== results.length ||
-    results.some((result, index) => func.type(func.result(inst, index)) !== result.type)
-  ) {
+  if (func.resultCount(inst) !== types.length || types.some((type, at) => func.type(func.result(inst, at)) !== type)) {
     return "the results of this call are not those of its signature";
   }
   const fault = signatureFault(signature, "call") ?? argumentFault(func, inst, params, "argument", report);

@@ -24,9 +24,10 @@ export function extentFault(size: number, align: number, maxSize = MAX_SIZE, min
 export function signatureFault(signature: Signature, of: "call" | "function"): string | undefined {
   const { params, results, namedCount, convention } = signature;
   if (convention !== undefined && !CONVENTIONS.includes(convention)) {
-    return `'${convention}' is not a calling convention; use ${CONVENTIONS.join(" or ")}`;
+    return `'${convention}' is not a calling convention; use ${CONVENTIONS.join(", ")}`;
   }
   if (namedCount !== undefined) {
+    if (convention === "tail") return "the tail convention has no variadic functions";
     if (!Number.isInteger(namedCount) || namedCount < 0 || namedCount > params.length) {
       return `the signature names ${namedCount} of its ${params.length} parameters`;
     }

@@ -10,7 +10,12 @@ export function tailCallFault(func: Func, call: Inst): string | undefined {
   if ((func.callFlags(call) & CallFlag.ReturnsTwice) !== 0) {
     return "a tail call cannot be returns_twice: it leaves no frame to return to";
   }
-  return resultFault(func, call) ?? sretFault(func, call) ?? returnFault(func, call);
+  return handOverFault(func, call) ?? returnFault(func, call);
+}
+
+/** Why the function's caller could not take the callee's results for the function's own. */
+export function handOverFault(func: Func, call: Inst): string | undefined {
+  return resultFault(func, call) ?? sretFault(func, call);
 }
 
 function resultFault(func: Func, call: Inst): string | undefined {

@@ -1,8 +1,9 @@
 /** Calls of functions, intrinsics and inline assembly. */
-import { CallFlag, type Inst, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { CallFlag, type Inst, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { tailCallFault } from "@rucc/ir/internal";
 import { Attributes, refuseAttribute } from "../attributes.ts";
 import type { Body } from "../context.ts";
+import { acceptHolder } from "../declarations.ts";
 import type { Global } from "../globals.ts";
 import { callIntrinsic } from "../intrinsics/call.ts";
 import { Keyword } from "../keyword.ts";
@@ -11,18 +12,19 @@ import { slotFor } from "../lower/large.ts";
 import { load } from "../lower/memory.ts";
 import { receive, sendArgument } from "../lower/passing.ts";
 import { Passing, type Prototype, type Step } from "../prototype.ts";
-import { Char, type Scanner } from "../scanner.ts";
+import { Char } from "../scanner.ts";
 import type { Lowered } from "../signature-plan.ts";
 import { Kind } from "../type.ts";
 import { DROP_THE_OPTION, KEEP_IT_LOCAL } from "../ways-out.ts";
 import { emitCrc } from "./crc-asm.ts";
+import { Invocation } from "./exceptions.ts";
 import { emitEmptyAsm, readAsm } from "./inline-asm.ts";
 import { readOperand, readScalar } from "./operand.ts";
 
 const ORDINARY_CALL = "make it an ordinary call";
 
-/** Consumes what follows `call`. */
-export function readCall(body: Body, tail = CallFlag.None): void {
+/** Consumes what follows `call` or `invoke`. Returns the call, unless it became something else. */
+export function readCall(body: Body, tail = CallFlag.None, isInvoke = false): Inst {
   const { scanner, func } = body;
   const { prototypes, globals } = body.context;
   scanner.skipFlags();
@@ -31,13 +33,14 @@ export function readCall(body: Body, tail = CallFlag.None): void {
   const args: Operand[] = [];
 
   if (scanner.acceptKeyword(Keyword.Asm)) {
-    if (tail !== CallFlag.None) throw body.refuse("musttail on inline assembly", ORDINARY_CALL);
+    if (tail !== CallFlag.None || isInvoke)
+      throw body.refuse(`${isInvoke ? "invoke" : "musttail"} on inline assembly`, ORDINARY_CALL);
     const { crc, constraints } = readAsm(body);
     const prototype = readArguments(body, result, written, undefined, args);
     readCallAttributes(body);
     if (crc === undefined) emitEmptyAsm(body, constraints, prototype, args);
     else emitCrc(body, crc, constraints, prototype, args);
-    return;
+    return NO_INST;
   }
 
   const global = scanner.at(Char.At) ? globals.read() : undefined;
@@ -55,11 +58,19 @@ export function readCall(body: Body, tail = CallFlag.None): void {
   if (scanner.at(Char.OpenBracket)) skipOperandBundles(body, global);
 
   const flags = returnsTwice ? tail | CallFlag.ReturnsTwice : tail;
-  if (global === undefined) emitCall(body, prototype, pointer, args, flags, global);
-  else if (global.symbol !== undefined) {
-    emitCall(body, prototype, func.symbolAddress(global.localCopy ?? global.symbol), args, flags, global);
-  } else if (tail === CallFlag.None) callIntrinsic(body, global, prototype, args);
-  else throw body.refuse("musttail on an intrinsic", ORDINARY_CALL);
+  const invocation = isInvoke ? new Invocation(body) : undefined;
+  body.hasSecondReturn ||= returnsTwice;
+  let call = NO_INST;
+  if (global === undefined || global.symbol !== undefined) {
+    const callee = global?.symbol === undefined ? pointer : func.symbolAddress(global.localCopy ?? global.symbol);
+    call = emitCall(body, prototype, callee, args, flags, global, invocation);
+  } else if (tail !== CallFlag.None) throw body.refuse("musttail on an intrinsic", ORDINARY_CALL);
+  else {
+    invocation?.branch(NO_INST);
+    callIntrinsic(body, global, prototype, args);
+  }
+  invocation?.finish();
+  return call;
 }
 
 /** Only a call that the return follows directly can become a jump. */
@@ -104,7 +115,7 @@ function readArguments(
     if (passing === Passing.Plain && declared !== undefined && index < declared.types.length) {
       if (declared.types[index] === type) passing = declared.passings[index];
     }
-    args.push(type.kind === Kind.Metadata ? skipMetadataArgument(scanner) : readOperand(body, type));
+    args.push(type.kind === Kind.Metadata ? readMetadataArgument(body, index) : readOperand(body, type));
     step = step.extend(type, passing);
     if (index + 1 === namedCount) step = prototypes.withEllipsis(step);
   }
@@ -120,9 +131,12 @@ function agrees(written: Prototype, actual: Prototype): boolean {
   return written.types.every((type, index) => type === actual.types[index]);
 }
 
-function skipMetadataArgument(scanner: Scanner): Value {
+/** Only the first argument of `llvm.dbg.declare` and its like can be a value. */
+function readMetadataArgument(body: Body, index: number): Value {
+  const { scanner } = body;
+  const value = index === 0 ? acceptHolder(body) : NO_VALUE;
   while (!scanner.at(Char.Comma) && !scanner.at(Char.CloseParen)) scanner.skipGroup();
-  return NO_VALUE;
+  return value;
 }
 
 /** Consumes the attributes after the arguments, and says whether the call returns twice. */
@@ -155,17 +169,22 @@ function emitCall(
   args: readonly Operand[],
   flags: CallFlag,
   global: Global | undefined,
-): void {
+  invocation: Invocation | undefined,
+): Inst {
   const { builder } = body;
   const { result } = prototype;
   const lowered = body.context.signatures.of(prototype, builder.position);
   const { signature, plain, disputed } = lowered;
   if (disputed !== undefined && global?.localOnly === undefined) throw body.refuse(disputed, KEEP_IT_LOCAL);
   const values = plain ? (args as readonly Value[]) : sendArguments(body, prototype, lowered, args, flags);
-  const call = builder.callAddress(signature, callee, values, flags);
+  // What returns twice is the C library's, and throws nothing.
+  const landing = flags === CallFlag.None ? invocation?.landing : undefined;
+  const call = builder.callAddress(signature, callee, values, flags, landing);
+  invocation?.branch(landing === undefined ? NO_INST : call);
   if ((flags & CallFlag.Tail) !== 0) returnFromTailCall(body, prototype, call);
   else if (result.kind !== Kind.Void)
     body.define(result, plain ? body.func.result(call) : receiveResult(body, prototype, lowered, call));
+  return call;
 }
 
 /** Consumes the `ret` that must follow a `musttail` call. The results go back untouched, as they were passed. */

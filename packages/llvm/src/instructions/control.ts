@@ -15,7 +15,7 @@ import { isExpression, readIntegerType, readOperand, readScalar, readTyped } fro
 const BOTH_EDGES = [0, 1];
 
 /** Consumes `label %name`. */
-function readTarget(body: Body): Block {
+export function readTarget(body: Body): Block {
   const { scanner, func } = body;
   scanner.expectKeyword(Keyword.Label);
   const start = scanner.position;
@@ -25,7 +25,7 @@ function readTarget(body: Body): Block {
 }
 
 /** Appends a terminator that has no edges yet. Its operand is the caller's to set. */
-function terminate(body: Body, opcode: Opcode, argCount: number): Inst {
+export function terminate(body: Body, opcode: Opcode, argCount: number): Inst {
   const { func, builder } = body;
   const inst = func.createInst(opcode, Type.Void, argCount);
   func.insertInst(inst, builder.block, NO_INST);
@@ -34,7 +34,7 @@ function terminate(body: Body, opcode: Opcode, argCount: number): Inst {
 }
 
 /** The index of the terminator's edge to `target`. */
-function connect(body: Body, terminator: Inst, target: Block): number {
+export function connect(body: Body, terminator: Inst, target: Block): number {
   const { func } = body;
   return body.context.edges.connect(func, terminator, body.labelled, target) - func.edge(terminator, 0);
 }
@@ -189,10 +189,4 @@ function readHoisted(body: Body, type: LlvmType): Operand {
   const first = hoisted.get(key) ?? operand;
   hoisted.set(key, first);
   return first;
-}
-
-/** Without a landing pad there is no exception to resume, but rustc leaves its dead cleanup blocks behind. */
-export function readResume(body: Body): void {
-  readOperand(body, body.types.read());
-  body.builder.inst(Opcode.Trap, Type.Void);
 }

@@ -1,6 +1,8 @@
 /** The intrinsics for memory, the stack and variadic arguments, and those that only talk to the optimiser. */
-import { IntCond, Opcode, Type, type Value } from "@rucc/ir";
+import { IntCond, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
+import { declareVariable } from "../declarations.ts";
 import { expect } from "../expectation.ts";
+import { caughtType } from "../instructions/exceptions.ts";
 import { bulk, bulkInline, type BulkOpcode } from "../lower/bulk.ts";
 import { constant, reinterpret, resize } from "../lower/integer.ts";
 import type { Intrinsic, IntrinsicTable, Use } from "./intrinsic.ts";
@@ -108,6 +110,14 @@ function maskPointer({ builder, args: [pointer, mask] }: Use): Value {
   return reinterpret(builder, bits, Type.Ptr);
 }
 
+const declares = (shape: string, hasAddress: boolean): Intrinsic => ({
+  shape,
+  lower: ({ body, builder, args: [address] }) => {
+    declareVariable(body, builder.position, hasAddress ? address : NO_VALUE);
+    return undefined;
+  },
+});
+
 export const SYSTEM_INTRINSICS: IntrinsicTable = {
   memcpy: bulkIntrinsic("v:ppnb", Opcode.MemCopy),
   "memcpy.inline": bulkIntrinsic("v:ppnb", Opcode.MemCopy, bulkInline),
@@ -154,10 +164,17 @@ export const SYSTEM_INTRINSICS: IntrinsicTable = {
   pcmarker: dropped("v:w"),
   pseudoprobe: dropped("v:nnwn"),
   "codeview.annotation": dropped("v:m"),
-  "dbg.addr": dropped("v:mmm"),
-  "dbg.declare": dropped("v:mmm"),
-  "dbg.value": dropped("v:mmm"),
-  "dbg.assign": dropped("v:mmmmmm"),
+  "dbg.addr": declares("v:mmm", false),
+  "dbg.declare": declares("v:mmm", true),
+  "dbg.value": declares("v:mmm", false),
+  "dbg.assign": declares("v:mmmmmm", false),
+  "eh.typeid.for": {
+    shape: "w:p",
+    lower: ({ body, builder, args: [type] }) => {
+      caughtType(body, type);
+      return builder.convert(Opcode.SelectorOf, Type.I32, type);
+    },
+  },
   "dbg.label": dropped("v:m"),
   "var.annotation": dropped("v:pppwp"),
   "ptr.annotation": identity("p:pppwp"),

@@ -171,6 +171,9 @@ class MachoWriter {
     const row = INSTRUCTION_RELOCATIONS.find(([each]) => each === kind);
     if (kind === RelocationKind.Absolute64) {
       store(rest);
+    } else if (kind === RelocationKind.Got) {
+      entry(RelocationType.PointerToGot, target, true);
+      return;
     } else if (kind === RelocationKind.Relative32 || kind === RelocationKind.Relative64) {
       const [from, past] = base === undefined ? this.atoms.express(section.start, offset) : this.atoms.express(base, 0);
       if (from.section === undefined) throw this.refuse(from, "is not defined here, so Mach-O has no distance from it");

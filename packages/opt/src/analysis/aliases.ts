@@ -200,7 +200,8 @@ export class Aliases {
   }
 
   private isPrivate(root: Value): boolean {
-    return this.escapes[root] === 0 && this.func.opcode(root) !== Opcode.Call && this.isOwn(root);
+    const { func } = this;
+    return this.escapes[root] === 0 && func.opcode(root) !== Opcode.Call && this.isOwn(root) && !isRootSlot(func, root);
   }
 
   /** Whether it starts an object that no pointer from before this call may be used for. */
@@ -241,4 +242,9 @@ export function typeOfAccess(func: Func, access: Inst): Type {
 
 export function isPlainAccess(func: Func, inst: Inst): boolean {
   return func.opcode(inst) === Opcode.Load || func.opcode(inst) === Opcode.Store;
+}
+
+/** A collector can reach it. */
+export function isRootSlot(func: Func, address: Value): boolean {
+  return func.opcode(address) === Opcode.SlotAddr && func.slot(func.slotOf(address)).holdsRoots;
 }

@@ -10,6 +10,8 @@ export function costOf(func: Func, inst: Inst): number {
     case Opcode.Unreachable:
     case Opcode.Trunc:
     case Opcode.Bitcast:
+    case Opcode.ToRef:
+    case Opcode.FromRef:
     case Opcode.LifetimeStart:
     case Opcode.LifetimeEnd:
       return 0;

@@ -1,6 +1,6 @@
 /** What is certain of a module's data and functions: nothing that the linker could replace. */
 import { type DataDefinition, type Func, type GlobalSymbol, type Inst, type Module, NO_VALUE, Opcode } from "@rucc/ir";
-import { Type, type Value } from "@rucc/ir";
+import { CallFlag, Type, type Value } from "@rucc/ir";
 import { bitsOf, isInteger, sizeOf } from "@rucc/ir/internal";
 import type { OptimiseOptions } from "../options.ts";
 import { type LibraryFunction, libraryFunctionNamed, suits } from "./library.ts";
@@ -42,6 +42,12 @@ export class Globals {
     if (symbol.readOnly || this.readOnly.has(symbol)) return false;
     const writes = this.libraryCallee(func, call)?.writes ?? "anything";
     return writes === "errno" ? isInteger(type) && sizeOf(type) <= 4 : writes === "anything";
+  }
+
+  /** Whether references may have other words after an instruction than before it. */
+  mayCollect(func: Func, inst: Inst): boolean {
+    const isCall = func.opcode(inst) === Opcode.Call;
+    return isCall && (func.callFlags(inst) & CallFlag.NoCollect) === 0 && this.mayWrite(func, inst);
   }
 
   /** The length of a constant string, or undefined. */

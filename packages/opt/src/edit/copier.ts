@@ -1,7 +1,8 @@
 /** Copies code: a body into a fresh function or into a caller, or a block within its own function. */
 import { EMPTY_TABLE, filled, sized } from "@rucc/base/internal";
 import { type Block, CallFlag, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Opcode } from "@rucc/ir";
-import { Type, type Value } from "@rucc/ir";
+import { type Landing, Type, type Value } from "@rucc/ir";
+import { landingResults } from "@rucc/ir/internal";
 import { appendJump } from "./blocks.ts";
 
 export class Copier {
@@ -11,6 +12,11 @@ export class Copier {
   private values = EMPTY_TABLE;
   private blocks = EMPTY_TABLE;
   private droppedFlags = CallFlag.None;
+  /** Until the next `begin`: what becomes of positions, and the landing for each call that has none. */
+  movePosition: ((position: number) => number) | undefined = undefined;
+  landing: Landing | undefined = undefined;
+  /** The copies that were given that landing, in order. */
+  readonly caught: Inst[] = [];
 
   /** Replaces all that `into` holds. Only what the layout uses is copied, so the copy's ids are dense. */
   copyFunc(from: Func, into: Func): Func {
@@ -24,6 +30,10 @@ export class Copier {
     for (const [value, name] of from.valueNames) {
       if (this.values[value] !== NO_VALUE) into.valueNames.set(this.values[value] as Value, name);
     }
+    for (const { position, holder, isValue } of from.declarations) {
+      const copy = holder === NO_VALUE ? holder : (this.values[from.resolve(holder)] as Value);
+      into.declarations.push({ position, holder: copy, isValue: isValue && copy !== NO_VALUE });
+    }
     return into;
   }
 
@@ -31,6 +41,8 @@ export class Copier {
     this.from = from;
     this.into = into;
     this.droppedFlags = CallFlag.None;
+    this.movePosition = this.landing = undefined;
+    this.caught.length = 0;
     into.hasSplitVectors ||= from.hasSplitVectors;
     this.values = filled(this.values, from.nodeCount, NO_VALUE);
     this.blocks = sized(this.blocks, from.blockCount);
@@ -44,7 +56,7 @@ export class Copier {
   /** Places a copy of every block after `after`, and returns the entry's. If there is an `exit`, returns jump to it, and no call is a tail call. */
   copyBody(after: Block, exit: Block): Block {
     const { from, into, blocks } = this;
-    if (exit !== NO_BLOCK) this.droppedFlags = CallFlag.Tail;
+    if (exit !== NO_BLOCK) this.droppedFlags = CallFlag.Tail | CallFlag.Optional;
     for (let block = from.entry, last = after; block !== NO_BLOCK; block = from.nextBlock(block)) {
       blocks[block] = last = this.copyDefinitions(block, last);
     }
@@ -97,8 +109,10 @@ export class Copier {
         return into.constantFromBits(from.type(value), from.constantBits(value));
       case Opcode.SymbolAddr:
         return into.symbolAddress(from.symbolOf(value), from.symbolOffset(value));
-      case Opcode.SlotAddr:
-        return into.createSlot(from.slot(from.slotOf(value)).size, from.slot(from.slotOf(value)).align);
+      case Opcode.SlotAddr: {
+        const { size, align, holdsRoots } = from.slot(from.slotOf(value));
+        return into.createSlot(size, align, holdsRoots);
+      }
       default:
         throw new Error("an operand is not defined in the layout");
     }
@@ -120,19 +134,32 @@ export class Copier {
       for (let index = 1; index < from.resultCount(inst); index++) {
         values[inst + index] = into.addResult(made, from.type(from.result(inst, index)));
       }
-      if (from.opcode(inst) === Opcode.Call)
-        into.setCall(made, from.callSignature(inst), from.callFlags(inst) & ~this.droppedFlags);
+      if (from.opcode(inst) === Opcode.Call) this.copyCall(inst, made);
       else if (from.opcode(inst) === Opcode.VaStruct) into.setLayout(made, from.layout(inst));
       else into.setImmediates(made, from.immediateA(inst), from.immediateB(inst));
     }
     return copy;
   }
 
+  private copyCall(call: Inst, made: Inst): void {
+    const { from, into } = this;
+    const own = from.landing(call);
+    const landing = own ?? this.landing;
+    into.setCall(made, from.callSignature(call), from.callFlags(call) & ~this.droppedFlags);
+    if (landing === undefined) return;
+    if (own === undefined) {
+      for (const type of landingResults(landing)) into.addResult(made, type);
+      this.caught.push(made);
+    }
+    into.setLanding(made, landing);
+  }
+
   private copyInst(inst: Inst, block: Block): Inst {
     const { from, into } = this;
     const made = into.createInst(from.opcode(inst), from.type(inst), from.argCount(inst));
     into.insertInst(made, block, NO_INST);
-    if (from.source === into.source) into.setPosition(made, from.position(inst));
+    if (this.movePosition !== undefined) into.setPosition(made, this.movePosition(from.position(inst)));
+    else if (from.source === into.source) into.setPosition(made, from.position(inst));
     return made;
   }
 

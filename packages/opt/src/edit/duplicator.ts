@@ -7,11 +7,10 @@
 import { EMPTY_TABLE, filled, IntList } from "@rucc/base/internal";
 import { type Block, Builder, type Edge, type Func, type Inst, NO_BLOCK, NO_INST, NO_VALUE } from "@rucc/ir";
 import { type Value } from "@rucc/ir";
-import { sizeOf } from "@rucc/ir/internal";
+import { mapUses } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { isPromotableType } from "../promote/pieces.ts";
 import type { Promoter } from "../promote/promoter.ts";
-import { mapUses } from "./blocks.ts";
 import type { Copier } from "./copier.ts";
 
 export const EVERY_EDGE = -1 as Edge;
@@ -103,7 +102,7 @@ export class Duplicator {
     const type = func.type(value);
     if (this.slots[value] === NO_VALUE) {
       builder.moveBefore(func.lastInst(func.blockOf(value)));
-      builder.store(value, (this.slots[value] = builder.slot(sizeOf(type), sizeOf(type))));
+      builder.store(value, (this.slots[value] = builder.slotFor(type)));
     }
     builder.moveBefore(user);
     return builder.load(type, this.slots[value] as Value);

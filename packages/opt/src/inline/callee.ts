@@ -1,5 +1,5 @@
 /** What the inliner needs to know of a function that may be inlined. */
-import { CallFlag, type Func, type Inst, Opcode } from "@rucc/ir";
+import { CallFlag, type Func, type GlobalSymbol, type Inst, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import { calleeOf, type Globals } from "../analysis/globals.ts";
 
@@ -14,17 +14,47 @@ export interface Callee {
   /** Whether one call is all that refers to it, so that inlining it moves the code and copies nothing. */
   readonly hasOneUse: boolean;
   readonly readsVaList: boolean;
+  readonly unwinding: Unwinding;
+}
+
+/** Whose tables a function needs for its calls: another language's personality routine's, rucc's own, or none. */
+export type Personality = GlobalSymbol | "rucc" | undefined;
+
+export interface Unwinding {
+  readonly personality: Personality;
+  readonly throws: boolean;
+  /** Whether it has a tail call that is not optional. */
+  readonly needsTailCalls: boolean;
+}
+
+export function personalityOf(func: Func): Personality {
+  const landing = func.callLandings().at(0);
+  return landing?.personality ?? (landing !== undefined || func.hasReferences() ? "rucc" : undefined);
+}
+
+/** For a compact body. */
+export function unwindingOf(body: Func): Unwinding {
+  let [throws, needsTailCalls] = [false, false];
+  for (let block = body.entry; block !== NO_BLOCK; block = body.nextBlock(block)) {
+    const call = body.prevInst(body.lastInst(block));
+    throws ||= body.opcode(body.lastInst(block)) === Opcode.Throw;
+    needsTailCalls ||= call !== NO_INST && body.isTailCall(call) && (body.callFlags(call) & CallFlag.Optional) === 0;
+  }
+  return { personality: personalityOf(body), throws, needsTailCalls };
 }
 
 /** The inliner's view of the module. */
 export interface Callees {
   find(caller: Func, call: Inst): Callee | undefined;
   noteInlined(caller: Func, callee: Callee): void;
+  nameOf(callee: Func): string;
 }
 
 /** Whether a compact body means the same in another function's frame. */
 export function canInline(body: Func): boolean {
   if (body.signature.namedCount !== undefined || body.labels.size > 0) return false;
+  // Each call must find them empty.
+  if (body.slots.some(({ holdsRoots }) => holdsRoots)) return false;
   // It could call itself.
   if (body.mentionedSymbols().includes(body.symbol)) return false;
   for (let node = 0 as Inst; node < body.nodeCount; node++) {

@@ -7,7 +7,9 @@ import type { ControlFlow } from "../analysis/control-flow.ts";
 import { costOf, costOfFunc } from "../analysis/cost.ts";
 import { appendJump } from "../edit/blocks.ts";
 import type { Copier } from "../edit/copier.ts";
-import type { Callee, Callees } from "./callee.ts";
+import { type Callee, type Callees, type Personality, personalityOf } from "./callee.ts";
+import { leadExceptionsTo } from "./exceptions.ts";
+import { InlinedPositions } from "./positions.ts";
 
 /** What a callee may cost beyond the call that it replaces. The bonuses add up. */
 const BUDGET = 20;
@@ -35,7 +37,10 @@ export class Inliner {
   /** The slots that live for just the call at hand. */
   private readonly locals = new IntList<Value>();
 
-  constructor(flow: ControlFlow, copier: Copier) {
+  private readonly debugInfo: boolean;
+
+  constructor(flow: ControlFlow, copier: Copier, debugInfo: boolean) {
+    this.debugInfo = debugInfo;
     this.flow = flow;
     this.copier = copier;
   }
@@ -45,7 +50,7 @@ export class Inliner {
     this.choose(func, callees);
     if (calls.length === 0) return false;
     // Last first, so that splitting a block moves only what lies before the previous split.
-    while (calls.length > 0) this.inline(func, calls.pop(), (chosen.pop() as Callee).body);
+    while (calls.length > 0) this.inline(func, calls.pop(), (chosen.pop() as Callee).body, callees);
     func.resolveAliases();
     this.flow.invalidate();
     return true;
@@ -54,11 +59,14 @@ export class Inliner {
   private choose(func: Func, callees: Callees): void {
     const { order } = this.flow.update(func);
     let size = costOfFunc(func);
+    let personality: Personality;
     for (let index = 0; index < order.length; index++) {
       for (let inst = func.firstInst(order.get(index)); inst !== NO_INST; inst = func.nextInst(inst)) {
         if (func.opcode(inst) !== Opcode.Call || (func.callFlags(inst) & CallFlag.ReturnsTwice) !== 0) continue;
         const callee = callees.find(func, inst);
         if (callee === undefined || !this.isWorthInlining(func, inst, callee, size)) continue;
+        const needed = callee.unwinding.personality;
+        if (needed !== undefined && needed !== (personality ??= personalityOf(func) ?? needed)) continue;
         size += callee.cost - costOf(func, inst);
         this.calls.push(inst);
         this.chosen.push(callee);
@@ -72,6 +80,10 @@ export class Inliner {
     if (!sameSignature(func.callSignature(call), body.signature) || height >= HARD_MAX_HEIGHT) return false;
     if ((callee.readsVaList || func.isTailCall(call)) && body.signature.convention !== func.signature.convention)
       return false;
+    const { personality, throws, needsTailCalls } = callee.unwinding;
+    // Another language's routine must see each exception, and knows of only one landing for each call.
+    if (func.landing(call)?.personality !== undefined && (throws || personality !== undefined)) return false;
+    if (needsTailCalls && (func.callFlags(call) & CallFlag.Optional) !== 0) return false;
     if (body.symbol.inlining === "always") return callerSize + cost <= HARD_MAX_CALLER;
     // Its buffers would lose their canary, or gain one where their author ruled that out.
     if (body.symbol.stackProtector !== func.symbol.stackProtector) return false;
@@ -82,7 +94,8 @@ export class Inliner {
     if (frameSize(body) > MAX_FRAME) return false;
     if (growth <= 0) return true;
     const block = func.blockOf(call);
-    const isCold = body.symbol.cold || func.symbol.cold || func.opcode(func.lastInst(block)) === Opcode.Unreachable;
+    const end = func.opcode(func.lastInst(block));
+    const isCold = body.symbol.cold || func.symbol.cold || end === Opcode.Unreachable || end === Opcode.Throw;
     if (isCold || callerSize + growth > MAX_CALLER) return false;
     // The caller's own callers would each get a copy.
     if (callee.hasOneUse && func.symbol.inlining !== "always") return true;
@@ -95,13 +108,19 @@ export class Inliner {
     return growth <= budget;
   }
 
-  private inline(func: Func, call: Inst, body: Func): void {
+  private inline(func: Func, call: Inst, body: Func, callees: Callees): void {
     const { copier, locals } = this;
     const block = func.blockOf(call);
     const rest = func.splitBlock(func.nextInst(call));
     const builder = new Builder(func);
     builder.moveBefore(call);
     copier.begin(body, func);
+    copier.landing = func.landing(call);
+    if (this.debugInfo) {
+      const move = (copier.movePosition = InlinedPositions.forCall(func, call, body, callees.nameOf(body)));
+      for (const { position } of body.declarations)
+        func.declarations.push({ position: move(position), holder: NO_VALUE, isValue: false });
+    }
     locals.clear();
     this.bracketSlots(builder, body);
     for (
@@ -122,6 +141,7 @@ export class Inliner {
     const exit = func.isTailCall(call) ? NO_BLOCK : rest;
     func.removeInst(call);
     appendJump(func, block, copier.copyBody(block, exit), 0);
+    if (copier.landing !== undefined) leadExceptionsTo(rest, new Builder(func), call, block, copier.caught);
     this.finishCall(builder, call, rest);
   }
 

@@ -5,9 +5,9 @@
  * loads from that, and promotion does the rest.
  */
 import { type Block, Builder, type Edge, type Func, type Inst, NO_INST, Opcode, type Value } from "@rucc/ir";
-import { sizeOf, Trait } from "@rucc/ir/internal";
+import { mapUses, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
-import { edgesOf, mapUses, setEdgeArgs } from "../edit/blocks.ts";
+import { edgesOf, setEdgeArgs } from "../edit/blocks.ts";
 import type { Promoter } from "../promote/promoter.ts";
 import type { Loop } from "./loop.ts";
 
@@ -85,12 +85,7 @@ export class LoopEditor {
     const { func, redefinitions } = this;
     const builder = new Builder(func);
     const firstSlot = func.slots.length;
-    const slots = new Map(
-      [...redefinitions.keys()].map((value) => [
-        value,
-        builder.slot(sizeOf(func.type(value)), sizeOf(func.type(value))),
-      ]),
-    );
+    const slots = new Map([...redefinitions.keys()].map((value) => [value, builder.slotFor(func.type(value))]));
     // A copy may itself be a value of an earlier loop, so the stores are there before the uses are looked at.
     for (const [value, all] of redefinitions) {
       for (const [copy, block] of [[value, func.blockOf(value)] as const, ...all]) {

@@ -4,7 +4,7 @@
  * writes nothing that it would not have.
  */
 import { Builder, Fact, type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
-import { commonFacts, PLACE, sizeOf, Trait } from "@rucc/ir/internal";
+import { commonFacts, PLACE, Trait } from "@rucc/ir/internal";
 import { addressOf, type Aliases, isPlainAccess, typeOfAccess } from "../analysis/aliases.ts";
 import { splitEdge } from "../edit/blocks.ts";
 import { isPromotableType } from "../promote/pieces.ts";
@@ -70,7 +70,7 @@ function keepInSlot(loop: Loop, group: readonly Inst[], base: Value, offset: num
   const { func } = loop;
   const builder = new Builder(func);
   const type = typeOfAccess(func, group[0]);
-  const slot = builder.slot(sizeOf(type), sizeOf(type));
+  const slot = builder.slotFor(type);
   const facts = group.map((access) => func.facts(access)).reduce(commonFacts) & PLACE;
   builder.moveBefore(func.lastInst(loop.preheader));
   const address = builder.offset(base, offset);

@@ -3,9 +3,9 @@
  * extension moves inward through arithmetic that cannot wrap either, until it is only of invariants.
  */
 import { Builder, Fact, type Func, type Inst, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
-import { allowedFacts, INT_CONDS, NO_WRAP } from "@rucc/ir/internal";
+import { allowedFacts, INT_CONDS, mapUses, NO_WRAP } from "@rucc/ir/internal";
 import { hasRange } from "../analysis/ranges.ts";
-import { argsOf, mapUses } from "../edit/blocks.ts";
+import { argsOf } from "../edit/blocks.ts";
 import type { LoopContext } from "./context.ts";
 import type { Loop } from "./loop.ts";
 

@@ -6,7 +6,7 @@
  */
 import { EMPTY_TABLE, filled, IntList, sized } from "@rucc/base/internal";
 import { type Block, Builder, type Edge, Fact, type Func, type Inst, NO_INST, Opcode } from "@rucc/ir";
-import { sizeOf, Trait, TYPES } from "@rucc/ir/internal";
+import { Trait, TYPES } from "@rucc/ir/internal";
 import { addressOf, type Aliases, isPlainAccess, typeOfAccess } from "../analysis/aliases.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { canBypass, splitEdge } from "../edit/blocks.ts";
@@ -174,7 +174,7 @@ export class LoadCarrier {
     const { func, flow, aliases } = this;
     const builder = new Builder(func);
     const type = func.type(load);
-    const slot = builder.slot(sizeOf(type), sizeOf(type));
+    const slot = builder.slotFor(type);
     for (const source of sources) {
       builder.moveBefore(func.nextInst(source));
       builder.store(func.opcode(source) === Opcode.Store ? func.arg(source, 0) : func.result(source), slot);

@@ -112,7 +112,13 @@ function costOfArm(func: Func, arm: Block): number {
   let cost = 0;
   for (let inst = func.firstInst(arm); inst !== func.lastInst(arm) && cost <= MAX_COST; inst = func.nextInst(inst)) {
     const opcode = func.opcode(inst);
-    if (!isSpeculable(func, inst) || func.is(inst, Trait.Slow) || bitsOf(func.type(inst)) > 64) return Infinity;
+    // A snapshot crosses no call on its way out of an arm, and what it makes goes no further than a select.
+    if (
+      !(isSpeculable(func, inst) || func.is(inst, Trait.Snapshot)) ||
+      func.is(inst, Trait.Slow) ||
+      bitsOf(func.type(inst)) > 64
+    )
+      return Infinity;
     // An address is no longer free once it is an operand of a select.
     cost += opcode === Opcode.PtrAdd ? 1 : Math.max(costOf(func, inst), 0.25);
   }

@@ -6,7 +6,7 @@
  * in the loop can change it, and either it cannot trap or the loop is sure to reach it.
  */
 import { EMPTY_TABLE, filled, type Loops } from "@rucc/base/internal";
-import { type Block, Fact, type Func, type Inst, NO_BLOCK, NO_INST, Opcode, type Value } from "@rucc/ir";
+import { type Block, Fact, type Func, type Inst, NO_BLOCK, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
 import { Trait } from "@rucc/ir/internal";
 import type { Aliases } from "../analysis/aliases.ts";
 import { Chains, END } from "../analysis/chains.ts";
@@ -113,7 +113,7 @@ export class InvariantHoister {
           ? !this.canMoveLoad(inst, header, isSure)
           : opcode === Opcode.Call
             ? !isSure || this.writeCounts[header] > 0
-            : !isSpeculable(func, inst)
+            : !(opcode === Opcode.FromRef ? this.neverCollects(header) : isSpeculable(func, inst))
       )
         return;
       // What is promised of a load holds only where the program makes it.
@@ -142,9 +142,17 @@ export class InvariantHoister {
     return true;
   }
 
+  private neverCollects(header: Block): boolean {
+    const { writes } = this;
+    for (let link = writes.first(header); link !== END; link = writes.next(link))
+      if (this.aliases.globals.mayCollect(this.func, writes.item(link))) return false;
+    return this.writeCounts[header] <= MAX_WRITES;
+  }
+
   private canMoveLoad(load: Inst, header: Block, isSure: boolean): boolean {
     const { aliases, writes } = this;
-    if (!isSure && !aliases.cannotTrap(load)) return false;
+    // A collector must not be shown a word that the program would never have taken for a reference.
+    if (!isSure && (!aliases.cannotTrap(load) || this.func.type(load) === Type.Ref)) return false;
     if (aliases.readsConstant(load)) return true;
     // Nothing may change it once it has run.
     if (isSure && (this.func.facts(load) & Fact.Immutable) !== 0 && this.written.length <= MAX_WRITES)

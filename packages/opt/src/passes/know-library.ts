@@ -1,11 +1,11 @@
 /** The `know-library` pass: does the work of some of the C library's functions in place of calling them. */
 import { Builder, CallFlag, FloatCond, type Func, type Inst, IntCond, NO_INST, Opcode, Type } from "@rucc/ir";
 import type { Value } from "@rucc/ir";
-import { has, integerType, isEquality, Trait } from "@rucc/ir/internal";
+import { has, integerType, isEquality, mapUses, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import type { Globals } from "../analysis/globals.ts";
 import type { LibraryFunction } from "../analysis/library.ts";
-import { argsOf, mapUses } from "../edit/blocks.ts";
+import { argsOf } from "../edit/blocks.ts";
 
 const WORD_SIZES = [8, 4, 2, 1];
 const MAX_COMPARED = 16;
@@ -18,7 +18,9 @@ export function knowLibrary(func: Func, flow: ControlFlow, globals: Globals): bo
   for (let index = 0; index < order.length; index++) {
     for (let inst = func.firstInst(order.get(index)); inst !== NO_INST; inst = func.nextInst(inst)) {
       const callee =
-        func.opcode(inst) === Opcode.Call && func.callFlags(inst) === CallFlag.None
+        func.opcode(inst) === Opcode.Call &&
+        (func.callFlags(inst) & ~CallFlag.NoCollect) === 0 &&
+        func.landing(inst) === undefined
           ? globals.libraryCallee(func, inst)
           : undefined;
       if (callee !== undefined) calls.push([inst, callee]);

@@ -6,12 +6,13 @@
  */
 import { type Block, Builder, Fact, type Func, type Inst, NO_BLOCK, NO_VALUE, Opcode, type Value } from "@rucc/ir";
 import { copiedExtent, isInteger, sameSignature, Trait } from "@rucc/ir/internal";
-import type { Aliases } from "../analysis/aliases.ts";
+import { type Aliases, isRootSlot } from "../analysis/aliases.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { isSpeculable } from "../analysis/cost.ts";
 import { calleeOf } from "../analysis/globals.ts";
 import { identityOf } from "../analysis/identities.ts";
 import { across, argsOf, instsOf } from "../edit/blocks.ts";
+import { withoutHolder } from "../edit/declarations.ts";
 
 const MAX_INSTS = 12;
 
@@ -28,7 +29,9 @@ export function loopRecursion(func: Func, flow: ControlFlow, aliases: Aliases): 
     return false;
   const { order } = flow.update(func);
   const blocks = Array.from({ length: order.length }, (_, index) => order.get(index));
-  if (blocks.some((block) => instsOf(func, block).some((inst) => func.is(inst, Trait.OwnsFrame)))) return false;
+  const needsFreshFrame = (inst: Inst): boolean =>
+    func.is(inst, Trait.OwnsFrame) || argsOf(func, inst).some((arg) => isRootSlot(func, arg));
+  if (blocks.some((block) => instsOf(func, block).some(needsFreshFrame))) return false;
   // Each call has slots of its own, which the next one might be using.
   aliases.run(func, flow);
   const sharesFrame = func.slots.some(({ address }) => aliases.hasEscaped(address));
@@ -70,7 +73,7 @@ function findSite(func: Func, block: Block): Site | undefined {
   const call = insts[at];
   if (returned === undefined || at === -1 || func.opcode(call) !== Opcode.Call || calleeOf(func, call) !== func.symbol)
     return undefined;
-  if (!sameSignature(func.callSignature(call), func.signature)) return undefined;
+  if (!sameSignature(func.callSignature(call), func.signature) || func.landing(call) !== undefined) return undefined;
   const chain: Inst[] = [];
   const isResult = (value: Value): boolean =>
     !func.is(value, Trait.Constant) && (func.definition(value) === call || chain.includes(func.definition(value)));
@@ -93,6 +96,7 @@ function makeLoop(func: Func, blocks: readonly Block[], sites: readonly Site[], 
   const starts = func.params(entry);
   // What is promised of a parameter holds only of the first call's.
   for (const param of func.params(head)) func.setFacts(param, Fact.None);
+  func.declarations = func.declarations.map(withoutHolder);
   let total = NO_VALUE;
   if (opcode !== undefined) {
     const { type } = func.signature.results[0];

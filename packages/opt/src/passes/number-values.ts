@@ -1,6 +1,7 @@
 /**
  * The `number-values` pass: replaces an operation by an equal one that dominates it, and a load by what an earlier load
  * or store of the same address had, if no write between them can change that. Below a branch, its condition is known.
+ * A snapshot of a reference is treated as a load, which only a collection changes.
  *
  * The walk is a preorder of the dominator tree, so an entry that does not dominate the block at hand never will again,
  * and is dropped when it is met.
@@ -115,7 +116,8 @@ export class ValueNumbering {
     const isPure = !func.is(inst, Trait.Effect) && func.resultCount(inst) === 1 && func.argCount(inst) > 0;
     if (!isPure && opcode !== Opcode.Store) return;
     const bucket = this.makeKey(inst, opcode);
-    const equal = isPure ? this.findEqual(inst, bucket, block) : NO_VALUE;
+    let equal = isPure ? this.findEqual(inst, bucket, block) : NO_VALUE;
+    if (equal === NO_VALUE && func.is(inst, Trait.Snapshot)) equal = this.undoSnapshot(inst);
     if (equal === NO_VALUE) {
       this.chain[inst] = this.buckets[bucket];
       this.buckets[bucket] = inst;
@@ -159,6 +161,7 @@ export class ValueNumbering {
         if (!isFixed && !this.isUnchanged(other, inst)) return NO_VALUE;
         return func.opcode(other) === Opcode.Store ? func.arg(other, 0) : func.result(other);
       }
+      if (func.is(inst, Trait.Snapshot)) return this.isUnchanged(other, inst) ? func.result(other) : NO_VALUE;
       if (func.immediateA(other) === func.immediateA(inst)) {
         func.setFacts(other, func.facts(other) & func.facts(inst));
         return func.result(other);
@@ -166,6 +169,13 @@ export class ValueNumbering {
       if (this.isKnown(other, block)) return func.constant(Type.I1, 1 - this.truths[other], 0);
     }
     return NO_VALUE;
+  }
+
+  private undoSnapshot(inst: Inst): Value {
+    const { func } = this;
+    const operand = func.arg(inst, 0);
+    const isUndone = func.is(operand, Trait.Snapshot) && this.isUnchanged(func.definition(operand), inst);
+    return isUndone ? func.arg(operand, 0) : NO_VALUE;
   }
 
   private hasSameKey(first: Inst, second: Inst): boolean {
@@ -201,8 +211,11 @@ export class ValueNumbering {
   }
 
   private survives(load: Inst, last: Inst, stop: Inst): boolean {
+    const { func, aliases } = this;
+    const isSnapshot = func.is(load, Trait.Snapshot);
     for (let write = last; write !== stop; write = this.previousWrites[write] as Inst) {
-      if (++this.steps > MAX_STEPS || this.aliases.mayChange(write, load)) return false;
+      if (++this.steps > MAX_STEPS) return false;
+      if (isSnapshot ? aliases.globals.mayCollect(func, write) : aliases.mayChange(write, load)) return false;
     }
     return true;
   }

@@ -4,9 +4,11 @@
  * A slot qualifies if its address, plus constants, is only ever loaded from, stored to, copied or filled. It is cut
  * wherever an access starts or ends, so that each access is a run of whole pieces. A copy between two slots passes the
  * cuts of each on to the other, so that a struct keeps its fields through a temporary.
+ *
+ * A collector must go on seeing just what it saw, so a piece is a reference just if its slot holds roots.
  */
 import { EMPTY_TABLE, filled, IntList, sized } from "@rucc/base/internal";
-import { type Func, type Inst, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
+import { type Func, type Inst, NO_INST, NO_VALUE, Opcode, Type, type Value } from "@rucc/ir";
 import { integerType, isInteger, isVector, sizeOf, Trait } from "@rucc/ir/internal";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 
@@ -48,6 +50,7 @@ export class Pieces {
     this.func = func;
     this.firstSlot = firstSlot;
     this.numberBytes();
+    for (const { holder } of func.declarations) if (holder !== NO_VALUE) this.pin(holder);
     users.clear();
     this.copies.clear();
     for (let index = 0; index < order.length; index++) {
@@ -181,13 +184,18 @@ export class Pieces {
     const source = func.arg(inst, 1);
     const count = func.arg(inst, 2);
     const isKnown = func.isInt32(count) && (func.opcode(inst) !== Opcode.MemSet || func.isInt32(source));
-    const size = isKnown ? func.constantLow(count) : NONE;
+    const size =
+      isKnown && !this.holdsRoots(func.arg(inst, 0)) && !this.holdsRoots(source) ? func.constantLow(count) : NONE;
     const writes = this.access(func.arg(inst, 0), size);
     const reads = this.access(source, size);
     if (writes) this.holdsBytes[this.slots[func.arg(inst, 0)]] = 1;
     if (reads) this.holdsBytes[this.slots[source]] = 1;
     if (writes || reads) this.users.push(inst);
     if (writes && reads) this.copies.push(inst);
+  }
+
+  private holdsRoots(address: Value): boolean {
+    return this.slots[address] !== NONE && this.func.slots[this.slots[address]].holdsRoots;
   }
 
   private pin(value: Value): void {
@@ -208,7 +216,10 @@ export class Pieces {
   }
 
   private accessAs(address: Value, type: Type): boolean {
-    if (!this.access(address, isPromotableType(type) ? sizeOf(type) : NONE)) return false;
+    const isRoot = this.holdsRoots(address);
+    const isWord = isRoot && (this.bytes[address] - this.starts[this.slots[address]]) % sizeOf(Type.Ref) === 0;
+    const suits = type === Type.Ref ? isWord : !isRoot && isPromotableType(type);
+    if (!this.access(address, suits ? sizeOf(type) : NONE)) return false;
     const start = this.bytes[address];
     if (this.typeOf(start) === Type.Void) this.types[start] = type;
     if (type !== Type.I1) this.holdsBytes[this.slots[address]] = 1;

@@ -9,7 +9,7 @@ export class SsaBuilder {
   private readonly promoter = new Promoter(this.flow);
   private readonly copier = new Copier();
 
-  /** Uses up the function, and returns it with its slots promoted and without its unreachable code. */
+  /** Uses up the function, and returns it with its slots promoted, but for those that a debugger is told of, and without its unreachable code. */
   run(func: Func): Func {
     this.flow.invalidate();
     this.flow.update(func);

@@ -185,6 +185,8 @@ export class Simplifier {
     const left = func.arg(inst, 0);
     const right = func.arg(inst, func.argCount(inst) - 1);
     if (opcode === Opcode.ObjectSize) return this.foldObjectSize(left);
+    if (opcode === Opcode.SelectorOf) return NO_VALUE;
+    if (func.is(inst, Trait.Snapshot)) return isNumber(func, left) ? this.builder.snapshot(left) : NO_VALUE;
     if (opcode === Opcode.Freeze)
       return func.is(left, Trait.Constant) || func.opcode(left) === opcode ? left : NO_VALUE;
     if (opcode === Opcode.FDiv && !isNumber(func, left)) {

@@ -7,11 +7,20 @@
  * than those that it leaves unused.
  */
 import { Builder, type Func, type Inst, NO_BLOCK, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
-import { commonFacts, SHIFTS_OF_ALL, sizeOf, Trait, VECTOR_BYTES, VectorBuilder, vectorOf } from "@rucc/ir/internal";
+import {
+  commonFacts,
+  countUses,
+  SHIFTS_OF_ALL,
+  sizeOf,
+  Trait,
+  VECTOR_BYTES,
+  VectorBuilder,
+  vectorOf,
+} from "@rucc/ir/internal";
 import { addressOf, type Aliases, isPlainAccess, typeOfAccess } from "../analysis/aliases.ts";
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { isSpeculable } from "../analysis/cost.ts";
-import { argsOf, countUses } from "../edit/blocks.ts";
+import { argsOf } from "../edit/blocks.ts";
 import { timeOf } from "./cost.ts";
 
 const MAX_DEPTH = 10;

@@ -70,7 +70,8 @@ export function planLoop(loop: Loop, aliases: Aliases): Plan | undefined {
 function isSupported(func: Func, inst: Inst): boolean {
   const opcode = func.opcode(inst);
   if (func.is(inst, Trait.Terminator)) return opcode !== Opcode.Switch || func.cases(inst).length <= MAX_CASES;
-  if (bitsOf(func.type(inst)) > 64 || argsOf(func, inst).some((arg) => bitsOf(func.type(arg)) > 64)) return false;
+  const types = [inst, ...argsOf(func, inst)].map((node) => func.type(node));
+  if (types.some((type) => bitsOf(type) > 64 || type === Type.Ref)) return false;
   return isPlainAccess(func, inst) || isSpeculable(func, inst);
 }
 

@@ -88,3 +88,14 @@ export const APPLE: Convention = {
   stacksUnnamed: true,
   vaListSize: WORD,
 };
+
+/** The copy that a reference points to would be in the frame that a tail call ends, so it goes among the arguments. */
+export const TAIL: Convention = {
+  ...AAPCS64,
+  name: "tail",
+  classify(type, role) {
+    const passing = AAPCS64.classify(type, role);
+    return passing === "reference" && role === "argument" ? "memory" : passing;
+  },
+  calleePops: true,
+};

@@ -1,3 +1,3 @@
-export { AAPCS64, APPLE } from "./conventions.ts";
+export { AAPCS64, APPLE, TAIL } from "./conventions.ts";
 export { instructions } from "./instructions.ts";
 export { REGS } from "./registers.ts";

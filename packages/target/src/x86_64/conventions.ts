@@ -57,3 +57,6 @@ export const WIN64: Convention = {
   stackAlign: 16,
   vaListSize: 8,
 };
+
+/** The same on every system. */
+export const TAIL: Convention = { ...SYSV, name: "tail", calleePops: true };

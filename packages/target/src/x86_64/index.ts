@@ -1,3 +1,3 @@
-export { SYSV, WIN64 } from "./conventions.ts";
+export { SYSV, TAIL, WIN64 } from "./conventions.ts";
 export { INSTRUCTIONS } from "./instructions.ts";
 export { REGS } from "./registers.ts";

@@ -240,6 +240,7 @@ form("mfence", "mfence", 0x0faef0, []);
 form("pause", "pause", 0x90, [], { prefix: 0xf3 });
 form("int3", "int3", 0xcc, []);
 
+const POPPED_BYTES = { kind: "immediate", bytes: 2, range: { min: 0n, max: 0xffffn } } as const;
 const CALL = { flow: Flow.Call, variadic: true, flags: "write" } as const;
 form("call", "call", 0xe8, [], { ...CALL, hasSymbol: true });
 form("call_r", "call", 0xff, [read(64, Rm)], { ...CALL, digit: 2 });
@@ -248,6 +249,7 @@ form("call_tls", "call", 0xe8, [], { ...CALL, hasSymbol: true });
 form("jmp", "jmp", NONE, [], { flow: Flow.Jump });
 form("jmp_r", "jmp", 0xff, [read(64, Rm)], { flow: Flow.Indirect, digit: 4 });
 form("ret", "ret", 0xc3, [], { flow: Flow.Return, variadic: true });
+form("ret_i", "ret", 0xc2, [POPPED_BYTES], { flow: Flow.Return, variadic: true });
 // These leave the function after its epilogue, so the target must be in a register that it does not restore.
 const TAIL_CALL = { flow: Flow.Return, variadic: true } as const;
 form("tail_call", "{disp32} jmp", 0xe9, [], { ...TAIL_CALL, hasSymbol: true });

@@ -11,6 +11,7 @@ export const RSI: PhysReg = 6;
 export const RDI: PhysReg = 7;
 export const R8: PhysReg = 8;
 export const R9: PhysReg = 9;
+export const R10: PhysReg = 10;
 export const R11: PhysReg = 11;
 export const R12: PhysReg = 12;
 export const R13: PhysReg = 13;
