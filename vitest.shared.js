@@ -7,6 +7,7 @@ const packages = fileURLToPath(new URL("packages", import.meta.url));
 export default defineConfig({
   resolve: {
     alias: [
+      { find: /^rucc$/, replacement: `${packages}/bundle/src/node.ts` },
       { find: /^@rucc\/(\w+)$/, replacement: `${packages}/$1/src/index.ts` },
       { find: /^@rucc\/(\w+)\/(\w+)$/, replacement: `${packages}/$1/src/$2.ts` },
     ],

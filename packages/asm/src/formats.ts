@@ -17,7 +17,7 @@ export interface EmitterOptions {
   /** By default x86-64 Linux. */
   readonly triple?: Triple | undefined;
   readonly lookup?: SymbolLookup | undefined;
-  /** Write line tables. */
+  /** Write DWARF: lines, scopes, variables and types. */
   readonly debugInfo?: boolean | undefined;
   /** Give each function, or each variable, a section of its own, so that the linker can drop those that are unused. */
   readonly functionSections?: boolean | undefined;

@@ -13,7 +13,7 @@ const NAMES = ["clang", "clang-19", "clang-18", "clang-17", "clang-16", "clang-1
 
 /** LLVM IR text for a C file, with no pass run over it; or the text of `-E` or `-M`. */
 export function runClang(file: string, options: Options): Uint8Array {
-  const { target, flags, debugInfo, emit, tlsModel } = options;
+  const { target, flags, debugInfo, linesOnly, emit, tlsModel } = options;
   const hasPreemption = parseTriple(target ?? hostTriple())?.system.hasPreemption ?? true;
   const isForLibrary = findFlag(flags, "-shared") !== undefined || tlsModel === "general-dynamic";
   const args = [
@@ -22,7 +22,7 @@ export function runClang(file: string, options: Options): Uint8Array {
     "-fomit-frame-pointer",
     ...(target === undefined ? [] : [`--target=${target}`]),
     ...(hasPreemption ? [isForLibrary ? "-fPIC" : "-fPIE"] : []),
-    ...(debugInfo === true ? ["-gline-tables-only", "-fdebug-compilation-dir=."] : []),
+    ...(debugInfo === true ? [linesOnly === true ? "-gline-tables-only" : "-g", "-fdebug-compilation-dir=."] : []),
     ...dependencyFlags(file, options),
     ...flags.flatMap(({ clang, args }) => (clang === undefined ? [] : args)),
     ...["-x", "c", asFile(file)],

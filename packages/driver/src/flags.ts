@@ -26,6 +26,8 @@ export interface Settings extends Pick<
   /** The code is not for a shared library. */
   readonly forExecutable?: boolean;
   readonly dependencyFile?: string;
+  /** Whether clang is to leave variables and types out of the debug information. */
+  readonly linesOnly?: boolean;
 }
 
 interface Meaning {
@@ -83,7 +85,8 @@ const ROWS: readonly (Spellings & Meaning)[] = [
   { exact: "-O0", set: { level: 0 }, clang: "harmless" },
   { exact: "-O -O1 -Og", set: { level: 1 }, clang: "harmless" },
   { exact: "-O2 -O3 -Os -Oz", set: { level: 2 }, clang: "harmless" },
-  { exact: "-g -g1 -g2 -g3 -ggdb -ggdb1 -ggdb2 -ggdb3 -gdwarf -gdwarf-4 -gline-tables-only", set: { debugInfo: true } },
+  { exact: "-g -g2 -g3 -ggdb -ggdb2 -ggdb3 -gdwarf -gdwarf-4", set: { debugInfo: true, linesOnly: false } },
+  { exact: "-g1 -ggdb1 -gline-tables-only", set: { debugInfo: true, linesOnly: true } },
   { exact: "-g0 -ggdb0", set: { debugInfo: false } },
   ...toggle("-foptimise", (optimise) => ({ set: { mayBeOptimised: !optimise } })),
   ...PASSES.flatMap((pass) => toggle(`-f${pass}`, (runs) => ({ pass: [pass, runs] }))),

@@ -39,7 +39,7 @@ As for cc:
   -E, -fsyntax-only  only preprocess C, or only check the inputs
   -x KIND            read the inputs as rir, ll, mir, tree or c
   -O0, -O1, -O2      the optimisation level; -Og is -O1, -O3 and -Os are -O2
-  -g                 add line tables
+  -g                 add debug information
   -march=CPU         x86-64-v2, x86-64-v3, armv8.1-a or native; and -msse4.2, -mpopcnt...
   -fPIC, -fstack-protector[-strong|-all], -ftls-model=MODEL, -mno-red-zone,
   -ffunction-sections, -fdata-sections, -fno-omit-frame-pointer

@@ -29,7 +29,7 @@ function stops(file, line, ...commands) {
     .split("<stop>")
     .slice(1)
     .map((trace) => {
-      const frames = [...trace.matchAll(/^#\d+ +(?:0x\w+ in )?(\S+) \(\) at (.*):(\d+)$/gm)];
+      const frames = [...trace.matchAll(/^#\d+ +(?:0x\w+ in )?(\S+) \(.*?\) at (.*):(\d+)$/gm)];
       for (const frame of frames) expect(frame[2]).toContain(file);
       return frames.map((frame) => `${frame[1]}:${frame[3]}`).join(" ");
     });

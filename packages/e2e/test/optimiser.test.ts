@@ -16,8 +16,8 @@ const batches = range(0, Math.ceil(count / SEEDS_PER_MODULE) - 1).map((batch) =>
   to: first + Math.min((batch + 1) * SEEDS_PER_MODULE, count) - 1,
 }));
 
-/** These find nothing to do here by themselves. The random loops, the vector tests and the C programs run them. */
-const ELSEWHERE = ["order-lanes", "know-library", "unwrap-floats", "join-tests", "pack-lanes"];
+/** These find nothing to do here by themselves. The other random programs, the vector tests and the C programs run them. */
+const ELSEWHERE = ["order-lanes", "know-library", "unwrap-floats", "join-tests", "pack-lanes", "unwrap-references"];
 
 const PIPELINES = [
   ...PASSES.filter((pass) => !ELSEWHERE.includes(pass)).map((pass) => [`${pass} alone`, { passes: [pass] }]),

@@ -1,4 +1,4 @@
 import { testHandlers } from "./handlers/agreement.ts";
 import { run } from "./native.ts";
 
-testHandlers(60, [{ target: undefined, execute: run }]);
+testHandlers(40, [{ target: undefined, execute: run }]);

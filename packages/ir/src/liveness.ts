@@ -5,11 +5,20 @@ import type { Func } from "./func.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, type Value } from "./nodes.ts";
 import { Opcode } from "./opcode.ts";
 
-/** From each use it walks up to the definition, so the work is the size of the values' live ranges. */
+/** From each use it walks up to the definition, so the work is the blocks and the calls that the values are live in. */
 export function liveAcrossCalls(func: Func, isAsked: (value: Value) => boolean): Map<Inst, Set<Value>> {
   const predecessors = new Predecessors<Block>().run(func);
   const across = new Map<Inst, Set<Value>>();
   const liveOut = new Map<Block, Set<Value>>();
+  // By instruction: the call before it in its block, and how far into that block it is.
+  const previousCalls = new Int32Array(func.nodeCount);
+  const ranks = new Int32Array(func.nodeCount);
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    for (let inst = func.firstInst(block), call = NO_INST, rank = 1; inst !== NO_INST; inst = func.nextInst(inst)) {
+      [previousCalls[inst], ranks[inst]] = [call, rank++];
+      if (func.opcode(inst) === Opcode.Call) call = inst;
+    }
+  }
   const add = <Key>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean => {
     const set = sets.get(key) ?? new Set();
     return !set.has(value) && Boolean(sets.set(key, set.add(value)));
@@ -19,10 +28,11 @@ export function liveAcrossCalls(func: Func, isAsked: (value: Value) => boolean):
     const pending = [user];
     for (const start of pending) {
       const block = func.blockOf(start);
-      let inst = func.prevInst(start);
-      for (; inst !== NO_INST && inst !== func.definition(value); inst = func.prevInst(inst))
-        if (func.opcode(inst) === Opcode.Call) add(across, inst, value);
-      if (block === func.blockOf(value)) continue;
+      const isHome = block === func.blockOf(value);
+      const defined = isHome && func.opcode(value) !== Opcode.Param ? ranks[func.definition(value)] : 0;
+      let call = previousCalls[start] as Inst;
+      while (call !== NO_INST && ranks[call] > defined && add(across, call, value)) call = previousCalls[call] as Inst;
+      if (isHome) continue;
       for (let index = 0; index < predecessors.count(block); index++) {
         const source = predecessors.block(block, index);
         if (add(liveOut, source, value)) pending.push(func.lastInst(source));

@@ -2,7 +2,7 @@
  * Gives a debugger the `!dbg` location of an instruction and what is said of variables, while errors go on pointing at the IR text.
  *
  * The importer skips all of this metadata. A position is only an offset in the text, and the instruction there is read
- * again when its place is asked for, so a module compiled without line tables pays nothing.
+ * again when its place is asked for, so a module compiled without debug information pays nothing.
  */
 import type { DebugScope, DebugVariable, Location, Locator, Place, Source } from "@rucc/base";
 import { decodeUtf8 } from "@rucc/base/internal";

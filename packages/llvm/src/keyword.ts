@@ -242,7 +242,7 @@ const GROUPS: readonly (readonly [Keyword, string])[] = [
   [Keyword.UnsupportedType, "ppc_fp128 x86_mmx x86_amx token vscale"],
   [Keyword.UnsupportedProperty, "gc prefix prologue partition code_model sanitize_address_dyninit"],
   [Keyword.UnsupportedConstant, "dso_local_equivalent ptrauth"],
-  [Keyword.AsmOption, "sideeffect inteldialect unwind"],
+  [Keyword.AsmOption, "sideeffect inteldialect"],
   [Keyword.Tail, "tail"],
   [Keyword.UseListOrder, "uselistorder uselistorder_bb"],
   [Keyword.NoCfi, "no_cfi"],

@@ -33,7 +33,7 @@ export interface CompileOptions {
   /** Give each function, or each variable, a section of its own, so that the linker can drop those that are unused. */
   readonly functionSections?: boolean | undefined;
   readonly dataSections?: boolean | undefined;
-  /** Write line tables, for a debugger. */
+  /** Tell a debugger of lines, variables and types. */
   readonly debugInfo?: boolean | undefined;
   /** Check rucc's own work after each pass. The input is verified either way. */
   readonly verify?: boolean | undefined;

@@ -19,6 +19,7 @@ export const PASSES = [
   "know-library",
   "loop-recursion",
   "unwrap-floats",
+  "unwrap-references",
   "join-tests",
   "bound-values",
   "carry-loads",

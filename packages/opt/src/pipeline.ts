@@ -35,6 +35,7 @@ import { LaneOrderer } from "./passes/order-lanes.ts";
 import { rotateLoops } from "./passes/rotate-loops.ts";
 import { JumpThreader } from "./passes/thread-jumps.ts";
 import { unwrapFloats } from "./passes/unwrap-floats.ts";
+import { unwrapReferences } from "./passes/unwrap-references.ts";
 import { Promoter } from "./promote/promoter.ts";
 import { Simplifier } from "./simplify/simplifier.ts";
 import { packLanes } from "./vectorise/blocks.ts";
@@ -116,6 +117,7 @@ export class Pipeline {
       "know-library": (func) => knowLibrary(func, flow, globals),
       "loop-recursion": (func) => loopRecursion(func, flow, aliases),
       "unwrap-floats": (func) => unwrapFloats(func, flow),
+      "unwrap-references": (func) => unwrapReferences(func, flow, globals),
       "join-tests": (func) => joinTests(func, flow),
       "bound-values": (func) => boundValues(func, flow),
       "carry-loads": (func) => carrier.run(func),
@@ -135,12 +137,14 @@ export class Pipeline {
     this.tidy(func);
     this.repeat("promote", PROMOTION_ROUNDS, func);
     this.inline(func);
+    this.once(func, "unwrap-references");
     this.repeat("thread-jumps", THREADING_ROUNDS, func);
     const callsPointer = hasIndirectCall(func);
     this.numberValues(func);
     // A closure's code is often known only once its fields have been.
     for (let round = 0; callsPointer && round < INLINING_ROUNDS && this.inline(func); round++) this.numberValues(func);
-    this.once(func, "loop-recursion", "know-library", "unwrap-floats", "bound-values", "join-tests");
+    if (this.once(func, "loop-recursion") && this.once(func, "unwrap-references")) this.numberValues(func);
+    this.once(func, "know-library", "unwrap-floats", "bound-values", "join-tests");
     this.repeat("convert-ifs", CONVERSION_ROUNDS, func);
     if (this.hasLoops(func)) this.simplifyLoops(func);
     this.once(func, "carry-loads", "dead-stores", "thread-jumps");

@@ -66,3 +66,21 @@ export function dynamic(f: FunctionBuilder, callee: FunctionRef, types: Type[], 
 }
 
 export const anyFunction: FunctionRef[] = [printf, pow, exit];
+
+{
+  const later: FunctionRef = program.declare("later", ["i32"], "i32");
+  program.define(later, (f, x) => f.return(x));
+  const pair = program.function("pair", [], ["i32", "f64"], (f) => f.return(1, 2.5));
+  program.function("user", ["bool"], "f64", (f, test) => {
+    const [whole, real] = f.call(pair);
+    // @ts-expect-error -- each result has its own type
+    f.add(whole, real);
+    f.return(
+      f.choose(
+        test,
+        () => real,
+        () => f.throw(1),
+      ),
+    );
+  });
+}

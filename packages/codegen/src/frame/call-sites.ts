@@ -23,6 +23,7 @@ export function finishCallSites(func: MachineFunc, frame: Frame, target: TargetF
   );
   for (let block = func.lastBlock; block !== NO_BLOCK; block = func.prevBlock(block)) {
     for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      if (isIdleCopy(func, target, inst)) func.removeInst(inst, block);
       if (!func.collects(inst) && !func.landings.has(inst)) continue;
       if (func.collects(inst))
         func.safepoints.set(inst, { base: frame.base, runs: [...takeRoots(writer, frame, inst), ...slots] });
@@ -31,6 +32,12 @@ export function finishCallSites(func: MachineFunc, frame: Frame, target: TargetF
       if (target.afterListedCall !== undefined) writer.emit(target.afterListedCall);
     }
   }
+}
+
+/** What is left of a `to_ref` or a `from_ref` whose two values got one register. */
+function isIdleCopy(func: MachineFunc, target: TargetFrame, inst: Inst): boolean {
+  const first = func.firstOperand(inst);
+  return func.form(inst) === target.copy[RegClass.Int] && func.reg(first) === func.reg(first + 1);
 }
 
 function takeRoots(writer: FrameWriter, frame: Frame, call: Inst): StackMap["runs"] {

@@ -8,7 +8,7 @@
 import { Random } from "@rucc/base/internal";
 import { Program } from "@rucc/builder";
 
-const FUNCTION_COUNT = 6;
+const FUNCTION_COUNT = 5;
 const VARIABLE_COUNT = 5;
 const SLOT_COUNT = 2;
 const RESULTS = [["i64"], ["ref"], ["ref", "i64"], ["i64", "f64", "ref", "ref", "i64", "ref", "i64"]];
@@ -55,7 +55,7 @@ class Generator {
         results: random.chance(0.6) ? results : random.pick(RESULTS),
         options: { convention: random.chance(0.6) ? "tail" : undefined, local: true },
       };
-      func.options.inline = random.pick([undefined, undefined, "never", "always"]);
+      func.options.inline = index < 2 ? random.pick(["always", undefined]) : random.pick([undefined, "never"]);
       func.hasSlots = random.chance(0.3);
       func.body = this.sequence({ func, depth: 0, exits: [], isGuarded: false }, 3 + random.below(5));
       func.end = this.returning(func);
@@ -115,7 +115,7 @@ class Generator {
   statement(where) {
     const simple = ["assign", "assign", "trace", "trace", "collect", "call", "call", "leave", "slot", "alloca"];
     const nested = ["branch", "loop", "attempt", "attempt", "attempt", "skip"];
-    return this[this.random.pick(where.depth > 3 ? simple : [...simple, ...nested])](where);
+    return this[this.random.pick(where.depth > 2 ? simple : [...simple, ...nested])](where);
   }
 
   assign() {

@@ -13,7 +13,7 @@ import { type CrcInstruction, crcInstruction } from "./crc-asm.ts";
 /** Consumes what follows `asm`, up to the arguments. The constraints are those that are not clobbers. */
 export function readAsm(body: Body): { crc: CrcInstruction | undefined; constraints: string[] } {
   const { scanner } = body;
-  while (scanner.keyword() === Keyword.AsmOption || scanner.keyword() === Keyword.UnsupportedFunctionAttribute) {
+  while ([Keyword.AsmOption, Keyword.Unwind, Keyword.UnsupportedFunctionAttribute].includes(scanner.keyword())) {
     scanner.advance();
   }
   const text = scanner.readText().trim();

@@ -35,13 +35,14 @@ export class ValueNumbering {
   private previousWrites = EMPTY_TABLE;
   private buckets = EMPTY_TABLE;
   private bucketShift = 0;
-  /** By block: its last write, and the last load that looked through it. */
+  /** By block: its last write, and the last walk that looked through it. */
   private lastWrites = EMPTY_TABLE;
   private visitors = EMPTY_TABLE;
   /** By condition: a block in whose subtree it is known, and what it is there. */
   private knownFrom = EMPTY_TABLE;
   private truths = EMPTY_TABLE;
   private readonly pending = new IntList<Block>();
+  private walk = 0;
   private steps = 0;
   private changed = false;
 
@@ -77,7 +78,7 @@ export class ValueNumbering {
     this.bucketShift = Math.clz32(count);
     this.buckets = filled(this.buckets, 1 << (32 - this.bucketShift), NO_INST);
     this.lastWrites = sized(this.lastWrites, func.blockCount);
-    this.visitors = filled(this.visitors, func.blockCount, NO_INST);
+    this.visitors = filled(this.visitors, func.blockCount, (this.walk = 0));
     this.knownFrom = filled(this.knownFrom, count, NO_BLOCK);
     this.truths = sized(this.truths, count);
     for (let index = 0; index < order.length; index++) {
@@ -191,6 +192,7 @@ export class ValueNumbering {
     const { predecessors } = this.flow;
     const top = func.blockOf(access);
     const stop = (func.opcode(access) === Opcode.Store ? access : this.previousWrites[access]) as Inst;
+    const walk = ++this.walk;
     this.steps = 0;
     pending.clear();
     for (
@@ -202,8 +204,8 @@ export class ValueNumbering {
       for (let index = block === top ? -1 : predecessors.count(block) - 1; index >= 0; index--) {
         const source = predecessors.block(block, index);
         if (++this.steps > MAX_STEPS) return false;
-        if (visitors[source] !== load) pending.push(source);
-        visitors[source] = load;
+        if (visitors[source] !== walk) pending.push(source);
+        visitors[source] = walk;
       }
       if (pending.length === 0) return true;
       block = pending.pop();

@@ -113,5 +113,8 @@ function passesComparison(func: Func, edge: Edge, branch: Inst): boolean {
   let passed = across(func, edge, tested);
   if (passed === tested) return false;
   if (func.opcode(passed) === Opcode.ZExt) passed = func.arg(passed, 0);
+  // A language may have other numbers than 0 and 1 for its booleans.
+  if (func.opcode(passed) === Opcode.Select && [1, 2].every((index) => isNumber(func, func.arg(passed, index))))
+    passed = func.arg(passed, 0);
   return func.is(passed, Trait.Compares);
 }

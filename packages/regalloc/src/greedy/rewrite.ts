@@ -50,6 +50,8 @@ export class Rewrite {
   /** For one value, pairs of a position and a register that it leaves there, and how often all of those run. */
   private readonly exits = new IntList();
   private exitCost = 0.5;
+  /** By value, the positions of the operands that want it in its slot. Few functions have any. */
+  private readonly slotUses = new Map<VReg, number[]>();
 
   constructor(
     order: LinearOrder,
@@ -78,6 +80,7 @@ export class Rewrite {
     this.origins = filled(this.origins, func.vregCount, NONE);
     this.stored = filled(this.stored, func.vregCount, 0);
     this.moves.clear();
+    this.slotUses.clear();
 
     for (let position = 0; position < order.length; position++) {
       if (order.instAt(position) !== NONE) this.placeOperands(order.instAt(position), position);
@@ -105,6 +108,7 @@ export class Rewrite {
         allocation.setLocation(operand, location);
         if (isDef(constraint)) this.takeResult(vreg, location, position + 1);
         else if (policy === Policy.Fixed) this.fill(location, vreg, position);
+        else if (this.slotUses.get(vreg)?.push(position) === undefined) this.slotUses.set(vreg, [position]);
       } else {
         reuses ||= policy === Policy.Reuse;
         const isLate = isDef(constraint) && !isThroughout(constraint);
@@ -166,7 +170,16 @@ export class Rewrite {
         }
       }
     }
+    if ((demands.traits[vreg] & Trait.Stacked) !== 0) this.leaveForSlotUses(vreg);
     this.store(vreg, defined, start);
+  }
+
+  private leaveForSlotUses(vreg: VReg): void {
+    const { exits } = this;
+    const known = new Set<number>();
+    for (let exit = 0; exit < exits.length; exit += 2) known.add(exits.get(exit));
+    for (const position of new Set(this.slotUses.get(vreg)))
+      if (!known.has(position)) this.leave(position, this.before(vreg, position));
   }
 
   private isLabel(point: number): boolean {
@@ -220,7 +233,7 @@ export class Rewrite {
     if (!isSlot(home)) return;
     if (this.origins[vreg] === home || placement.locate(vreg, start) === home) {
       this.stored[vreg] = 1;
-    } else if ((this.demands.traits[vreg] & Trait.Stacked) !== 0 || this.exitCost >= this.frequencyAt(defined)) {
+    } else if (this.exitCost >= this.frequencyAt(defined)) {
       this.stored[vreg] = 1;
       this.addMove(defined + 1, this.before(vreg, defined + 1), home, vreg);
     } else {
