@@ -36,8 +36,8 @@ f:
 	popq	%rbx
 	.cfi_def_cfa_offset 8
 	ret
-	.cfi_endproc
 	.size	f, .-f
+	.cfi_endproc
 	.section	.rodata,"a",@progbits
 	.balign	4
 .L0.table:

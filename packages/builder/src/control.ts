@@ -26,7 +26,8 @@ interface Point {
 }
 
 /** The result of an arm. One that leaves, by `return`, `throw` or the like, need give none. */
-export type ArmResult<T extends Type> = Operand<T> | undefined;
+// eslint-disable-next-line @typescript-eslint/no-invalid-void-type -- `() => f.throw(word)` returns void
+export type ArmResult<T extends Type> = Operand<T> | void;
 
 /** One constant or several, and the code that gives their result. */
 export type Arm<T extends Type> = readonly [values: Case[0], body: () => ArmResult<T>];

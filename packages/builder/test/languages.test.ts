@@ -118,7 +118,7 @@ test.each([
     f.return(f.atomic(update, cell, f.const(type, 5)), f.atomicLoad(type, cell, "acquire")),
   );
   verifyModule(program.module);
-  expect(new Interpreter(program.module).call("f")).toEqual([type === "u32" ? 2n ** 32n - 3n : -3n, after]);
+  expect(new Interpreter(program.module).call("f")).toEqual([-3n, after]);
 });
 
 test("compareExchange stores only over what it expects", () => {

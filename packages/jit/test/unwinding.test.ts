@@ -44,7 +44,7 @@ test("the roots are visited", () => {
 
 test("code with references is not entered again from JavaScript, since no walk could reach its outer frames", () => {
   using code = collecting(() => code.function("keep")(1));
-  expect(() => code.function("keep")(8)).toThrow(/stack maps|references|roots/);
+  expect(() => code.function("keep")(8)).toThrow("@keep was called from a callback of code that has refs");
 });
 
 test("several results cannot cross to JavaScript", () => {

@@ -87,11 +87,13 @@ export class OperandParser {
     if (extra < 0 || (extra > 0 && !form.variadic)) {
       throw lexer.error(`${form.name} has ${form.operands.length} register operands, not ${written.length}`, position);
     }
-    let rootCount = 0;
-    while (rootCount < extra && written[rootCount].constraint === use(Policy.Stack)) rootCount++;
-    written.forEach((operand, index) => {
+    // A call's roots are its first operands, though the text puts its results before them.
+    const isRoot = ({ constraint }: WrittenOperand): boolean =>
+      form.flow === Flow.Call && constraint === use(Policy.Stack);
+    const roots = written.filter(isRoot);
+    [...roots, ...written.filter((operand) => !isRoot(operand))].forEach((operand, index) => {
       const fault = (message: string): Error => lexer.error(message, operand.position);
-      if (form.flow === Flow.Call && index < rootCount) {
+      if (index < Math.min(roots.length, extra)) {
         const root = this.resolve(operand, RegClass.Int);
         func.markReference(root);
         func.addOperand(root, operand.constraint);

@@ -14,8 +14,8 @@ main:
 	.cfi_remember_state
 	.cfi_def_cfa_offset 8
 	ret
-	.cfi_endproc
 	.size	main, .-main
+	.cfi_endproc
 
 	.section	.rodata,"a",@progbits
 .L_greeting:

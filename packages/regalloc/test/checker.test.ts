@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Allocation, check, def, Environment, throughout, use, validate } from "../src/index.ts";
+import { Allocation, check, def, Environment, Policy, throughout, use, validate } from "../src/index.ts";
 import { slotLocation } from "../src/internal.ts";
 import { block, call, func, inst, overwrites, reads, writes } from "./functions.ts";
 
@@ -33,6 +33,16 @@ describe("the checker", () => {
     ["edits out of order", [1, 1], [[2, 1, 2], [1, 1, 2]], "not in order"], // prettier-ignore
   ])("catches %s", (_, locations, edits, message) => {
     expect(checking(acrossCall, locations, edits)).toThrow(message);
+  });
+
+  test("catches a reference that a collection did not update", () => {
+    const root = { vreg: 0, constraint: use(Policy.Stack) };
+    const f = func(block([], [inst(writes(0)), call([], root), inst(reads(0))]));
+    Object.assign(f, { collects: (at) => at === 1, isReference: () => true });
+    const store = [1, 1, SLOT];
+    expect(checking(f, [1, SLOT, 1], [store, [2, SLOT, 1]])).not.toThrow();
+    expect(checking(f, [1, SLOT, 1], [store])).toThrow("but %0 is not");
+    expect(checking(f, [1, SLOT, 1], [store, [1, 1, SLOT + 1], [2, SLOT + 1, 1]])).toThrow("but %0 is not");
   });
 
   test("catches a fixed or reused register that is not the one asked for", () => {
