@@ -66,7 +66,7 @@ describe.each(Object.entries(ROUTES))("by way of %s", (_, build) => {
 
   test.each([
     ["-O0", "square:3 sum:8 main:14", "sum:9 main:14"],
-    ["-O1", "sum:3 main:14", "sum:8 main:14"],
+    ["-O1", "square:3 sum:8 main:14", "sum:8 main:14"],
   ])("gdb follows the metadata of clang -g %s", (level, ...expected) => {
     tool("clang-19", "-g", level, "-S", "-emit-llvm", "sum.c");
     build(level, "sum.ll");
@@ -75,7 +75,7 @@ describe.each(Object.entries(ROUTES))("by way of %s", (_, build) => {
 
   test("a breakpoint in code that rucc has inlined is hit on each turn", () => {
     build("-O2", "sum.c");
-    expect(stops("sum.c", 3, ...times(2, "continue"))).toEqual(times(3, "sum:3 main:14"));
+    expect(stops("sum.c", 3, ...times(2, "continue"))).toEqual(times(3, "square:3 sum:8 main:14"));
   });
 
   test("gdb steps through IR text, whatever its file is called", () => {
@@ -170,9 +170,9 @@ test.each(["-c", "-S"])("MinGW links the tables of %s, though it drops a copy of
   expect(execute(at("program.exe"), WINDOWS).stdout).toBe("");
   const lines = ["first.cc:2", "first.cc:6", "second.cc:5"].flatMap((place) => ["-ex", `info line ${place}`]);
   expect(tool("gdb", "-nx", "-batch", ...lines, "program.exe").match(/(?<=starts at address \w+ <)[^+>]+/g)).toEqual([
-    "_Z6sharedi",
+    "shared",
     "main",
-    "_Z5otheri",
+    "other",
   ]);
 });
 

@@ -7,6 +7,8 @@ import type { Data, EmitterContext, Initializer } from "../emitter.ts";
 import { ObjectEmitter, type PlacedFunction } from "../object-emitter.ts";
 import { inOrder, MachoSections } from "./sections.ts";
 
+const WORD = 8;
+
 export class MachoObjectEmitter extends ObjectEmitter {
   declare protected readonly sections: MachoSections;
   private readonly initializers: Initializer[] = [];
@@ -18,8 +20,9 @@ export class MachoObjectEmitter extends ObjectEmitter {
 
   protected describeFrame(compiled: CompiledFunction, { code, start }: PlacedFunction): void {
     const { callTable } = compiled;
+    this.addCompactRow(code, start, compiled.bytes.length);
     const section = callTable && this.section(this.sections.forCallTable(callTable));
-    this.ehFrame ??= new EhFrame(this.object.section(macho.FRAMES, "unwind"), this.architecture, 8);
+    this.ehFrame ??= new EhFrame(this.object.section(macho.FRAMES, "unwind"), this.architecture, WORD);
     this.ehFrame.addFunction(
       compiled,
       code,
@@ -34,6 +37,18 @@ export class MachoObjectEmitter extends ObjectEmitter {
           },
         },
     );
+  }
+
+  /** Without one, Apple's linker makes an encoding from the state at the function's end, which is that of an epilogue. */
+  private addCompactRow(code: Section, start: number, size: number): void {
+    const rows = this.object.section(macho.COMPACT_UNWIND, "unwind");
+    rows.alignTo(WORD);
+    rows.relocate(rows.contents.length, RelocationKind.Absolute64, code.start, start);
+    rows.contents.u64(0);
+    rows.contents.u32(size);
+    rows.contents.u32(macho.USE_FRAMES);
+    // The personality and its data are in the frame's entry.
+    rows.contents.repeat(0, 2 * WORD);
   }
 
   protected refer(code: Section, offset: number, kind: RelocationKind, name: Name, addend: number): void {

@@ -18,6 +18,8 @@ export const MAX_SECTIONS = 255;
 
 export const FRAMES = "__TEXT,__eh_frame";
 export const COMPACT_UNWIND = "__LD,__compact_unwind";
+/** The compact encoding that sends an unwinder to the function's entry in `__eh_frame`. */
+export const USE_FRAMES = 0x0300_0000;
 export const DESCRIPTORS = "__DATA,__thread_vars";
 
 export enum FileType {
@@ -76,6 +78,7 @@ const FLAGS: Partial<Record<SectionKind, number>> = {
 };
 
 export function sectionFlags(name: string, kind: SectionKind): number {
+  if (name === COMPACT_UNWIND) return FLAGS.debug as number;
   return name === DESCRIPTORS ? SectionType.Descriptors : (FLAGS[kind] ?? SectionType.Regular);
 }
 

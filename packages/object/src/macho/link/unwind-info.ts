@@ -10,12 +10,12 @@ import { frameEntries, type Piece } from "../../link/pieces.ts";
 import type { LinkSymbol, SymbolTable } from "../../link/symbols.ts";
 import type { Section } from "../../object-file.ts";
 import { fieldSizeOf } from "../../relocation-kind.ts";
-import { COMPACT_UNWIND, FRAMES } from "../format.ts";
+import { COMPACT_UNWIND, FRAMES, USE_FRAMES } from "../format.ts";
 import type { MachoRelocator } from "./relocator.ts";
 
 /** The fields of a row of `__compact_unwind`, after the function's address. */
 export const [LENGTH, ENCODING, PERSONALITY, EXCEPTIONS, ROW_SIZE] = [8, 12, 16, 24, 32];
-const [MODE, USE_FRAMES, MAX_FRAME_OFFSET] = [0x0f00_0000, 0x0300_0000, 0xff_ffff];
+const [MODE, MAX_FRAME_OFFSET] = [0x0f00_0000, 0xff_ffff];
 const [HAS_EXCEPTIONS, PERSONALITY_SHIFT, MAX_PERSONALITIES] = [0x4000_0000, 28, 3];
 const [HEADER_SIZE, INDEX_ENTRY_SIZE, ENTRY_SIZE] = [28, 12, 8];
 const PLAIN_PAGE = 2;
