@@ -12,7 +12,17 @@ function importNames(application) {
 /** What exported declarations are made from, and users have no need to name. */
 const UNEXPORTED = {
   "@rucc/base": ["ByteBuffer", "Graph", "Predecessors"],
-  "@rucc/builder": ["AnyFunctionType", "Index", "Operands"],
+  "@rucc/builder": [
+    "AnyFunctionType",
+    "Floats",
+    "Index",
+    "Integers",
+    "ItemType",
+    "Numbers",
+    "Operands",
+    "Results",
+    "Typed",
+  ],
   "@rucc/codegen": ["ALLOCATOR_CLASSES"],
   "@rucc/ir": ["DefaultConvention", "Nodes"],
   "@rucc/jit": ["Handler", "MaybeDisposable", "Narrow", "Wide"],

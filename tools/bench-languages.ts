@@ -52,7 +52,9 @@ function looping(name, count, step, wrap) {
   const callee = program.function("step", ["i64"], "i64", (f, x) => step(f, x, program), { inline: "never" });
   program.function("main", [], "i32", (f) => {
     const total = f.variable("i64", 0);
-    f.for(0, f.const("i64", count), (index) => wrap(f, total, () => total.set(f.add(total.get(), f.call(callee, index)))));
+    f.for(0, f.const("i64", count), (index) =>
+      wrap(f, total, () => total.set(f.add(total.get(), f.call(callee, index)))),
+    );
     f.call(program.import("printf", ["ptr"], "i32", { variadic: true }), "%lld\n", total.get());
     f.return(0);
   });
@@ -79,7 +81,9 @@ const descending = (bottom) => (f, x, program) => {
 };
 const walk = (f, program) => f.visitRoots(program.function("visit", ["ptr", "ptr"], "void", () => {}));
 const [idle, throwing, walking] = race(
-  ...[() => {}, (f) => f.throw(0), walk].map((bottom, index) => looping(`deep${index}`, TURNS, descending(bottom), guarded)),
+  ...[() => {}, (f) => f.throw(0), walk].map((bottom, index) =>
+    looping(`deep${index}`, TURNS, descending(bottom), guarded),
+  ),
 );
 const perFrame = (seconds) => `${((1e9 * (seconds - idle)) / (TURNS * DEPTH)).toFixed(0)} ns`;
 console.log(`\nFor each frame, a throw takes ${perFrame(throwing)} and a walk of the roots ${perFrame(walking)}`);

@@ -1,5 +1,15 @@
 /** What a debugger is told of a program's types, scopes and variables. They are plain objects, and types may form cycles. */
-import type { Place } from "./diagnostic.ts";
+
+/** A place in a program's source. Lines and columns count from 1. */
+export interface Place {
+  readonly file: string;
+  readonly line: number;
+  readonly column?: number | undefined;
+  /** By default, the function as a whole. */
+  readonly scope?: DebugScope | undefined;
+  /** For code that was inlined, the call that it stands for. Each such call is one object. */
+  readonly inlinedAt?: Place | undefined;
+}
 
 export type DebugType = BaseType | PointerType | ArrayType | RecordType | EnumType | AliasType | CodeType;
 

@@ -1,5 +1,5 @@
 /** Faults in the input, and where they are. */
-import type { DebugScope, DebugVariable } from "./debug.ts";
+import type { DebugVariable, Place } from "./debug.ts";
 import { MAX_SOURCE_SIZE } from "./limits.ts";
 import { decodeUtf8, encodeUtf8 } from "./utf8.ts";
 
@@ -9,17 +9,6 @@ const NEWLINE = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 /** How much of a long line is quoted on each side of the caret. */
 const QUOTED_CONTEXT = 80;
-
-/** A place in a program's source. Lines and columns count from 1. */
-export interface Place {
-  readonly file: string;
-  readonly line: number;
-  readonly column?: number | undefined;
-  /** By default, the function as a whole. */
-  readonly scope?: DebugScope | undefined;
-  /** For code that was inlined, the call that it stands for. Each such call is one object. */
-  readonly inlinedAt?: Place | undefined;
-}
 
 export interface Location extends Pick<Place, "file" | "line"> {
   readonly column: number;

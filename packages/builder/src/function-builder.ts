@@ -228,7 +228,7 @@ export class FunctionBuilder<
   private transfer(type: AnyFunctionType, callee: unknown, args: readonly unknown[]): void {
     const { body } = this;
     const { func } = body.builder;
-    const [own, results] = [this.self.result as ResultType, resultList(type.result)];
+    const [own, results] = [this.self.result, resultList(type.result)];
     if (isLayout(own) || isLayout(type.result) ? type.result !== own : results.join() !== resultList(own).join())
       throw body.fault("the callee must have the same result type as this function");
     if (returnsTwice(type, callee)) throw body.fault("the callee returns twice, and so needs this function's frame");

@@ -4,8 +4,16 @@
  * A call in one catches, and branches to its handler. The code of a `finally` is added once: each way out notes its number
  * and jumps there, and a switch at its end goes on the way that was noted.
  */
-import { type Block, type Inst, Opcode, Type, type Value } from "@rucc/ir";
-import type { Body } from "./body.ts";
+import { type Block, type Builder, type Inst, Opcode, Type, type Value } from "@rucc/ir";
+
+/** Where code is being added. */
+interface Body {
+  readonly builder: Builder;
+  readonly isReachable: boolean;
+  terminate(targets: readonly Block[], emit: () => void): void;
+  jump(target: Block): void;
+  moveTo(block: Block): void;
+}
 
 export interface Guard {
   /** It takes the word. */

@@ -69,7 +69,11 @@ function pingPong() {
     wide,
     (f, left, state, ...rest) => {
       const scalars = [...rest.slice(0, -1), f.lane(rest.at(-1), 3)].map((value) => f.convert(value, "i64"));
-      f.tailCall(ping, f.sub(left, 1), scalars.reduce((x, y) => f.add(x, y), f.load("i64", state, 16)));
+      f.tailCall(
+        ping,
+        f.sub(left, 1),
+        scalars.reduce((x, y) => f.add(x, y), f.load("i64", state, 16)),
+      );
     },
     options,
   );
@@ -140,7 +144,15 @@ describe.each(PLATFORMS)("$target", ({ target, compilers, headers = [], execute 
   });
 
   test.each(LEVELS)("so do those of LLVM's tailcc, and those that are only marked, at level %i", (level) => {
-    tool(RUCC, `--target=${target}`, `-O${level}`, "--verify", path.join(import.meta.dirname, "languages/tail.ll"), "-o", program);
+    tool(
+      RUCC,
+      `--target=${target}`,
+      `-O${level}`,
+      "--verify",
+      path.join(import.meta.dirname, "languages/tail.ll"),
+      "-o",
+      program,
+    );
     expect(execute([program])).toBe("36000000 2000000\n");
   });
 });

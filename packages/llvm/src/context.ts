@@ -1,6 +1,16 @@
 /** What the parts of the importer share. */
-import type { Source } from "@rucc/base";
-import { type Block, Builder, type Func, type GlobalSymbol, type Inst, Module, NO_BLOCK, type Value } from "@rucc/ir";
+import type { ClauseOf, Source } from "@rucc/base";
+import {
+  type Block,
+  Builder,
+  type Edge,
+  type Func,
+  type GlobalSymbol,
+  type Inst,
+  Module,
+  NO_BLOCK,
+  type Value,
+} from "@rucc/ir";
 import { DominanceVerifier, type Vector } from "@rucc/ir/internal";
 import { AttributeGroups } from "./attributes.ts";
 import { BranchWeights } from "./branch-weights.ts";
@@ -8,7 +18,6 @@ import { DebugLocations } from "./debug-locations.ts";
 import { Edges } from "./edges.ts";
 import { type Global, Globals } from "./globals.ts";
 import type { Insertions } from "./insertions.ts";
-import type { Pad } from "./instructions/exceptions.ts";
 import { Lifetimes } from "./lifetimes.ts";
 import { type LocalKey, Locals, type Operand, type Tuple, UNNAMED } from "./locals.ts";
 import { isHeld, Vectors } from "./lower/vectors.ts";
@@ -20,6 +29,20 @@ import { Signatures } from "./signatures.ts";
 import { Target } from "./target.ts";
 import type { LlvmType } from "./type.ts";
 import { TypeTable } from "./type-table.ts";
+
+/** A block that an `invoke` unwinds to. */
+export interface Pad {
+  readonly landing: {
+    readonly personality: GlobalSymbol;
+    cleanup: boolean;
+    readonly clauses: ClauseOf<GlobalSymbol>[];
+  };
+  /** Where it was first named. */
+  readonly position: number;
+  readonly edges: Map<Edge, readonly Value[]>;
+  /** Placeholders, once its `landingpad` has been read. */
+  thrown: readonly Value[] | undefined;
+}
 
 /** What the first scan learned of a definition. */
 export interface FunctionText {

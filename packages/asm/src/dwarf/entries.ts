@@ -77,7 +77,9 @@ class Encoder<Address> {
 
   add(entry: Entry<Address>): void {
     const { info, codes } = this;
-    const fields = Object.entries(entry.attributes).filter(([, value]) => value !== undefined && value !== false);
+    const fields = Object.entries<Value<Address> | undefined>(entry.attributes).filter(
+      ([, value]) => value !== undefined && value !== false,
+    );
     const shape = [TAGS[entry.tag], Number(entry.children.length > 0)];
     for (const [name, value] of fields) shape.push(ATTRIBUTES[name as keyof typeof ATTRIBUTES], formOf(value));
     const key = shape.join();

@@ -40,11 +40,6 @@ export function classOfType(type: Type): RegClass {
   return CLASSES[type];
 }
 
-/** To the rules, a pointer or a reference is an i64. */
-export function plainType(type: Type): Type {
-  return type === Type.Ptr || type === Type.Ref ? Type.I64 : type;
-}
-
 /** For a parameter that is no struct. */
 export function shapeOf(param: Param): Shape {
   return param.kind === "sret" ? SRET_SHAPE : param.kind === "memory" ? param : SHAPES[param.type];

@@ -4,7 +4,7 @@
  * The machine has no value that says whether a callee threw: the unwinder just goes on somewhere else. So each catching
  * call is left at the end of its block, in front of a branch that is the only use of that result.
  */
-import { type Func, type Inst, NO_BLOCK, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
+import { type Inst, NO_BLOCK, NO_INST, Opcode, Type, type Value } from "@rucc/ir";
 import { countUses, mapUses, Trait } from "@rucc/ir/internal";
 import type { Expansion, Rewriter } from "../context/rewriter.ts";
 import { callLibrary } from "./library.ts";
@@ -19,14 +19,6 @@ export const THROW_BY_CALL: Expansion = {
     return [];
   },
 };
-
-/** Whether a terminator branches on whether a call threw. */
-export function isLandingBranch(func: Func, terminator: Inst): boolean {
-  if (func.opcode(terminator) !== Opcode.BrIf) return false;
-  const condition = func.arg(terminator, 0);
-  const call = func.definition(condition);
-  return func.opcode(call) === Opcode.Call && func.landing(call) !== undefined && func.threw(call) === condition;
-}
 
 export function isolateLandings(b: Rewriter): void {
   const { func } = b;

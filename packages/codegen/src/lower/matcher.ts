@@ -15,10 +15,17 @@ import { AddressKind, NO_REG } from "@rucc/mir/internal";
 import type { InstForm } from "@rucc/target";
 import type { TargetSelection } from "../backend.ts";
 import { type Selection, Selector } from "../context/selection.ts";
-import { plainType } from "../context/shapes.ts";
 import { transformed } from "../rules/immediates.ts";
 import { type Choices, type Fits, type FlagRules, type Rule, type Rules, Transform } from "../rules/rule.ts";
-import { type Emission, type FlatRule, NONE, patternType, RuleTable, type Test } from "../rules/rule-table.ts";
+import {
+  plainType,
+  type Emission,
+  type FlatRule,
+  NONE,
+  patternType,
+  RuleTable,
+  type Test,
+} from "../rules/rule-table.ts";
 import { TestKind } from "../rules/rule-table.ts";
 
 /** More than any rule has. */

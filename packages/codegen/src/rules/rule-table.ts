@@ -7,7 +7,6 @@
 import { type Func, type Inst, Opcode, Type, type Value } from "@rucc/ir";
 import { isVector, OPCODES, sizeOf, Trait, TYPES } from "@rucc/ir/internal";
 import type { InstForm } from "@rucc/target";
-import { plainType } from "../context/shapes.ts";
 import { guardOf } from "./immediates.ts";
 import type { Choices, Fits, Leaf, Operation, Output, Pattern, Rule, Step } from "./rule.ts";
 import { Transform } from "./rule.ts";
@@ -245,4 +244,9 @@ export class RuleTable {
       orders(rule.pattern).map((order) => new FlatRule(rule, order)),
     ));
   }
+}
+
+/** To the rules, a pointer or a reference is an i64. */
+export function plainType(type: Type): Type {
+  return type === Type.Ptr || type === Type.Ref ? Type.I64 : type;
 }

@@ -19,8 +19,12 @@ const ZERO = { i64: 0n, ref: 0n, f64: 0 };
 
 /** How JavaScript leaves the statements around it. */
 class Exit {
+  how;
+  values;
+
   constructor(how, values) {
-    Object.assign(this, { how, values });
+    this.how = how;
+    this.values = values;
   }
 }
 

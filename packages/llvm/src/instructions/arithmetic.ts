@@ -112,11 +112,12 @@ function readExactDivision(body: Body, type: LlvmType): void {
 
 function readFlags(scanner: Scanner): Fact {
   let facts = Fact.None;
-  for (; scanner.keyword() === Keyword.Flag; scanner.advance()) {
+  while (scanner.keyword() === Keyword.Flag) {
     if (scanner.startsWith("nsw")) facts |= Fact.NoSignedWrap;
     else if (scanner.startsWith("nuw")) facts |= Fact.NoUnsignedWrap;
     else if (scanner.startsWith("disjoint")) facts |= NO_WRAP;
     else if (scanner.startsWith("fast") || scanner.startsWith("reassoc")) facts |= Fact.Reorder;
+    scanner.advance();
   }
   return facts;
 }

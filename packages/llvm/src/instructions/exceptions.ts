@@ -4,11 +4,10 @@
  * An `invoke` becomes a catching call and a branch. The clauses are written at the pad, which may come later, so all its
  * calls share one landing that is filled in then. The pad's value becomes two parameters after those of its phis.
  */
-import type { ClauseOf } from "@rucc/base";
-import { type Block, type Edge, type GlobalSymbol, type Inst, type Landing, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
+import { type Block, type GlobalSymbol, type Inst, type Landing, NO_BLOCK, NO_INST, Opcode } from "@rucc/ir";
 import { signature, Type, type Value } from "@rucc/ir";
 import { USUAL_WEIGHT } from "@rucc/ir/internal";
-import type { Body } from "../context.ts";
+import type { Body, Pad } from "../context.ts";
 import { Keyword } from "../keyword.ts";
 import type { Tuple } from "../locals.ts";
 import { Char } from "../scanner.ts";
@@ -17,19 +16,6 @@ import { connect, readTarget, terminate } from "./control.ts";
 import { readOperand, readTyped } from "./operand.ts";
 
 export const RESUME = "_Unwind_Resume";
-
-export interface Pad {
-  readonly landing: {
-    readonly personality: GlobalSymbol;
-    cleanup: boolean;
-    readonly clauses: ClauseOf<GlobalSymbol>[];
-  };
-  /** Where it was first named. */
-  readonly position: number;
-  readonly edges: Map<Edge, readonly Value[]>;
-  /** Placeholders, once its `landingpad` has been read. */
-  thrown: readonly Value[] | undefined;
-}
 
 /** An `invoke` whose call is about to be emitted. */
 export class Invocation {
@@ -109,7 +95,7 @@ export function readLandingPad(body: Body): void {
   }
   if (!landing.cleanup && landing.clauses.length === 0) throw scanner.expected("cleanup, catch or filter");
   pad.thrown = [Type.Ptr, Type.I32].map((part) => func.createPlaceholder(part));
-  body.define(type, pad.thrown as Tuple);
+  body.define(type, pad.thrown);
 }
 
 function readCaughtType(body: Body): GlobalSymbol | undefined {

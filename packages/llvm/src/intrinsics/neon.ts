@@ -207,13 +207,14 @@ function memory(define: Define): void {
       },
     }: TargetUse): Vector[] =>
       each((way) => v.load(type.heldAs, type.count, builder.offset(scalars[0], way * type.storeSize())));
-    const storeAll = ({ v, builder, scalars }: TargetUse, vectors: readonly Vector[]): undefined => {
+    const storeAll = ({ v, builder, scalars }: TargetUse, vectors: readonly Vector[]): void => {
       for (const [way, vector] of vectors.entries())
         v.store(vector, builder.offset(scalars[0], way * vector.count * sizeOf(vector.lane)));
-      return undefined;
     };
     define(`ld1x${ways}`, `${ways}:p`, loadAll);
-    define(`st1x${ways}`, `v:${"A".repeat(ways)}p`, (use) => storeAll(use, use.vectors));
+    define(`st1x${ways}`, `v:${"A".repeat(ways)}p`, (use) => {
+      storeAll(use, use.vectors);
+    });
     define(`ld${ways}`, `${ways}:p`, (use) => {
       const loaded = loadAll(use);
       return each((way) => strided(use.v, loaded, ways, way));
@@ -223,7 +224,7 @@ function memory(define: Define): void {
       const [{ lane, count }] = vectors;
       const rows = vectors.map((vector) => v.unpack(vector));
       const woven = rows[0].flatMap((_, index) => rows.map((row) => row[index]));
-      return storeAll(
+      storeAll(
         use,
         each((way) => v.pack(lane, woven.slice(way * count, (way + 1) * count))),
       );

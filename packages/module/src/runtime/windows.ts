@@ -33,11 +33,16 @@ const CLASSIFIERS = FLOATS.flatMap(([type, suffix, least, infinity]): [string, s
   ];
   return [
     helper("__isnan", "\n    %is_nan = fcmp uno %value, %value\n    %result = zext %is_nan to i32"),
-    helper("__signbit", `
+    helper(
+      "__signbit",
+      `
     %signed = copysign ${type} ${infinity}, %value
     %is_negative = fcmp olt %signed, 0x0
-    %result = zext %is_negative to i32`),
-    helper("__fpclassify", `
+    %result = zext %is_negative to i32`,
+    ),
+    helper(
+      "__fpclassify",
+      `
     %size = fabs %value
     %is_zero = fcmp oeq %size, 0x0
     %small = select %is_zero, i32 0x4000, 0x4400
@@ -46,7 +51,8 @@ const CLASSIFIERS = FLOATS.flatMap(([type, suffix, least, infinity]): [string, s
     %is_infinite = fcmp oeq %size, ${infinity}
     %number = select %is_infinite, 0x500, %finite
     %is_nan = fcmp uno %size, %size
-    %result = select %is_nan, 0x100, %number`),
+    %result = select %is_nan, 0x100, %number`,
+    ),
   ];
 });
 

@@ -28,14 +28,12 @@ function listFunctions(): LibraryFunction[] {
     opcode,
   });
   const math = (names: string, arity: number, facts: Partial<LibraryFunction>): LibraryFunction[] =>
-    names
-      .split(" ")
-      .flatMap((name) =>
-        [F64, F32].map((type) => ({
-          ...reading(type === F32 ? `${name}f` : name, type, ...new Array<Type>(arity).fill(type)),
-          ...facts,
-        })),
-      );
+    names.split(" ").flatMap((name) =>
+      [F64, F32].map((type) => ({
+        ...reading(type === F32 ? `${name}f` : name, type, ...new Array<Type>(arity).fill(type)),
+        ...facts,
+      })),
+    );
   return [
     reading("strlen", I64, Ptr),
     reading("strcmp", I32, Ptr, Ptr),

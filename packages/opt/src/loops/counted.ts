@@ -99,16 +99,15 @@ export class CountedLoop {
     const assumed = new Set<Value>();
     const unlimited = builder.int(Type.I64, -1);
     let turns = unlimited;
-    let isTested = true;
+    let tested = turns;
     const limit = (count: Value): void => {
       turns = turns === unlimited ? count : builder.binary(Opcode.UMin, turns, count);
-      isTested = false;
     };
     const hasEnough = (): Value => builder.icmp(IntCond.Uge, turns, builder.int(Type.I64, least));
     for (const step of this.steps) {
       if (typeof step === "number") {
-        if (!isTested) this.require(builder, hasEnough());
-        isTested = true;
+        if (turns !== tested) this.require(builder, hasEnough());
+        tested = turns;
         recurrences.pinned.set(func.result(step), builder.load(func.type(step), first(func.arg(step, 0))));
         continue;
       }

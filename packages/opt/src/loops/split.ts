@@ -28,7 +28,10 @@ export function splitLoops(func: Func, context: LoopContext): boolean {
       if (counter === undefined || !counted.canCheck() || loop.insts.some((inst) => func.opcode(inst) === Opcode.Call))
         return undefined;
       // Whoever wrote it with vectors or copies has unrolled it as far as they wanted.
-      const isWide = loop.insts.some((inst) => func.is(inst, Trait.Bulk) || (isPlainAccess(func, inst) && sizeOf(typeOfAccess(func, inst)) >= VECTOR_BYTES));
+      const isWide = loop.insts.some(
+        (inst) =>
+          func.is(inst, Trait.Bulk) || (isPlainAccess(func, inst) && sizeOf(typeOfAccess(func, inst)) >= VECTOR_BYTES),
+      );
       const isStraight = !isWide && !counted.hasOtherExits && loop.blocks.every((block) => loop.runsEveryTurn(block));
       const cost = loop.cost - 2 * exits.length;
       let factor = 1;

@@ -31,7 +31,9 @@ export function unwrapReferences(func: Func, flow: ControlFlow, globals: Globals
     const block = order.get(rank);
     const params = func.params(block);
     const places = [...params.keys()].filter((place) => rank > 0 && isSettled(params[place]));
-    const branches = Array.from({ length: predecessors.count(block) }, (_, at) => func.lastInst(predecessors.block(block, at)));
+    const branches = Array.from({ length: predecessors.count(block) }, (_, at) =>
+      func.lastInst(predecessors.block(block, at)),
+    );
     // Code between a catching call and its branch would cost a real test.
     if (places.length > 0 && !branches.some((branch) => followsCatchingCall(func, branch))) {
       branches.forEach((branch, index) => passing.push([branch, flow.edgeInto(func, block, index), places]));

@@ -67,7 +67,7 @@ export class Rewriter {
     if (term.kind === Kind.Literal) return this.isLiteral(value, term.immediate);
     if (term.kind !== Kind.Operation) return this.bind(term, value);
     if (func.opcode(value) !== term.opcode || func.immediateA(value) !== term.immediate) return false;
-    if ((func.facts(value) & term.facts) !== term.facts) return false;
+    if ((term.facts & ~func.facts(value)) !== 0) return false;
     for (let at = 0; at < term.operands.length; at++) {
       if (!this.match(term.operands[at], func.resolve(func.arg(value, at)))) return false;
     }

@@ -36,7 +36,8 @@ export function vectoriseLoops(func: Func, context: LoopContext): boolean {
   return context.transform(
     func,
     (loop) => {
-      const plan = context.finished.has(loop.header) || context.isRare(loop) ? undefined : planLoop(loop, context.aliases);
+      const plan =
+        context.finished.has(loop.header) || context.isRare(loop) ? undefined : planLoop(loop, context.aliases);
       if (plan === undefined) return undefined;
       return (editor) => {
         const vectoriser = new Vectoriser(plan, editor);
