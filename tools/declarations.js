@@ -12,7 +12,10 @@ const SPECIFIER = /(?<=(?:from |import[ (])")[^"]+/g;
 
 const overrides = { noEmit: false, emitDeclarationOnly: true, stripInternal: true };
 const { options } = ts.getParsedCommandLineOfConfigFile("tsconfig.json", overrides, ts.sys);
-const entries = fs.readdirSync(ENTRIES).map((file) => path.resolve(ENTRIES, file));
+const entries = fs
+  .readdirSync(ENTRIES)
+  .filter((file) => file.endsWith(".ts"))
+  .map((file) => path.resolve(ENTRIES, file));
 const program = ts.createProgram(entries, options);
 
 function declarationsOf(file) {

@@ -12,16 +12,21 @@ import path from "node:path";
 import ts from "typescript";
 
 /** `implementations` names, for an interface, the one class that stands behind it in this bundle. */
-export function inlineAccessors(entry, tsconfig, implementations = {}) {
+export function inlineAccessors(entries, tsconfig, implementations = {}) {
   const { options } = ts.getParsedCommandLineOfConfigFile(tsconfig, {}, ts.sys);
-  const program = ts.createProgram([path.resolve(entry)], options);
+  const program = ts.createProgram(
+    entries.map((entry) => path.resolve(entry)),
+    options,
+  );
   const inliner = new Inliner(program, implementations);
   const rewritten = new Map();
   return {
     name: "inline-accessors",
     setup(build) {
       build.onLoad({ filter: /\.ts$/ }, (file) => {
-        if (!rewritten.has(file.path)) rewritten.set(file.path, inliner.rewrite(program.getSourceFile(file.path)));
+        const source = program.getSourceFile(file.path);
+        if (source === undefined) return undefined;
+        if (!rewritten.has(file.path)) rewritten.set(file.path, inliner.rewrite(source));
         return { contents: rewritten.get(file.path), loader: "ts" };
       });
     },

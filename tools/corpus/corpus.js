@@ -58,6 +58,13 @@ export function run([program, ...args], cwd) {
   return { seconds: (performance.now() - start) / 1000, stdout, stderr };
 }
 
+/** The same, with the CPU time of all its threads and children, and its peak memory in MiB. */
+export function measured(command, cwd) {
+  const { seconds, stderr } = run(["time", "-f", "%U %S %M", ...command], cwd);
+  const [user, system, memory] = stderr.trim().split("\n").at(-1).split(" ").map(Number);
+  return { seconds, cpu: user + system, memory: memory / 1024 };
+}
+
 /** Links an object, and returns the executable. */
 export function link(object, target = LINUX) {
   const executable = object.replace(/\.o$/, ".exe");

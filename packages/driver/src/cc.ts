@@ -1,13 +1,10 @@
-/** Links through a C compiler. */
-import fs from "node:fs";
+/** The C compiler that links for each target, and how it names its output. */
 import os from "node:os";
 import path from "node:path";
 import { CompileError } from "@rucc/base";
 import { parseTriple } from "@rucc/target";
 import { hostTriple } from "@rucc/target/internal";
-import { descriptorOf, replaceFile, STANDARD, withTemporaryFolder, writeOutput } from "./files.ts";
-import type { Flag } from "./flags.ts";
-import { asFile, runTool } from "./tool.ts";
+import type { Io } from "./io.ts";
 
 export interface Linker {
   /** The C compiler that links for the target on the target itself, and on any other host. */
@@ -44,34 +41,8 @@ export function linkerFor(target: string): Linker {
   return isForHost(target) ? { ...linker, program: linker.native ?? linker.program } : linker;
 }
 
-export function executableName(output: string | undefined, { extension, defaultOutput }: Linker): string {
+export function executableName(output: string | undefined, { extension, defaultOutput }: Linker, io: Io): string {
   if (output === undefined) return defaultOutput;
-  const isSpecial = output === os.devNull || descriptorOf(output) !== undefined;
+  const isSpecial = output === os.devNull || io.descriptorOf(output) !== undefined;
   return path.extname(output) === "" && !isSpecial ? output + extension : output;
-}
-
-/** `line` has objects as bytes, the names of files, and flags. `reason` is what rucc's own linker cannot take. */
-export function linkWithCc(
-  program: string,
-  line: readonly (Uint8Array | string | Flag)[],
-  output: string,
-  reason: string,
-): void {
-  withTemporaryFolder((folder) => {
-    replaceFile(output, (draft) => {
-      const args = line.flatMap((item, index) => {
-        if (typeof item === "string") return asFile(item);
-        if (!(item instanceof Uint8Array)) return item.args;
-        const file = path.join(folder, `input${index + 1}.o`);
-        fs.writeFileSync(file, item);
-        return file;
-      });
-      const advice = `linking with ${reason} needs a C toolchain; -c writes an object without one`;
-      // Such as the map of -Wl,-M.
-      const printed = runTool([program], [...args, "-o", draft], advice);
-      if (printed.length > 0) writeOutput(STANDARD, printed);
-      // The linker makes nothing if it was only asked a question, as by -Wl,--version.
-      if (!fs.existsSync(draft)) throw new CompileError(`${program} made no ${output}`);
-    });
-  });
 }

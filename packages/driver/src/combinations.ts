@@ -2,7 +2,7 @@
 import { CompileError } from "@rucc/base";
 import { PASSES } from "@rucc/opt";
 import { parseTriple } from "@rucc/target";
-import { STANDARD, writeMessage } from "./files.ts";
+import { STANDARD } from "./files.ts";
 import type { Flag } from "./flags.ts";
 import type { Input } from "./inputs.ts";
 import { findFlag, type Options } from "./options.ts";
@@ -29,7 +29,7 @@ export function checkCombination(inputs: readonly Input[], options: Options): vo
     .flatMap(({ args }) => args);
   if (options.linker !== undefined) unused.push(`--linker=${options.linker}`);
   if (unused.length > 0)
-    writeMessage(`rucc: warning: this command does not link, so it has no use for ${unused.join(" ")}\n`);
+    options.io.writeMessage(`rucc: warning: this command does not link, so it has no use for ${unused.join(" ")}\n`);
 }
 
 /** A link of objects alone takes the flags that they were compiled with, as make's own rules give it them. */

@@ -6,6 +6,7 @@ import * as portable from "@rucc/module";
 import type { LibraryFile, LibraryOutline, TextFormat } from "@rucc/module";
 import { chooseTarget, COMPILE_OPTIONS, compileExecutable, isLibrary, requireOwnLinker } from "@rucc/module/internal";
 import { resolveCpu } from "./host-cpu.ts";
+import { LOCAL_IO } from "./io.ts";
 import { LibrarySearch } from "./libraries.ts";
 import { linkHere } from "./own-link.ts";
 
@@ -42,7 +43,11 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
   const { libraries = [], libraryFolders = [], ...given } = options;
   const others = { ...given, cpu: resolveCpu(module, given.target, given.cpu) };
   if (options.emit !== "executable") return portable.compileModule(module, others);
-  const search = new LibrarySearch(requireOwnLinker(chooseTarget(module, options.target)).info, libraryFolders);
+  const search = new LibrarySearch(
+    requireOwnLinker(chooseTarget(module, options.target)).info,
+    libraryFolders,
+    LOCAL_IO,
+  );
   for (const library of libraries) {
     if (typeof library === "string") search.addNamed(library);
     else search.found.push(library);

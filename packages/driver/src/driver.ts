@@ -7,10 +7,10 @@ import type { Unit } from "@rucc/module/internal";
 import { parseProgram, printProgram, stagesOf } from "@rucc/tree";
 import { runClang } from "./clang.ts";
 import { checkCombination } from "./combinations.ts";
-import { refuseOverwriting, requireReadable, STANDARD } from "./files.ts";
-import { watchStandardOutput, writeMessage, writeOutput } from "./files.ts";
+import { STANDARD } from "./files.ts";
 import { resolveCpu } from "./host-cpu.ts";
 import { type Input, inputsOf, readModule, readSource } from "./inputs.ts";
+import { type Io, LOCAL_IO } from "./io.ts";
 import { buildProgram, type Program } from "./link.ts";
 import { findFlag, type Options, parseOptions } from "./options.ts";
 import { formatReport } from "./report.ts";
@@ -24,28 +24,37 @@ export enum ExitCode {
 
 /** Runs the command with these arguments, prints any message to standard error, and returns the exit code. */
 export function main(args: readonly string[]): number | Promise<number> {
+  return reportingBugs(() => execute(args, LOCAL_IO));
+}
+
+export function reportingBugs<T>(work: () => T): T | ExitCode {
   try {
-    if (args[0] === "run") return runProgram(args.slice(1), { build, read: readToInterpret });
-    const options = parseOptions(args);
-    // Without options, help or the version is on its way out.
-    if (options === undefined) watchStandardOutput();
-    else run(options);
-    return ExitCode.Success;
+    return work();
   } catch (error) {
-    if (error instanceof CompileError) {
-      writeMessage(`${error.location === undefined ? "rucc: " : ""}${error.format()}\n`);
-      return ExitCode.BadInput;
-    }
     console.error("rucc: internal error; this is a bug in rucc, so please report it with the input\n", error);
     return ExitCode.InternalError;
   }
 }
 
+/** Does the command, and throws only for a bug in rucc. `rucc run` always uses this process's files and streams. */
+export function execute(args: readonly string[], io: Io): number | Promise<number> {
+  try {
+    if (args[0] === "run") return runProgram(args.slice(1), { build, read: readToInterpret });
+    const options = parseOptions(args, io);
+    if (options !== undefined) run(options);
+    return ExitCode.Success;
+  } catch (error) {
+    if (!(error instanceof CompileError)) throw error;
+    io.writeMessage(`${error.location === undefined ? "rucc: " : ""}${error.format()}\n`);
+    return ExitCode.BadInput;
+  }
+}
+
 function run(options: Options): void {
-  const { emit, output } = options;
+  const { emit, output, io } = options;
   if (emit === "executable") {
     if (output === STANDARD) throw new CompileError("an executable needs a file to go to");
-    if (output !== undefined) refuseOverwriting(options.inputs, output);
+    if (output !== undefined) io.refuseOverwriting(options.inputs, output);
     build(options)(output);
     return;
   }
@@ -55,14 +64,14 @@ function run(options: Options): void {
   const results = reporting(options, (statistics) =>
     inputs.map((input) => {
       if (emit === "preprocessed") return runClang(input.file, options);
-      if (emit === "trees") return printTreeStages(input);
+      if (emit === "trees") return printTreeStages(input, options);
       const unit = load(input, options, statistics);
       if (emit !== "nothing") return compileModule(unit.module, { ...unit.options, emit });
       if (input.kind !== "mir") verifyModule(unit.module);
       return "";
     }),
   );
-  for (const [index, file] of outputs.entries()) writeOutput(file, results[index]);
+  for (const [index, file] of outputs.entries()) io.writeOutput(file, results[index]);
 }
 
 function build(options: Options): Program {
@@ -82,18 +91,18 @@ function readToInterpret(options: Options): Module {
 function checkedInputs(options: Options): Input[] {
   const inputs = inputsOf(options);
   checkCombination(inputs, options);
-  options.inputs.forEach(requireReadable);
+  for (const file of options.inputs) options.io.requireReadable(file);
   return inputs;
 }
 
 function reporting<T>(options: Options, work: (statistics: Statistics | undefined) => T): T {
   const statistics = options.stats !== undefined || options.timePasses ? new Statistics() : undefined;
   const result = work(statistics);
-  if (statistics !== undefined) writeMessage(formatReport(statistics, options));
+  if (statistics !== undefined) options.io.writeMessage(formatReport(statistics, options));
   return result;
 }
 
-function outputsOf({ inputs, output, emit }: Options): string[] {
+function outputsOf({ inputs, output, emit, io }: Options): string[] {
   if (emit === "nothing") return [];
   const extension = emit === "object" ? ".o" : emit === "assembly" ? ".s" : undefined;
   const outputs = inputs.map((input) => {
@@ -104,7 +113,7 @@ function outputsOf({ inputs, output, emit }: Options): string[] {
     // The text of -E and -M can be joined, and that of a module cannot.
     if (outputs.indexOf(file) !== index && !(emit === "preprocessed" && file === STANDARD))
       throw new CompileError(`several inputs would be written to ${file === STANDARD ? "standard output" : file}`);
-    refuseOverwriting(inputs, file);
+    io.refuseOverwriting(inputs, file);
   });
   return outputs;
 }
@@ -133,9 +142,9 @@ function tlsModelOf({ emit, flags, tlsModel, forExecutable }: Options): CompileO
   return tlsModel ?? (forExecutable === true ? "initial-exec" : undefined);
 }
 
-function printTreeStages({ file, kind }: Input): string {
+function printTreeStages({ file, kind }: Input, options: Options): string {
   if (kind !== "tree") throw new CompileError(`--emit=trees is for .tree input, and ${file} is not that`);
-  const { shared, canonical, flat } = stagesOf(parseProgram(readSource(file)));
+  const { shared, canonical, flat } = stagesOf(parseProgram(readSource(file, options)));
   const stages = Object.entries({ shared, canonical, flat });
   return stages.map(([stage, program]) => `; ${stage}\n${printProgram(program)}`).join("\n");
 }

@@ -76,12 +76,8 @@ function writeStandardOutput(contents: Uint8Array | string): void {
   attempt("write standard output", () => {
     // Node's stream for a file takes a short write, as on a disk that fills up, for a whole one.
     if (fs.fstatSync(STDOUT).isFile()) fs.writeFileSync(STDOUT, contents);
-    else watchStandardOutput().write(contents);
+    else process.stdout.off("error", reportStreamError).once("error", reportStreamError).write(contents);
   });
-}
-
-export function watchStandardOutput(): NodeJS.WriteStream {
-  return process.stdout.off("error", reportStreamError).once("error", reportStreamError);
 }
 
 /** Writes to standard error. If that fails there is nowhere left to say so, and the exit code stands. */

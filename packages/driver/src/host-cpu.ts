@@ -1,10 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { CompileError } from "@rucc/base";
 import type { Module } from "@rucc/ir";
 import { chooseTarget } from "@rucc/module/internal";
 import { parseTriple } from "@rucc/target";
 import { cpuOfInfo, hostTriple } from "@rucc/target/internal";
+import { childProcess } from "./tool.ts";
 
 let described: string | undefined;
 
@@ -18,6 +18,6 @@ export function resolveCpu(module: Module, target: string | undefined, cpu: stri
   described ??=
     process.platform === "linux"
       ? readFileSync("/proc/cpuinfo", "latin1")
-      : execFileSync(process.execPath, ["--v8-options"], { encoding: "latin1" });
+      : childProcess().execFileSync(process.execPath, ["--v8-options"], { encoding: "latin1" });
   return [cpuOfInfo(arch, described), ...added].join("+");
 }

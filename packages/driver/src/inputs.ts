@@ -6,7 +6,7 @@ import { parseMachineModule } from "@rucc/module";
 import { parseTriple } from "@rucc/target";
 import { lowerProgram, parseProgram } from "@rucc/tree";
 import { runClang } from "./clang.ts";
-import { readInput, STANDARD } from "./files.ts";
+import { STANDARD } from "./files.ts";
 import { INPUT_KINDS, type InputKind, type Options } from "./options.ts";
 
 export interface Input {
@@ -32,8 +32,8 @@ function nameOf(file: string): string {
   return file === STANDARD ? "<stdin>" : file;
 }
 
-export function readSource(file: string): Source {
-  return new Source(nameOf(file), readInput(file));
+export function readSource(file: string, { io }: Options): Source {
+  return new Source(nameOf(file), io.readInput(file));
 }
 
 /** The module takes the triple of `--target`, so that it holds where no back end is chosen too. */
@@ -54,7 +54,7 @@ export function readModule(input: Input, options: Options): Module {
 function parse({ file, kind }: Input, options: Options): Module {
   if (kind === "c")
     return importLlvm(new Source(`${nameOf(file)} (as LLVM IR)`, runClang(file, options)), { target: options.target });
-  const source = readSource(file);
+  const source = readSource(file, options);
   if (kind === "tree") return lowerProgram(parseProgram(source));
   if (kind === "mir") return parseMachineModule(source, options.target);
   return kind === "ll" ? importLlvm(source, { target: options.target }) : parseModule(source);

@@ -2,3 +2,8 @@
 export { compileModule, type CompileOptions } from "./compile-module.ts";
 export { Interpreter } from "./run/c-interpreter.ts";
 export { writeExecutable } from "./write-executable.ts";
+export { execute, reportingBugs } from "./driver.ts";
+export { delegatedIo } from "./io.ts";
+export { runThroughServer, stopServers } from "./server/client.ts";
+export { work } from "./server/compile-thread.ts";
+export { serve } from "./server/listener.ts";

@@ -13,13 +13,12 @@ import {
 import { ObjectFile } from "@rucc/object";
 import { LinkError } from "@rucc/object/internal";
 import { hostTriple } from "@rucc/target/internal";
-import { executableName, type Linker, linkerFor, linkWithCc } from "./cc.ts";
-import { refuseOverwriting, replaceWithExecutable } from "./files.ts";
+import { executableName, type Linker, linkerFor } from "./cc.ts";
 import type { Flag } from "./flags.ts";
+import type { Io } from "./io.ts";
 import { LibrarySearch } from "./libraries.ts";
 import { findFlag, type Options } from "./options.ts";
 import { linkHere } from "./own-link.ts";
-import { isInstalled } from "./tool.ts";
 
 /** A program that has been compiled. Calling it writes the file, under the target's usual name if it is given none. */
 export type Program = (output: string | undefined) => void;
@@ -32,14 +31,15 @@ const isFlag = (item: Item): item is Flag => typeof item !== "string" && "args" 
 
 /** `inputs` has an entry for each of the options' inputs. */
 export function buildProgram(inputs: readonly (Unit | string)[], options: Options): Program {
+  const { io } = options;
   const units = inputs.filter(isUnit);
   const modules = units.map(({ module }) => module);
   const triple = commonTarget(modules, options.target);
   const target = chooseTarget(modules.at(0) ?? new Module(), triple);
   const linker = linkerFor(triple);
   const nameFor = (output: string | undefined): string => {
-    const name = executableName(output, linker);
-    refuseOverwriting(options.inputs, name);
+    const name = executableName(output, linker, io);
+    io.refuseOverwriting(options.inputs, name);
     return name;
   };
 
@@ -57,15 +57,15 @@ export function buildProgram(inputs: readonly (Unit | string)[], options: Option
   try {
     if (obstacle === undefined) {
       const { level, verify, statistics } = units.at(0)?.options ?? {};
-      const shared = findFlag(options.flags, "-shared") && path.basename(executableName(options.output, linker));
+      const shared = findFlag(options.flags, "-shared") && path.basename(executableName(options.output, linker, io));
       const exportAll = findFlag(options.flags, "-rdynamic") !== undefined;
-      const image = linkOwn(compiled, { target, shared, exportAll, modules, level, verify, statistics });
+      const image = linkOwn(compiled, { target, shared, exportAll, modules, level, verify, statistics }, io);
       return (output) => {
-        replaceWithExecutable(nameFor(output), image);
+        io.replaceWithExecutable(nameFor(output), image);
       };
     }
   } catch (error) {
-    if (!(error instanceof LinkError) || options.linker === "rucc" || !mayHelp(linker, error, inputs)) throw error;
+    if (!(error instanceof LinkError) || options.linker === "rucc" || !mayHelp(linker, error, inputs, io)) throw error;
     failure = error;
   }
 
@@ -77,7 +77,7 @@ export function buildProgram(inputs: readonly (Unit | string)[], options: Option
   const files = compiled.map((item) => (item instanceof ObjectFile ? writeObject(item, target) : item));
   return (output) => {
     try {
-      linkWithCc(program, files, nameFor(output), obstacle ?? "this");
+      io.linkWithCc(program, files, nameFor(output), obstacle ?? "this");
     } catch (error) {
       // If neither has a name, rucc's message is the one with its place.
       throw failure !== undefined && failure.missing.length > 0 ? failure : error;
@@ -97,18 +97,22 @@ function mayHelp(
   { program, hasMoreLibraries }: Linker,
   { missing }: LinkError,
   inputs: readonly (Unit | string)[],
+  io: Io,
 ): boolean {
   const needsRuntime = !inputs.every(isUnit) && missing.some((name) => name.startsWith("__"));
   return (
-    (missing.length === 0 || hasMoreLibraries === true || needsRuntime) && program !== undefined && isInstalled(program)
+    (missing.length === 0 || hasMoreLibraries === true || needsRuntime) &&
+    program !== undefined &&
+    io.isInstalled(program)
   );
 }
 
-function linkOwn(line: readonly (ObjectFile | string | Flag)[], request: LinkRequest): Uint8Array {
+function linkOwn(line: readonly (ObjectFile | string | Flag)[], request: LinkRequest, io: Io): Uint8Array {
   const flags = line.flatMap((item) => (typeof item === "string" || item instanceof ObjectFile ? [] : item));
   const search = new LibrarySearch(
     request.target.info,
     flags.filter(({ name }) => name === "-L").map(({ value }) => value),
+    io,
   );
   for (const item of line) {
     if (typeof item === "string") search.addFile(item);

@@ -6,7 +6,9 @@ import type { TextFormat } from "@rucc/module";
 import { PASSES, type PassName } from "@rucc/opt";
 import { Command, CommanderError, Option } from "commander";
 import manifest from "../package.json" with { type: "json" };
+import { STANDARD } from "./files.ts";
 import { type Flag, PREPROCESSING, readFlag, type Settings } from "./flags.ts";
+import type { Io } from "./io.ts";
 
 export const INPUT_KINDS = ["rir", "ll", "mir", "tree", "c"] as const;
 export type InputKind = (typeof INPUT_KINDS)[number];
@@ -30,6 +32,7 @@ export interface Options extends Omit<Settings, "kind">, Omit<LongOptions, "emit
   readonly kind: InputKind | undefined;
   readonly emit: "executable" | "object" | "preprocessed" | "nothing" | "trees" | TextFormat;
   readonly passes: readonly PassName[];
+  readonly io: Io;
 }
 
 const HELP = `
@@ -56,11 +59,18 @@ For the link:
   -l NAME, -L FOLDER, -pthread, -rdynamic, -shared; through cc: -static, -Wl,
 
 docs/command-line.md lists every flag and pass. Any other is refused.
-rucc run builds a program and runs it; with --interpret, it interprets one input on any host.`;
+rucc run builds a program and runs it; with --interpret, it interprets one input on any host.
+rucc --server compiles in a process that stays warm between commands, until it is idle or stopped.`;
 
-function longOptions(): Command {
+const HELP_WIDTH = 80;
+/** The launcher has dealt with one of these that comes first. */
+const SERVER_OPTIONS = ["--server", "--stop-server"];
+
+function longOptions(io: Io): Command {
   return new Command("rucc")
-    .usage("[options] INPUT...\n       rucc run [--interpret] [options] INPUT... [-- ARGS...]")
+    .usage(
+      "[options] INPUT...\n       rucc run [--interpret] [options] INPUT... [-- ARGS...]\n       rucc --server [options] INPUT...\n       rucc --stop-server",
+    )
     .description(
       "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 or AArch64 code, and links them with objects and libraries. The input - is standard input.",
     )
@@ -81,7 +91,13 @@ function longOptions(): Command {
     .version(manifest.version, "--version")
     .addHelpText("after", HELP)
     .exitOverride()
-    .configureOutput({ outputError: () => undefined });
+    .configureOutput({
+      outputError: () => undefined,
+      writeOut: (text) => {
+        io.writeOutput(STANDARD, text);
+      },
+      getOutHelpWidth: () => HELP_WIDTH,
+    });
 }
 
 /** Other spellings, which cc takes too. */
@@ -93,8 +109,8 @@ const ALIASES: readonly (readonly [RegExp, string])[] = [
 ];
 
 /** Returns undefined if the command line asked only for help or the version, which have then been printed. */
-export function parseOptions(args: readonly string[]): Options | undefined {
-  const command = longOptions();
+export function parseOptions(args: readonly string[], io: Io): Options | undefined {
+  const command = longOptions(io);
   const { line, long } = split(args, command);
   try {
     command.parse(long, { from: "user" });
@@ -117,7 +133,18 @@ export function parseOptions(args: readonly string[]): Options | undefined {
   const passes = PASSES.filter((pass) => runs.get(pass) !== false);
   const features = flags.map(({ feature }) => (feature === undefined ? "" : `+${feature}`)).join("");
   const cpu = features === "" ? settings.cpu : (settings.cpu ?? "") + features;
-  return { ...settings, ...parsed, cpu, line, inputs, flags, passes, kind: kindOf(flags), emit: emitOf(flags, parsed) };
+  return {
+    ...settings,
+    ...parsed,
+    cpu,
+    line,
+    inputs,
+    flags,
+    passes,
+    io,
+    kind: kindOf(flags),
+    emit: emitOf(flags, parsed),
+  };
 }
 
 export function findFlag(flags: readonly Flag[], ...names: readonly string[]): Flag | undefined {
@@ -134,6 +161,7 @@ function split(args: readonly string[], command: Command): { line: (string | Fla
     if (flag !== undefined) line.push(flag);
     else if (argument === "--") for (const input of rest) line.push(input);
     else if (argument === "-" || !argument.startsWith("-")) line.push(argument);
+    else if (SERVER_OPTIONS.includes(argument)) throw new CompileError(`${argument} must be rucc's first argument`);
     else if (argument.startsWith("--") || argument === "-h") {
       const takesValue = command.options.some((option) => option.long === argument && option.required);
       const value = takesValue ? rest.next().value : undefined;

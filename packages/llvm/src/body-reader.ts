@@ -19,6 +19,7 @@ import { receiveParameter } from "./lower/passing.ts";
 import { Char, isDigit, type Scanner } from "./scanner.ts";
 import { markTailCall } from "./tail-calls.ts";
 import { Kind } from "./type.ts";
+import { readUsualInstructions } from "./usual/usual-reader.ts";
 import { SEPARATE_ASSEMBLY } from "./ways-out.ts";
 
 export function readBody(context: Context, text: FunctionText, spare: Func | undefined): Func {
@@ -99,9 +100,10 @@ function beginBlock(body: Body): void {
 /** Reads up to and including the block's terminator. */
 function readInstructions(body: Body): void {
   const { scanner, builder } = body;
-  let phisAllowed = body.labelled !== body.func.entry;
+  body.allowsPhis = body.labelled !== body.func.entry;
   let keyword: Keyword;
   do {
+    if (readUsualInstructions(body)) return;
     while (scanner.next === Char.Hash) readDebugRecord(body);
     builder.position = scanner.position;
     if (scanner.at(Char.Percent)) {
@@ -109,8 +111,8 @@ function readInstructions(body: Body): void {
       scanner.expect(Char.Equals);
     }
     keyword = scanner.keyword();
-    if (keyword !== Keyword.Phi) phisAllowed = false;
-    else if (!phisAllowed) throw body.error("a phi must be at the start of a block other than the entry");
+    if (keyword !== Keyword.Phi) body.allowsPhis = false;
+    else if (!body.allowsPhis) throw body.error("a phi must be at the start of a block other than the entry");
     readInstruction(body, keyword);
     if (body.func.nodeCount > MAX_FUNCTION_SIZE) throw scanner.error(FUNCTION_TOO_LARGE, body.func.start);
     if (body.resultKey !== UNNAMED) throw body.error("this instruction has no result to name");

@@ -29,6 +29,7 @@ import { Signatures } from "./signatures.ts";
 import { Target } from "./target.ts";
 import type { LlvmType } from "./type.ts";
 import { TypeTable } from "./type-table.ts";
+import { Line } from "./usual/line.ts";
 
 /** A block that an `invoke` unwinds to. */
 export interface Pad {
@@ -80,6 +81,7 @@ export class Context {
   readonly signatures: Signatures;
   readonly attributeGroups: AttributeGroups;
   readonly locals: Locals;
+  readonly line: Line;
   readonly edges: Edges;
   readonly globals: Globals;
   readonly branchWeights: BranchWeights;
@@ -96,6 +98,7 @@ export class Context {
     this.signatures = new Signatures(scanner, this.types, this.prototypes, this.target);
     this.attributeGroups = new AttributeGroups(scanner);
     this.locals = new Locals(scanner, this.types);
+    this.line = new Line(scanner, this.types, this.locals);
     this.edges = new Edges(scanner, this.locals);
     this.locations = new DebugLocations(source);
     this.globals = new Globals(scanner, this.module, this.locals, this.target, this.locations);
@@ -121,6 +124,8 @@ export class Body {
 
   /** The block that the last label began. The builder moves past it when an instruction expands to several blocks. */
   labelled: Block = NO_BLOCK;
+  /** Whether that block is not the entry, and has had only phis so far. */
+  allowsPhis = false;
   /** The name of the instruction being read. */
   resultKey = UNNAMED;
   /** The constant expressions among the inputs of phis, by their text. */

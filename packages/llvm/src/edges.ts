@@ -81,6 +81,11 @@ export class Edges {
     this.phiEnds.push(this.inputValues.length);
   }
 
+  /** Forgets the inputs added since the last phi. */
+  abandonPhi(): void {
+    this.inputSources.length = this.inputValues.length = this.firstInput(this.phiEnds.length);
+  }
+
   passArguments(func: Func): void {
     if (this.phiBlocks.length === 0) return;
     this.edgeFrom = filled(this.edgeFrom, func.blockCount, NONE);

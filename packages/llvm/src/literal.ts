@@ -11,7 +11,7 @@ const floatBits = new DataView(new ArrayBuffer(8));
 export function readSmallLiteral(scanner: Scanner, type: LlvmType): number {
   const start = scanner.position;
   const value = scanner.readSmallInteger();
-  if (type.bits > 30 || !isSmall(value) || (value < 1 << type.bits && value >= -1 << (type.bits - 1))) return value;
+  if (!isSmall(value) || type.holds(value)) return value;
   scanner.moveTo(start);
   return Limit.SmallInteger;
 }

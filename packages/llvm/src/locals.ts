@@ -87,6 +87,15 @@ export class Locals {
     return (scanner.readName(this.names, start) * 2 + 1) as LocalKey;
   }
 
+  /** UNNAMED for a number so large that it counts as a name. */
+  keyOfNumber(number: number): LocalKey {
+    return number < this.numberLimit ? ((number * 2) as LocalKey) : UNNAMED;
+  }
+
+  keyOfName(start: number, end: number): LocalKey {
+    return (this.names.internBytes(this.scanner.bytes, start, end) * 2 + 1) as LocalKey;
+  }
+
   /** Consumes `%name`. */
   readReference(what: string): LocalKey {
     if (this.scanner.next !== Char.Percent) throw this.scanner.expected(what);
@@ -113,7 +122,11 @@ export class Locals {
 
   private readUse(func: Func, type: LlvmType): number {
     const start = this.scanner.position;
-    const key = this.readKey();
+    return this.use(func, this.readKey(), type, start);
+  }
+
+  /** The meaning of a key that is written at `start`. */
+  use(func: Func, key: LocalKey, type: LlvmType, start: number): number {
     const at = this.entryOf(key);
     const { table } = this;
     if (table[at + Entry.State] < this.stamp) return this.useEarly(func, key, type, start);

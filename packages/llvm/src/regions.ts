@@ -70,6 +70,10 @@ export class Regions {
     if (!isDigit(bytes[position])) return Fact.None;
     let number = 0;
     for (let at = position; isDigit(bytes[at]); at++) number = number * 10 + bytes[at] - Char.Zero;
+    return this.factsOfTag(number);
+  }
+
+  factsOfTag(number: number): Fact {
     let facts = this.tags.get(number);
     if (facts === undefined) this.tags.set(number, (facts = this.readTag(number)));
     return facts;

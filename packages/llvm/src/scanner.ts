@@ -39,6 +39,7 @@ export enum Char {
   Backslash = 0x5c,
   CloseBracket = 0x5d,
   Caret = 0x5e,
+  LowerA = 0x61,
   LowerI = 0x69,
   OpenBrace = 0x7b,
   CloseBrace = 0x7d,

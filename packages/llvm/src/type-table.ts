@@ -1,5 +1,5 @@
 /** Reads types, and lays them out in memory. */
-import { Interner } from "@rucc/base";
+import { Interner, type Name } from "@rucc/base";
 import { alignUp, isPowerOfTwo } from "@rucc/base/internal";
 import { Type } from "@rucc/ir";
 import { integerType, vectorOf } from "@rucc/ir/internal";
@@ -58,6 +58,11 @@ export class TypeTable {
     const type = this.literals.get(`i${bits}`) ?? this.create(Kind.Integer, `i${bits}`, bits);
     this.literals.set(`i${bits}`, type);
     return type;
+  }
+
+  /** The integer type of this width, if it is a narrow one that has been met. */
+  knownInteger(bits: number): LlvmType | undefined {
+    return bits > 0 && bits <= 128 ? this.narrow[bits] : undefined;
   }
 
   sequence(kind: Kind.Array | Kind.Vector, count: number, element: LlvmType): LlvmType {
@@ -176,7 +181,15 @@ export class TypeTable {
 
   private readNamed(): LlvmType {
     const start = this.scanner.position;
-    const name = this.scanner.readName(this.names, start + 1);
+    return this.withName(this.scanner.readName(this.names, start + 1), start);
+  }
+
+  /** The type that the text `%name` between these positions stands for. */
+  namedAt(start: number, end: number): LlvmType {
+    return this.withName(this.names.internBytes(this.scanner.bytes, start + 1, end), start);
+  }
+
+  private withName(name: Name, start: number): LlvmType {
     if (name < this.named.length) return this.named[name];
     const type = this.create(Kind.Opaque, `%${this.names.text(name)}`);
     this.named.push(type);

@@ -81,6 +81,11 @@ export class LlvmType {
     return this.kind === Kind.Vector ? this.element : this;
   }
 
+  /** Whether a small integer, signed or not, is a literal of this integer type. */
+  holds(value: number): boolean {
+    return this.bits > 30 || (value < 1 << this.bits && value >= -1 << (this.bits - 1));
+  }
+
   /** The bytes that a load or a store of a scalar touches. */
   storeSize(): number {
     return (this.bits + 7) >> 3;

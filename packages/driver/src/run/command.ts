@@ -2,6 +2,7 @@
 import { CompileError } from "@rucc/base";
 import type { Module } from "@rucc/ir";
 import { WRITING_DEPENDENCIES } from "../flags.ts";
+import { LOCAL_IO } from "../io.ts";
 import type { Program } from "../link.ts";
 import { findFlag, type Options, parseOptions } from "../options.ts";
 import { interpret } from "./interpret.ts";
@@ -17,7 +18,10 @@ export interface Compiler {
 export function runProgram(args: readonly string[], compiler: Compiler): number | Promise<number> {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const ours = args.slice(0, end);
-  const options = parseOptions(ours.filter((arg) => arg !== "--interpret"));
+  const options = parseOptions(
+    ours.filter((arg) => arg !== "--interpret"),
+    LOCAL_IO,
+  );
   if (options === undefined) return 0;
   if (options.emit !== "executable" || findFlag(options.flags, "-o", "-shared", ...WRITING_DEPENDENCIES) !== undefined)
     throw new CompileError(

@@ -1,5 +1,4 @@
 /** Runs a program as a child process, and ends as it ends. */
-import { spawn } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -9,6 +8,7 @@ import { executableName, isForHost, linkerFor } from "../cc.ts";
 import { attempt, makeFolder } from "../files.ts";
 import type { Program } from "../link.ts";
 import type { Options } from "../options.ts";
+import { childProcess } from "../tool.ts";
 import { dieBy } from "./signal.ts";
 
 /** A terminal sends these to the program as well, which decides what becomes of both. */
@@ -31,7 +31,7 @@ export function runNatively(
   };
   let running: Promise<number> | undefined;
   try {
-    const output = path.join(folder, executableName("program", linkerFor(hostTriple())));
+    const output = path.join(folder, executableName("program", linkerFor(hostTriple()), options.io));
     program(output);
     attempt(`run a program in ${os.tmpdir()} (TMPDIR names another folder)`, () => {
       fs.accessSync(output, fs.constants.X_OK);
@@ -50,7 +50,7 @@ function supervise(file: string, [argv0, ...args]: readonly string[], cleanUp: (
   };
   const signals = [...FROM_TERMINAL, ...FORWARDED];
   for (const signal of signals) process.on(signal, listener);
-  const child = spawn(file, args, { argv0, stdio: "inherit" });
+  const child = childProcess().spawn(file, args, { argv0, stdio: "inherit" });
   return new Promise<number>((resolve) => {
     child.on("exit", (code, signal) => {
       cleanUp();

@@ -15,7 +15,7 @@ import { Kind, type LlvmType } from "../type.ts";
 type Read = (body: Body, type: LlvmType) => Operand;
 
 /** Constant offsets are summed only while a double holds them exactly. */
-const MAX_FOLDED_OFFSET = 2 ** 50;
+export const MAX_FOLDED_OFFSET = 2 ** 50;
 
 /** Consumes what follows the keyword and its flags: the type, the base and the indices. */
 export function readAddress(body: Body, read: Read): Operand {
@@ -121,7 +121,7 @@ export function elementOf(scanner: Scanner, type: LlvmType): LlvmType {
   return type.element;
 }
 
-function addScaled(body: Body, address: Value, type: LlvmType, index: Value, size: number): Value {
+export function addScaled(body: Body, address: Value, type: LlvmType, index: Value, size: number): Value {
   const { builder } = body;
   if (size === 0) return address;
   const wide = resize(builder, spreadSign(builder, type, index), Type.I64, Opcode.SExt);
@@ -131,7 +131,7 @@ function addScaled(body: Body, address: Value, type: LlvmType, index: Value, siz
   return builder.binary(Opcode.PtrAdd, address, scaled);
 }
 
-function addOffset(body: Body, address: Value, offset: number): Value {
+export function addOffset(body: Body, address: Value, offset: number): Value {
   const { func } = body;
   if (offset === 0) return address;
   if (func.opcode(address) === Opcode.SymbolAddr) {

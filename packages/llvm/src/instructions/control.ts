@@ -42,15 +42,22 @@ export function connect(body: Body, terminator: Inst, target: Block): number {
 export function readBr(body: Body): void {
   const { scanner } = body;
   if (scanner.next !== Char.LowerI) {
-    const target = readTarget(body);
-    connect(body, terminate(body, Opcode.Jump, 0), target);
+    jump(body, readTarget(body));
     return;
   }
   const condition = readTyped(body, body.types.i1);
   scanner.expect(Char.Comma);
   const ifTrue = readTarget(body);
   scanner.expect(Char.Comma);
-  const ifFalse = readTarget(body);
+  branchIf(body, condition, ifTrue, readTarget(body));
+}
+
+export function jump(body: Body, target: Block): void {
+  connect(body, terminate(body, Opcode.Jump, 0), target);
+}
+
+/** Consumes any metadata after the branch. */
+export function branchIf(body: Body, condition: Value, ifTrue: Block, ifFalse: Block): void {
   const conditional = ifTrue !== ifFalse;
   const branch = terminate(body, conditional ? Opcode.BrIf : Opcode.Jump, conditional ? 1 : 0);
   if (conditional) body.func.setArg(branch, 0, condition);
@@ -58,7 +65,7 @@ export function readBr(body: Body): void {
   connect(body, branch, ifFalse);
   if (!conditional) return;
   if (body.expectation !== undefined) weighByExpectation(body, branch);
-  if (scanner.at(Char.Comma)) body.context.branchWeights.readAttachments(body.func, branch, BOTH_EDGES);
+  if (body.scanner.at(Char.Comma)) body.context.branchWeights.readAttachments(body.func, branch, BOTH_EDGES);
 }
 
 export function readSwitch(body: Body): void {

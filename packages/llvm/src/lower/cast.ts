@@ -55,7 +55,7 @@ function castLanes(builder: Builder, keyword: Keyword, from: LlvmType, lanes: Tu
   return lanes.map((lane) => castScalar(builder, keyword, from.element, lane, to.element));
 }
 
-function castScalar(builder: Builder, keyword: Keyword, from: LlvmType, value: Value, to: LlvmType): Value {
+export function castScalar(builder: Builder, keyword: Keyword, from: LlvmType, value: Value, to: LlvmType): Value {
   switch (keyword) {
     case Keyword.Trunc:
       return wrap(builder, to, resize(builder, value, to.scalar));

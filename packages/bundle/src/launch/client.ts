@@ -1,0 +1,1 @@
+export { runThroughServer, stopServers } from "@rucc/driver/internal";
