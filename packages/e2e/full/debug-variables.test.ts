@@ -64,9 +64,11 @@ describe("C, beside clang's own build", () => {
   test.each([
     ["-O1", "variables.c"],
     ["-O2", "variables.c"],
-    ["-O2", "optimised.ll"],
+    ["-O2", "clang-19.ll"],
+    ["-O2", "clang-16.ll"],
   ])("at %s, each variable of %s is right or optimised out", (level, input) => {
-    tool("clang-19", "-g", "-O2", "-S", "-emit-llvm", "variables.c", "-o", "optimised.ll");
+    if (input.endsWith(".ll"))
+      tool(path.parse(input).name, "-g", "-O2", "-S", "-emit-llvm", "variables.c", "-o", input);
     tool(...RUCC, "-g", level, input, "-o", "program");
     const [wanted, seen] = [expected(), without(/squares/, variablesOf("program"))];
     const shown = Object.entries(seen).filter(([, value]) => value !== GONE);

@@ -11,6 +11,7 @@ import { type MetadataNode, MetadataReader } from "./metadata.ts";
 import { Char, Limit } from "./scanner.ts";
 
 const ABSOLUTE_PATH = /^([/\\]|[a-z]:[/\\])/i;
+const SPEAKS_OF_VARIABLE = /^(#dbg_|(tail +)?call +void +@llvm\.dbg\.)(declare|value|assign)\b/;
 const MAX_RECORD = 256;
 
 export class DebugLocations implements Locator {
@@ -48,11 +49,19 @@ export class DebugLocations implements Locator {
     const { metadata } = this;
     if (!metadata.hasDebugInfo) return this.source.origin(position);
     const first: Char = this.source.bytes[position];
-    if (first === Char.Hash) {
-      const items = metadata.items(position);
-      return this.placeAt(metadata.follow(items[items.length - 1]), 0);
-    }
-    return this.placeAt(first === Char.Bang ? position : metadata.findLocation(position), 0);
+    if (first === Char.Bang) return this.placeAt(position, 0);
+    const at =
+      first === Char.Hash
+        ? metadata.follow(metadata.items(position).at(-1) ?? position)
+        : metadata.findLocation(position);
+    return this.placeAt(at, 0, position);
+  }
+
+  /** The line of the variable that the text here speaks of, or 0. LLVM gives none to the record itself once it has moved it. */
+  private declaredLine(position: number): number {
+    const start = decodeUtf8(this.source.bytes.subarray(position, position + MAX_RECORD));
+    const at = SPEAKS_OF_VARIABLE.test(start) ? this.variableNode(position) : undefined;
+    return at === undefined ? 0 : this.metadata.read(at).integer("line");
   }
 
   /** The position is that of a global, of a record or an intrinsic that names a variable, or of the variable's own node. */
@@ -96,7 +105,7 @@ export class DebugLocations implements Locator {
   }
 
   /** A subprogram or a variable has a line and a file much as a DILocation does. */
-  private placeAt(at: number | undefined, depth: number): Place | undefined {
+  private placeAt(at: number | undefined, depth: number, instruction?: number): Place | undefined {
     const { metadata, calls } = this;
     if (at === undefined || depth === (Limit.Nesting as number)) return undefined;
     const node = metadata.read(at);
@@ -107,7 +116,7 @@ export class DebugLocations implements Locator {
       calls.set(call, place && { ...place });
     }
     const inlinedAt = call === undefined ? undefined : calls.get(call);
-    const line = node.integer("line");
+    const line = node.integer("line") || (instruction === undefined ? 0 : this.declaredLine(instruction));
     const file = line === 0 ? undefined : this.fileOf(metadata, node, 0);
     // Line 0 marks code that belongs to no one line. If it was inlined, it still belongs to the call.
     if (line === 0 || file === undefined) return inlinedAt;
