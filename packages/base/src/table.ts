@@ -17,6 +17,13 @@ export function sized(table: Int32Array, length: number): Int32Array {
   return table.length >= length ? table : new Int32Array(Math.max(length, table.length * 2));
 }
 
+/** A table that starts with `length` entries of `source`. It is `table` itself when that is large enough. */
+export function copied(table: Int32Array, source: Int32Array, length: number): Int32Array {
+  const copy = sized(table, length);
+  copy.set(source.length === length ? source : source.subarray(0, length));
+  return copy;
+}
+
 export const EMPTY_TABLE: Int32Array = new Int32Array(0);
 
 /** A list of 32-bit integers that keeps its storage when cleared. */

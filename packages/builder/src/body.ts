@@ -72,12 +72,15 @@ export class Body {
   hasLabels = false;
   readonly guards = new Guards(this);
   scope = this.root;
+  /** Once the body is finished, its `Func` may hold another's. */
+  private readonly symbol: ir.GlobalSymbol;
   private readonly reached = new Set<ir.Block>();
   /** The method that the front end is in, for messages. */
   private method = "";
 
   constructor(context: Context, func: ir.Func) {
     this.context = context;
+    this.symbol = func.symbol;
     this.builder = new ir.Builder(func);
   }
 
@@ -96,9 +99,9 @@ export class Body {
 
   fault(message: string): CompileError {
     const { module, places } = this.context;
-    const { func, position } = this.builder;
+    const { position } = this.builder;
     const location = position === NO_POSITION ? undefined : places.locate(position);
-    return new CompileError(`in ${module.describe(func.symbol)}, ${this.method}(): ${message}`, location);
+    return new CompileError(`in ${module.describe(this.symbol)}, ${this.method}(): ${message}`, location);
   }
 
   faultIn(method: string, message: string): CompileError {

@@ -15,6 +15,15 @@ import { placeStructResults } from "./struct-results.ts";
 
 /** Shared by every program, so that a JIT which makes one for each function does not make its tables again. */
 let ssaBuilder: SsaBuilder | undefined;
+/** The last body that was built and copied, whose storage the next one takes. */
+let spare: Func | undefined;
+
+/** Where the code of a body goes. */
+export function emptyFunc(symbol: GlobalSymbol): Func {
+  const func = spare?.reset(symbol) ?? new Func(symbol);
+  spare = undefined;
+  return func;
+}
 
 export class Definition {
   private readonly context: Context;
@@ -41,6 +50,7 @@ export class Definition {
       if (pointerCalls.length > 0)
         this.unpromoted = { func: new Func(this.func.symbol).copyFrom(this.func), calls: pointerCalls };
       this.func = (ssaBuilder ??= new SsaBuilder()).run(this.func);
+      spare = builder.func;
     } else if (pointerCalls.length > 0) {
       this.unpromoted = { func: this.func, calls: pointerCalls };
     }

@@ -4,6 +4,7 @@ import * as ir from "@rucc/ir";
 import { bitsOf, sameSignature } from "@rucc/ir/internal";
 import { refuseSurplus, surplusMessage } from "./arity.ts";
 import { Body, type Context } from "./body.ts";
+import { emptyFunc } from "./definition.ts";
 import { ExceptionBuilder } from "./exceptions.ts";
 import { checkFunctionType, scalarParam, signatureOf } from "./signature.ts";
 import { infoOf, isLayout, type ParamType, resultList, type ResultType, SCALARS, type Type } from "./types.ts";
@@ -73,7 +74,7 @@ export class FunctionBuilder<
     self: FunctionRef<P, R, false>,
     build: FunctionBody<P, R>,
   ): Body {
-    const func = new ir.Func(self.symbol);
+    const func = emptyFunc(self.symbol);
     const body = new Body(context, func);
     const f = new FunctionBuilder(body, self);
     if (context.reordering.has(self.symbol)) body.floatFacts = ir.Fact.Reorder;
@@ -268,7 +269,7 @@ export class FunctionBuilder<
       unnamed.push(scalarParam(promoted));
       return id;
     });
-    const signature = unnamed.length === 0 ? declared : { ...declared, params: [...declared.params, ...unnamed] };
+    const signature = unnamed.length === 0 ? declared : { ...declared, params: declared.params.concat(unnamed) };
     const { builder } = body;
     if (isLayout(result) && flags === ir.CallFlag.Tail) ids.unshift(this.resultPointer);
     // `placeStructResults` makes most of these slots.

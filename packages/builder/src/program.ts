@@ -97,6 +97,7 @@ export class Program {
   private readonly declaredData = new Map<Global, DeclaredDataOptions>();
   private readonly definitions = new Map<ir.GlobalSymbol, Definition>();
   private readonly strings = new Map<string, Global>();
+  private readonly signatures = new Map<string, ir.Signature>();
   private anonymousCount = 0;
   private regionCount = 0;
 
@@ -294,12 +295,22 @@ export class Program {
     name: string,
     type: FunctionType<P, R>,
   ): FunctionRef<P, R, V> {
+    const signature = this.sharedSignature(name, type);
+    const symbol = this.declareSymbol(name, "function");
+    symbol.signature = signature;
+    return new FunctionRef(this.module, symbol, type, signature);
+  }
+
+  /** The back end works out where arguments go once for each signature object. */
+  private sharedSignature(name: string, type: FunctionType): ir.Signature {
     const signature = signatureOf(type);
     const fault = signatureFault(signature, "function");
     if (fault !== undefined) throw new CompileError(`in the type of ${name}: ${fault}`);
-    const symbol = this.declareSymbol(name, "function");
-    symbol.signature = signature;
-    return new FunctionRef(this.module, symbol, type);
+    if (signature.params.some(({ kind }) => kind !== "scalar")) return signature;
+    const key = keyOf(type);
+    const shared = this.signatures.get(key) ?? signature;
+    this.signatures.set(key, shared);
+    return shared;
   }
 
   private declareSymbol(name: string, kind: ir.SymbolKind): ir.GlobalSymbol {

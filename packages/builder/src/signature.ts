@@ -37,6 +37,7 @@ export function scalarParam(type: Type): ir.ScalarParam {
 }
 
 export function signatureOf(type: FunctionType<readonly ParamType[], ResultType>): ir.Signature {
+  if (type instanceof FunctionRef) return type.signature;
   const { result, variadic, convention } = type;
   const given: unknown = type.params;
   if (!Array.isArray(given)) throw new TypeError(`the parameters must be an array of types, not ${describe(given)}`);

@@ -57,25 +57,33 @@ export interface TypeInfo {
   readonly kind: Kind;
   readonly ir: ir.Type;
   /** For a vector, the type of each lane. */
-  readonly lane?: NumberType;
+  readonly lane?: NumberType | undefined;
+  /** For an integer, its least value, and one more than its greatest. */
+  readonly least?: number | undefined;
+  readonly limit?: number | undefined;
+}
+
+/** All have one shape, so that V8 reads them fast. */
+function row(kind: Kind, width: ir.Type, { lane, least, limit }: Partial<TypeInfo> = {}): TypeInfo {
+  return { kind, ir: width, lane, least, limit };
 }
 
 const { I1, I8, I16, I32, I64, I128, F32, F64, F80, Ptr, Ref } = ir.Type;
 
 const TYPES = new Map<unknown, TypeInfo>([
   ...[I8, I16, I32, I64, I128].flatMap((type): [string, TypeInfo][] => [
-    [`i${bitsOf(type)}`, { kind: Kind.Signed, ir: type }],
-    [`u${bitsOf(type)}`, { kind: Kind.Unsigned, ir: type }],
+    [`i${bitsOf(type)}`, row(Kind.Signed, type, { least: -(2 ** (bitsOf(type) - 1)), limit: 2 ** (bitsOf(type) - 1) })],
+    [`u${bitsOf(type)}`, row(Kind.Unsigned, type, { least: 0, limit: 2 ** bitsOf(type) })],
   ]),
-  ...[F32, F64, F80].map((type): [string, TypeInfo] => [typeName(type), { kind: Kind.Float, ir: type }]),
-  ["bool", { kind: Kind.Bool, ir: I1 }],
-  ["ptr", { kind: Kind.Pointer, ir: Ptr }],
-  ["ref", { kind: Kind.Reference, ir: Ref }],
+  ...[F32, F64, F80].map((type): [string, TypeInfo] => [typeName(type), row(Kind.Float, type)]),
+  ["bool", row(Kind.Bool, I1)],
+  ["ptr", row(Kind.Pointer, Ptr)],
+  ["ref", row(Kind.Reference, Ref)],
 ]);
 
 for (const [lane, { kind, ir: width }] of [...TYPES] as [NumberType, TypeInfo][]) {
   const vector = vectorOf(width);
-  if (vector !== ir.Type.Void) TYPES.set(`${lane}x${laneCount(vector)}`, { kind: lanesOf(kind), ir: vector, lane });
+  if (vector !== ir.Type.Void) TYPES.set(`${lane}x${laneCount(vector)}`, row(lanesOf(kind), vector, { lane }));
 }
 
 export function infoOf(type: Type): TypeInfo {
@@ -121,12 +129,8 @@ export function alignOf(type: ParamType): number {
 export function integerFault(type: Type, literal: number | bigint): string | undefined {
   if (typeof literal === "number" && !Number.isSafeInteger(literal))
     return `${literal} is not ${Number.isInteger(literal) ? "exact as a number; write it as a bigint" : "an integer"}`;
-  const { kind, ir: width } = infoOf(type);
-  const wrap =
-    kind === Kind.Signed
-      ? BigInt.asIntN(bitsOf(width), BigInt(literal))
-      : BigInt.asUintN(bitsOf(width), BigInt(literal));
-  return wrap === BigInt(literal) ? undefined : `${literal} does not fit in ${type}`;
+  const { least = 0, limit = 0 } = infoOf(type);
+  return literal >= least && literal < limit ? undefined : `${literal} does not fit in ${type}`;
 }
 
 /** Why a number cannot stand for a float. It is rounded to the nearest, but not to infinity. */

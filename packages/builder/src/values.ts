@@ -170,10 +170,13 @@ export class FunctionRef<
   readonly convention: ir.ConventionName | undefined;
   readonly noReturn: boolean;
   readonly collects: boolean;
+  /** @internal */
+  readonly signature: ir.Signature;
 
   /** @internal */
-  constructor(module: ir.Module, symbol: ir.GlobalSymbol, type: FunctionType<P, R>) {
+  constructor(module: ir.Module, symbol: ir.GlobalSymbol, type: FunctionType<P, R>, signature: ir.Signature) {
     super(module, symbol);
+    this.signature = signature;
     this.params = [...type.params] as readonly ParamType[] as P;
     this.result = (Array.isArray(type.result) ? [...(type.result as Type[])] : type.result) as R;
     this.noReturn = type.noReturn ?? false;

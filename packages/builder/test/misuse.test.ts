@@ -111,3 +111,20 @@ test("TypeScript accepts and refuses what types/checked.ts says it should", () =
   const faults = program.getSemanticDiagnostics(program.getSourceFile(resolve("types/checked.ts")));
   expect(ts.formatDiagnostics(faults, ts.createCompilerHost(options))).toBe("");
 });
+
+test("a finished function's builder cannot add to the next function, which has its storage", () => {
+  const { f, x } = ofAnother(new Program());
+  const PRIVATE = ["held", "typeOf", "invoke", "transfer", "emitCall", "promote"];
+  const names = Object.getOwnPropertyNames(Object.getPrototypeOf(f)).filter((name) => !PRIVATE.includes(name));
+  expect(names).toEqual(expect.arrayContaining(["add", "call", "label", "return"]));
+  const textAfter = (misuse) => {
+    const program = new Program();
+    program.function("next", [], "void", misuse);
+    return `${program}`;
+  };
+  const guesses = [[], [x], [x, x], ["i32"], ["i32", 0], ["i32", x], [() => {}], [x, () => {}], [() => {}, {}], [8]];
+  const meddled = textAfter(() => {
+    for (const name of names) for (const args of guesses) expect(() => f[name](...args), name).toThrow();
+  });
+  expect(meddled).toBe(textAfter(() => {}));
+});

@@ -1,6 +1,15 @@
 /** A function in SSA form: the control-flow half, over the nodes that hold its data flow. */
 import type { Id, Layout, Location, Locator } from "@rucc/base";
-import { type Graph, grown, linkBlocks, linkInsts, mapLanding, NO_POSITION } from "@rucc/base/internal";
+import {
+  copied,
+  EMPTY_TABLE,
+  type Graph,
+  grown,
+  linkBlocks,
+  linkInsts,
+  mapLanding,
+  NO_POSITION,
+} from "@rucc/base/internal";
 import type { Landing } from "./landing.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
@@ -83,8 +92,8 @@ export class Func extends Nodes implements Graph<Block> {
   readonly valueNames = new Map<Value, string>();
   declarations: Declaration[] = [];
 
-  private blocks: Int32Array = new Int32Array(8 * BlockField.Stride);
-  private edges: Int32Array = new Int32Array(8 * EdgeField.Stride);
+  private blocks: Int32Array = EMPTY_TABLE;
+  private edges: Int32Array = new Int32Array(EdgeField.Stride);
   private edgeTotal = 1;
   private readonly signatures: Signature[] = [];
   private readonly layouts: Layout[] = [];
@@ -121,8 +130,8 @@ export class Func extends Nodes implements Graph<Block> {
     ({ signature: this.signature, source: this.source, start: this.start } = other);
     ({ blockCount: this.blockCount, entry: this.entry, lastBlock: this.lastBlock, edgeTotal: this.edgeTotal } = other);
     this.hasSplitVectors = other.hasSplitVectors;
-    this.blocks = other.blocks.slice();
-    this.edges = other.edges.slice();
+    this.blocks = copied(this.blocks, other.blocks, other.blockCount * BlockField.Stride);
+    this.edges = copied(this.edges, other.edges, other.edgeTotal * EdgeField.Stride);
     for (const slot of other.slots) this.slots.push(slot);
     for (const signature of other.signatures) this.signatures.push(signature);
     for (const layout of other.layouts) this.layouts.push(layout);
@@ -163,7 +172,7 @@ export class Func extends Nodes implements Graph<Block> {
   /** Makes a block that is not yet in the layout. */
   createBlock(): Block {
     const at = this.blockCount * BlockField.Stride;
-    if (at + BlockField.Stride > this.blocks.length) this.blocks = grown(this.blocks, 0);
+    if (at + BlockField.Stride > this.blocks.length) this.blocks = grown(this.blocks, at + 8 * BlockField.Stride);
     const { blocks } = this;
     blocks[at + BlockField.FirstInst] = blocks[at + BlockField.LastInst] = NO_INST;
     blocks[at + BlockField.FirstParam] = blocks[at + BlockField.LastParam] = NO_VALUE;
@@ -293,7 +302,8 @@ export class Func extends Nodes implements Graph<Block> {
     const edge = this.edgeTotal++ as Edge;
     const count = this.edgeCount(terminator);
     if (count > 0 && this.edge(terminator, count) !== edge) throw new Error("a terminator's edges must be adjacent");
-    if (this.edgeTotal * EdgeField.Stride > this.edges.length) this.edges = grown(this.edges, 0);
+    if (this.edgeTotal * EdgeField.Stride > this.edges.length)
+      this.edges = grown(this.edges, (edge + 8) * EdgeField.Stride);
     this.setEdges(terminator, (edge - count) as Edge, count + 1);
     this.setEdgeTarget(edge, target);
     this.reserveEdgeArgs(edge, 0);

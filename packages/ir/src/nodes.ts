@@ -6,7 +6,7 @@
  * interned: within a function, equal constants are the same value.
  */
 import { CompileError, type Id } from "@rucc/base";
-import { grown, highHalf, joinHalves, lowHalf, NO_POSITION } from "@rucc/base/internal";
+import { copied, EMPTY_TABLE, grown, highHalf, joinHalves, lowHalf, NO_POSITION } from "@rucc/base/internal";
 import { Trait, TRAITS } from "./form.ts";
 import type { Fact } from "./facts.ts";
 import { Opcode } from "./opcode.ts";
@@ -42,6 +42,7 @@ export enum Node {
   Stride,
 }
 
+const INITIAL_NODES = 32;
 const INITIAL_BUCKETS = 64;
 const MAX_RESULTS = 0xffff;
 
@@ -50,9 +51,9 @@ export class Nodes {
   nodeCount = 0;
 
   private readonly traits = TRAITS;
-  protected nodes: Int32Array = new Int32Array(32 * Node.Stride);
+  protected nodes: Int32Array = EMPTY_TABLE;
   /** The operands of instructions and the arguments of edges. */
-  protected pool: Int32Array = new Int32Array(64);
+  protected pool: Int32Array = EMPTY_TABLE;
   private poolSize = 0;
   private hasAliases = false;
 
@@ -72,9 +73,9 @@ export class Nodes {
   protected copyNodes(other: Nodes): void {
     ({ nodeCount: this.nodeCount, poolSize: this.poolSize, hasAliases: this.hasAliases } = other);
     ({ bucketMask: this.bucketMask, constantCount: this.constantCount } = other);
-    this.nodes = other.nodes.slice();
-    this.pool = other.pool.slice();
-    this.buckets = other.buckets.slice();
+    this.nodes = copied(this.nodes, other.nodes, other.nodeCount * Node.Stride);
+    this.pool = copied(this.pool, other.pool, other.poolSize);
+    this.buckets = copied(this.buckets, other.buckets, other.bucketMask + 1);
     for (const symbol of other.symbols) this.symbols.push(symbol);
   }
 
@@ -310,7 +311,7 @@ export class Nodes {
   protected createNode(head: number, argCount: number): number {
     const node = this.nodeCount++;
     const at = node * Node.Stride;
-    if (at + Node.Stride > this.nodes.length) this.nodes = grown(this.nodes, 0);
+    if (at + Node.Stride > this.nodes.length) this.nodes = grown(this.nodes, at + INITIAL_NODES * Node.Stride);
     const { nodes } = this;
     nodes[at + Node.Head] = head;
     nodes[at + Node.Args] = this.reservePool(argCount);
@@ -326,7 +327,7 @@ export class Nodes {
   protected reservePool(count: number): number {
     const start = this.poolSize;
     const end = (this.poolSize = start + count);
-    if (end > this.pool.length) this.pool = grown(this.pool, end);
+    if (end > this.pool.length) this.pool = grown(this.pool, end + INITIAL_NODES);
     for (let index = start; index < end; index++) this.pool[index] = NO_VALUE;
     return start;
   }

@@ -7,6 +7,7 @@
  */
 import fs from "node:fs";
 import path from "node:path";
+import v8 from "node:v8";
 import vm from "node:vm";
 import { crc32 } from "node:zlib";
 import envPaths from "env-paths";
@@ -58,8 +59,11 @@ class Cache {
   private readonly folder: string;
   private readonly file: string;
   private readonly stamp: Buffer;
+  /** Stands for V8's flags, which a program can set as it runs. V8 rejects code that was saved under others. */
+  private readonly tag: number;
 
-  private constructor(folder: string, stamp: Buffer) {
+  private constructor(folder: string, stamp: Buffer, tag: number) {
+    this.tag = tag;
     this.folder = folder;
     this.file = path.join(folder, `${crc32(stamp).toString(16)}.cache`);
     this.stamp = stamp;
@@ -68,7 +72,12 @@ class Cache {
   static of(filename: string, bytes: Buffer): Cache | undefined {
     const folder = envPaths("rucc", { suffix: "" }).cache;
     if (!path.isAbsolute(folder) || process.env.NODE_DISABLE_COMPILE_CACHE !== undefined) return undefined;
-    return new Cache(folder, Buffer.from(JSON.stringify([nodeStamp(), filename, bytes.length, crc32(bytes)])));
+    const tag = v8.cachedDataVersionTag();
+    return new Cache(
+      folder,
+      Buffer.from(JSON.stringify([nodeStamp(), tag, filename, bytes.length, crc32(bytes)])),
+      tag,
+    );
   }
 
   read(): Buffer | undefined {
@@ -90,6 +99,7 @@ class Cache {
   /** The script has what came from the cache, and what has been compiled since. */
   saveIfLarger(script: vm.Script, kept: number): void {
     const { folder, file, stamp } = this;
+    if (v8.cachedDataVersionTag() !== this.tag) return;
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (!isPrivate(fs.statSync(folder))) return;
     // Each process has a draft of its own, opened first so that no work is spent on a cache that cannot be kept.

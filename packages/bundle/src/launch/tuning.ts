@@ -3,7 +3,7 @@ import fs from "node:fs";
 import os from "node:os";
 import v8 from "node:v8";
 
-const FLAGS = process.env.XF?.split(" ").filter(Boolean) ?? [
+const FLAGS = [
   // The optimiser has hundreds of functions to get through, and each runs several times slower until it has.
   "--max-inlined-bytecode-size=60",
   "--max-inlined-bytecode-size-cumulative=200",
@@ -15,7 +15,7 @@ const FLAGS = process.env.XF?.split(" ").filter(Boolean) ?? [
 
 export function tuneForShortLife(): void {
   for (const flag of FLAGS) v8.setFlagsFromString(flag);
-  if (process.env.XP === undefined) favourMainThread();
+  favourMainThread();
 }
 
 /** Node optimises on four threads, which on a small machine would crowd out this one. Linux lets each have a priority. */

@@ -2,12 +2,19 @@
  * What a client and the resident compiler say to each other. A message is a length, and a value in V8's serial form.
  *
  * The client greets with one secret and the server answers with another, so that neither trusts a stranger who has come by
- * the name of a pipe. The client then gives an `Order`. For a command, the server sends each `Request` and gets its
- * `Outcome`, and ends with the exit code.
+ * the name of a pipe. The client then gives an `Order`. For a command, the server sends each `Question`, gets an
+ * `Outcome` or a `SharedFile`, and ends with the exit code.
  */
 import type { Socket } from "node:net";
+import type { Request } from "../io.ts";
 
 export type Order = { readonly args: readonly string[] } | "stop";
+
+export interface Question {
+  readonly request: Request;
+  /** Whether the last answer was a shared file that the server could not read. */
+  readonly isRepeat: boolean;
+}
 
 export type Frame = Uint8Array<ArrayBuffer>;
 

@@ -4,8 +4,9 @@ import v8 from "node:v8";
 import { writeMessage } from "../files.ts";
 import { type Outcome, perform, type Request } from "../io.ts";
 import { childProcess } from "../tool.ts";
-import { Channel, type Order } from "./channel.ts";
+import { Channel, type Order, type Question } from "./channel.ts";
 import { Registry, type ServerRecord } from "./registry.ts";
+import { share } from "./shared-file.ts";
 
 /** What the launcher knows of the build. */
 export interface Installation {
@@ -23,7 +24,7 @@ const DEAD = ["ENOENT", "ECONNREFUSED"];
 
 /** Whatever goes wrong with the server, the command is done here. */
 export async function runThroughServer(args: readonly string[], installation: Installation): Promise<number> {
-  const outcomes: Outcome[] = [];
+  const outcomes: (Outcome | undefined)[] = [];
   const exitCode = await askServer(args, installation, outcomes).catch(() => undefined);
   // The command makes the same requests again. Those that were done are not repeated: input may be a pipe, and output seen.
   return exitCode ?? installation.execute(args, (request) => outcomes.shift() ?? perform(request));
@@ -32,7 +33,7 @@ export async function runThroughServer(args: readonly string[], installation: In
 async function askServer(
   args: readonly string[],
   installation: Installation,
-  outcomes: Outcome[],
+  outcomes: (Outcome | undefined)[],
 ): Promise<number | undefined> {
   const connection = await connectOrStart(installation);
   if (connection === undefined) return undefined;
@@ -40,10 +41,13 @@ async function askServer(
   try {
     channel.send(v8.serialize({ args } satisfies Order));
     for (let frame = await channel.receive(); frame !== undefined; frame = await channel.receive()) {
-      const message = v8.deserialize(frame) as Request | number;
+      const message = v8.deserialize(frame) as Question | number;
       if (typeof message === "number") return message;
-      outcomes.push(perform(message));
-      channel.send(v8.serialize(outcomes.at(-1)));
+      const { request, isRepeat } = message;
+      if (isRepeat) outcomes.pop();
+      const file = isRepeat ? undefined : share(request);
+      outcomes.push(file === undefined ? perform(request) : undefined);
+      channel.send(v8.serialize(file ?? outcomes.at(-1)));
     }
     return undefined;
   } finally {

@@ -1,6 +1,5 @@
 /** The standard streams, buffered as glibc buffers them. Every transfer is synchronous, as the interpreter is. */
 import fs from "node:fs";
-import tty from "node:tty";
 import { Killed } from "../signal.ts";
 
 const BUFFER_SIZE = 4096;
@@ -29,7 +28,8 @@ export class OutputStream {
 
   constructor(descriptor: number) {
     this.descriptor = descriptor;
-    this.isTerminal = tty.isatty(descriptor);
+    // An import would load sockets and streams at every start.
+    this.isTerminal = process.getBuiltinModule("node:tty").isatty(descriptor);
   }
 
   /** Returns false after an error. */
