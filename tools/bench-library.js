@@ -9,6 +9,8 @@ import { llvmTextOf } from "./front-end/as-llvm.js";
 import { programOf } from "./front-end/syntax.js";
 
 const ROUNDS = 5;
+/** clang is not run again once a comparison has taken this long. */
+const ENOUGH_SECONDS = 20;
 const FRONT_END = fileURLToPath(new URL("front-end/with-builder.js", import.meta.url));
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-bench-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
@@ -23,8 +25,10 @@ for (const level of [0, 2]) {
       ["clang-19", `-O${level}`, "-w", "program.ll", "-o", "peer"],
     ];
     const best = commands.map(() => ({ seconds: Infinity }));
+    const start = performance.now();
     for (let round = 0; round < ROUNDS; round++) {
       for (const [side, command] of commands.entries()) {
+        if (side > 0 && round > 0 && performance.now() - start > 1000 * ENOUGH_SECONDS) continue;
         const figures = measured(command, folder);
         if (figures.seconds < best[side].seconds) best[side] = figures;
       }

@@ -61,6 +61,7 @@ function runTypeScript(project, source) {
 }
 
 const USER = `
+import "rucc/short-lived";
 import { CompileError, compileModule, Interpreter, ir, Module, parseModule, Program, Source } from "rucc";
 import { jit } from "rucc/jit";
 
@@ -120,7 +121,7 @@ describe.each(SHORT ? ["tarball"] : Object.keys(SOURCES))("rucc, installed from 
         rucc("-O2", gcd, "-o", "gcd");
         const outputs = [run([path.join(project, "gcd")]), rucc("run", gcd), rucc("run", "--interpret", gcd)];
         expect(outputs).toEqual(Array(3).fill("gcd(1071, 462) = 21\n"));
-        expect(caches()).toHaveLength(count + 2);
+        expect(caches()).toHaveLength(count + 1);
       }
     });
 
@@ -133,6 +134,16 @@ describe.each(SHORT ? ["tarball"] : Object.keys(SOURCES))("rucc, installed from 
 
   test("the library works with types, and its entries share their classes", () => {
     expect(runTypeScript(project, USER)).toBe("42 [ 6n ] 69 true\ntrue\n");
+  });
+
+  test("bundled for Node, it needs none of its files", () => {
+    const [source, bundle] = [path.join(project, "entry.js"), path.join(folder, `${path.basename(project)}.mjs`)];
+    fs.writeFileSync(
+      source,
+      'import { compileModule, Module } from "rucc"; console.log(compileModule(new Module())[1]);',
+    );
+    buildSync({ entryPoints: [source], outfile: bundle, bundle: true, platform: "node", format: "esm" });
+    expect(run([process.execPath, bundle])).toBe("69\n");
   });
 
   test("the types mention no internal member and no sibling package", () => {

@@ -1,9 +1,9 @@
-/** The command's code cache may cost time, and nothing else. */
+/** The code cache of the command and the library may cost time, and nothing else. */
 import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { beforeEach, expect, test } from "vitest";
+import { beforeEach, describe, expect, test } from "vitest";
 import { ROOT, run, scratchFolder } from "./native.ts";
 
 const scratch = scratchFolder();
@@ -31,8 +31,7 @@ function start({ node = process.execPath, flags = [], env = {} } = {}) {
 
 beforeEach(() => {
   folder = fs.mkdtempSync(path.join(scratch, "user-"));
-  for (const file of ["cli.js", "command.js", "package.json"])
-    fs.cpSync(path.join(ROOT, "dist", file), at(`dist/${file}`));
+  fs.cpSync(path.join(ROOT, "dist"), at("dist"), { recursive: true, filter: (file) => !file.endsWith("types") });
   fs.writeFileSync(at("spy.cjs"), SPY);
 });
 
@@ -100,4 +99,58 @@ test("old caches and drafts make way for a new one", () => {
 test("a wrapper that imports the command runs it", () => {
   fs.writeFileSync(at("wrapper.mjs"), 'import "./dist/cli.js";');
   expect(run([process.execPath, "wrapper.mjs", "--help"], settings())).toContain("Usage: rucc");
+});
+
+describe("the library", () => {
+  const USE = 'import { Program } from "./dist/cached-node.mjs"; console.log(typeof new Program().module);';
+  const use = (source, env) => {
+    fs.writeFileSync(at("user.mjs"), source);
+    return run([process.execPath, "-r", "./spy.cjs", "user.mjs"], settings(env));
+  };
+
+  test("has a cache too, unless Node's own is switched off", () => {
+    expect([use(USE), use(USE)]).toEqual(["compiled\nobject\n", "cached\nobject\n"]);
+    expect(use(USE, { NODE_DISABLE_COMPILE_CACHE: "1" })).toBe("compiled\nobject\n");
+  });
+
+  test("changes its host's flags and priorities only when asked", () => {
+    const changes = (...entries) =>
+      use(`
+        import fs from "node:fs";
+        import os from "node:os";
+        import v8 from "node:v8";
+        const lowest = () => Math.max(...fs.readdirSync("/proc/self/task").map((id) => os.getPriority(Number(id))));
+        const [tag, priority] = [v8.cachedDataVersionTag(), lowest()];
+        for (const entry of ${JSON.stringify(entries)}) await import(\`./dist/\${entry}.mjs\`);
+        console.log(v8.cachedDataVersionTag() !== tag, lowest() !== priority);`);
+    expect(changes("cached-node")).toBe("compiled\nfalse false\n");
+    expect(changes("short-lived", "cached-node")).toMatch(/^compiled\ntrue/);
+    expect(changes("short-lived", "cached-node")).toMatch(/^cached\ntrue/);
+    expect(changes("cached-node")).toBe("cached\nfalse false\n");
+  });
+
+  test("saves nothing if the flags change after it has loaded", () => {
+    use(`${USE} await import("./dist/short-lived.mjs");`);
+    expect([use(USE), use(USE)]).toEqual(["compiled\nobject\n", "cached\nobject\n"]);
+  });
+
+  test("in a sandbox such as Jest's, it is loaded by the sandbox's own require", () => {
+    const sandbox = `
+      import fs from "node:fs";
+      import { createRequire } from "node:module";
+      import path from "node:path";
+      import vm from "node:vm";
+      const context = vm.createContext({ process, Buffer, TextDecoder, TextEncoder, performance });
+      const real = createRequire(import.meta.url);
+      function load(id) {
+        if (id.startsWith("node:")) return id === "node:module" ? { createRequire: () => load } : real(id);
+        const module = {};
+        const names = ["require", "module", "__filename", "__dirname"];
+        vm.compileFunction(fs.readFileSync(id, "utf8"), names, { parsingContext: context })(load, module, id, path.dirname(id));
+        return module.exports;
+      }
+      const { CompileError } = load(path.resolve("dist/load-library.js")).library.node;
+      console.log(new CompileError("") instanceof vm.runInContext("Error", context));`;
+    expect(use(sandbox)).toBe("true\n");
+  });
 });

@@ -29,7 +29,7 @@ class Listener {
 
   constructor(stamp: string, script: string) {
     const name = `${Date.now().toString(36)}-${randomUUID().slice(0, 8)}`;
-    this.record = { name, stamp, greeting: randomUUID(), answer: randomUUID() };
+    this.record = { name, stamp, pid: process.pid, greeting: randomUUID(), answer: randomUUID() };
     this.script = script;
   }
 

@@ -12,6 +12,7 @@ export interface ServerRecord {
   readonly name: string;
   /** Names the build of rucc and of Node that it runs. */
   readonly stamp: string;
+  readonly pid: number;
   readonly greeting: string;
   readonly answer: string;
 }

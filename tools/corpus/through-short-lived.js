@@ -1,0 +1,3 @@
+// As through-library.js, in a process that asks to be tuned.
+import "rucc/short-lived";
+import "./through-library.js";
