@@ -26,7 +26,7 @@ const UNEXPORTED = {
   "@rucc/codegen": ["ALLOCATOR_CLASSES"],
   "@rucc/ir": ["DefaultConvention", "Nodes"],
   "@rucc/jit": ["Handler", "MaybeDisposable", "Narrow", "Wide"],
-  "@rucc/mir": ["Insts"],
+  "@rucc/mir": ["Insts", "Span", "Whereabouts"],
   "@rucc/object": ["Locate"],
   "@rucc/regalloc": ["Advice", "BlockLocalAllocator", "RegisterState", "Scan"],
   "@rucc/target": ["A64Form", "COMMON_TYPES", "X64Form"],

@@ -302,7 +302,7 @@ export class Program {
   }
 
   /** The back end works out where arguments go once for each signature object. */
-  private sharedSignature(name: string, type: FunctionType): ir.Signature {
+  private sharedSignature(name: string, type: FunctionType<readonly ParamType[], ResultType>): ir.Signature {
     const signature = signatureOf(type);
     const fault = signatureFault(signature, "function");
     if (fault !== undefined) throw new CompileError(`in the type of ${name}: ${fault}`);
