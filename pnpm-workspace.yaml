@@ -4,4 +4,3 @@ verifyDepsBeforeRun: install
 updateNotifier: false
 ignoredBuiltDependencies:
   - esbuild
-  - koffi

@@ -1,6 +1,7 @@
 // Bundles the `rucc` package from the TypeScript source, where esbuild can inline enums across packages.
 // It finds packages through tsconfig.json's paths, so it works under npm as well as pnpm.
 import fs from "node:fs";
+import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { inlineAccessors } from "./inline-accessors.js";
@@ -28,7 +29,7 @@ const modules = await build({
   outExtension: { ".js": ".mjs" },
   format: "esm",
   splitting: true,
-  external: ["node:*", "koffi"],
+  external: ["node:*"],
 });
 
 /**
@@ -74,6 +75,8 @@ export const { ${exports.join(", ")} } = loaded.library.${entry};
 `;
 }
 for (const [file, text] of Object.entries(written)) fs.writeFileSync(file, text);
+
+createRequire(import.meta.url)("../dist/library.js").writeBridges("dist");
 
 const outputs = Object.assign(written, ...[modules, compilers, launchers].map(({ metafile }) => metafile.outputs));
 for (const file of fs.readdirSync("dist"))

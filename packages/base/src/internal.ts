@@ -18,3 +18,10 @@ export * from "./table.ts";
 export * from "./utf8.ts";
 export { DebugChecker } from "./debug.ts";
 export * from "./landing-text.ts";
+export {
+  type WrittenField,
+  writtenFields,
+  type WrittenSignature,
+  writtenSignatures,
+  type WrittenType,
+} from "./written.ts";

@@ -1,8 +1,13 @@
 /** Names and types for a debugger. */
 import type { BaseType, DebugType, DebugVariable } from "@rucc/base";
-import { checkOptions, type DebugChecker, type OptionRules } from "@rucc/base/internal";
+import {
+  checkOptions,
+  type DebugChecker,
+  type OptionRules,
+  type WrittenField,
+  writtenFields,
+} from "@rucc/base/internal";
 import { laneCount } from "@rucc/ir/internal";
-import { namedFields } from "./struct.ts";
 import { infoOf, isLayout, Kind, type ParamType, sizeOf } from "./types.ts";
 
 export interface Description {
@@ -34,11 +39,13 @@ export function debugTypeOf(type: ParamType): DebugType {
 
 function convert(type: ParamType): DebugType {
   if (isLayout(type)) {
-    const members = namedFields.get(type)?.map(({ name, type: field, count }, index) => ({
-      name,
-      type: arrayOf(field, count),
-      offset: type.fields[index].offset,
-    }));
+    const members = (writtenFields.get(type) as readonly WrittenField<ParamType>[] | undefined)?.map(
+      ({ name, type: field, count }, index) => ({
+        name,
+        type: arrayOf(field, count),
+        offset: type.fields[index].offset,
+      }),
+    );
     return members === undefined ? arrayOf("u8", type.size) : { kind: "struct", size: type.size, members };
   }
   const { kind, lane, ir } = infoOf(type);

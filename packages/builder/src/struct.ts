@@ -1,5 +1,5 @@
 import { type Layout, type LayoutOptions, structLayout } from "@rucc/base";
-import { describe, isRecord } from "@rucc/base/internal";
+import { describe, isRecord, type WrittenField, writtenFields } from "@rucc/base/internal";
 import { isLayout, type ParamType, scalarOf } from "./types.ts";
 
 /** A type, or an array as `[type, count]`. */
@@ -10,14 +10,6 @@ export interface Struct<Name extends string = string> extends Layout {
   readonly offsets: Readonly<Record<Name, number>>;
 }
 
-interface NamedField {
-  readonly name: string;
-  readonly type: ParamType;
-  readonly count: number | undefined;
-}
-
-/** What a layout does not say of the structs that `struct` made. */
-export const namedFields = new WeakMap<Layout, readonly NamedField[]>();
 const withReferences = new WeakSet<Layout>();
 
 /** Lays fields out as C does, in the order of the object's keys. */
@@ -31,7 +23,7 @@ export function struct<Name extends string>(
   const numbered = names.filter((name) => /^(0|[1-9]\d*)$/.test(name));
   if (numbered.length > 0 && numbered.length < names.length)
     throw new TypeError(`struct(): a field named ${numbered[0]} would lose its place among those with other names`);
-  const written: NamedField[] = [];
+  const written: WrittenField<ParamType>[] = [];
   const members = Object.entries<FieldType>(fields).map(([name, field]) => {
     const [type, count, ...surplus] = (Array.isArray(field) ? field : [field, 1]) as [ParamType, number, ...unknown[]];
     if (surplus.length > 0) throw new TypeError(`struct(): the field ${name} must be a type or [type, count]`);
@@ -42,7 +34,7 @@ export function struct<Name extends string>(
   const layout = structLayout(members, options);
   const offsets = Object.fromEntries(names.map((name, index) => [name, layout.fields[index].offset]));
   const made = { ...layout, offsets: offsets as Record<Name, number> };
-  namedFields.set(made, written);
+  writtenFields.set(made, written);
   if (written.some(({ type }) => type === "ref" || (isLayout(type) && withReferences.has(type))))
     withReferences.add(made);
   return made;

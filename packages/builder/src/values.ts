@@ -1,5 +1,6 @@
 /** What a front end holds while it builds: values, variables, and the addresses of data and functions. */
 import type { DebugScope, Layout } from "@rucc/base";
+import { writtenSignatures } from "@rucc/base/internal";
 import type * as ir from "@rucc/ir";
 import { surplusMessage } from "./arity.ts";
 import { RETURNS_TWICE } from "./c-library.ts";
@@ -185,6 +186,8 @@ export class FunctionRef<
     this.convention = type.convention;
     this.returnsTwice = type.returnsTwice ?? this.returnsTwice;
     functionsBySymbol.set(symbol, this);
+    if (!writtenSignatures.has(signature))
+      writtenSignatures.set(signature, { params: this.params, result: this.result });
   }
 }
 

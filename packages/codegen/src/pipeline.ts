@@ -151,6 +151,7 @@ const PASSES: readonly Pass[] = [
       if (!parts.frame.run(func, machine.system.frame, allocation as Allocation, flags.redZone ?? true, level > 0)) {
         throw new Unsupported(names, func.name, "a stack frame over 1 GiB", func.locate());
       }
+      func.frameSize = parts.frame.depth;
     },
   },
   {

@@ -15,7 +15,7 @@ const NAMES = ["clang", "clang-19", "clang-18", "clang-17", "clang-16", "clang-1
 export function runClang(file: string, options: Options): Uint8Array {
   const { target, flags, debugInfo, linesOnly, emit, tlsModel, io } = options;
   const hasPreemption = parseTriple(target ?? hostTriple())?.system.hasPreemption ?? true;
-  const isForLibrary = findFlag(flags, "-shared") !== undefined || tlsModel === "general-dynamic";
+  const isForLibrary = emit === "addon" || findFlag(flags, "-shared") !== undefined || tlsModel === "general-dynamic";
   const args = [
     ...(emit === "preprocessed" ? [] : ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"]),
     // rucc's own option decides that.

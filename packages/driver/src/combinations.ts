@@ -19,7 +19,9 @@ export function checkCombination(inputs: readonly Input[], options: Options): vo
   checkStackProtector(sources, options);
   if (options.dependencyFile !== undefined && sources.filter(({ kind }) => kind === "c").length > 1)
     throw new CompileError(`-MF ${options.dependencyFile} can hold the dependencies of only one C input`);
-  if (emit === "executable") return;
+  const kind = emit === "addon" ? findFlag(flags, "-shared", "-rdynamic") : undefined;
+  if (kind !== undefined) throw new CompileError(`${kind.name} cannot be used with --emit=addon`);
+  if (emit === "executable" || emit === "addon") return;
 
   const object = inputs.find(({ kind }) => kind === "link");
   if (object !== undefined) throw new CompileError(`${object.file} is for the linker, and this command does not link`);

@@ -3,15 +3,22 @@ import { checkOptions, type OptionRule, type OptionRules } from "@rucc/base/inte
 import type { Module } from "@rucc/ir";
 import { requireModule } from "@rucc/ir/internal";
 import * as portable from "@rucc/module";
-import type { LibraryFile, LibraryOutline, TextFormat } from "@rucc/module";
-import { chooseTarget, COMPILE_OPTIONS, compileExecutable, isLibrary, requireOwnLinker } from "@rucc/module/internal";
+import type { BinaryFormat, LibraryFile, LibraryOutline, TextFormat } from "@rucc/module";
+import {
+  chooseTarget,
+  COMPILE_OPTIONS,
+  compileAddon,
+  compileExecutable,
+  isLibrary,
+  requireOwnLinker,
+} from "@rucc/module/internal";
 import { resolveCpu } from "./host-cpu.ts";
 import { LOCAL_IO } from "./io.ts";
 import { LibrarySearch } from "./libraries.ts";
 import { linkHere } from "./own-link.ts";
 
 export interface CompileOptions extends Omit<portable.CompileOptions, "libraries"> {
-  /** For an executable, what to link it with besides the C library: each named as `-l` names it, or given as it is. */
+  /** For an executable or an addon, what to link it with besides the C library: each named as `-l` names it, or given as it is. */
   readonly libraries?: readonly (string | LibraryFile | LibraryOutline)[] | undefined;
   /** Where to look for libraries first, as `-L` says. */
   readonly libraryFolders?: readonly string[] | undefined;
@@ -31,10 +38,7 @@ const RULES: OptionRules<CompileOptions> = {
 };
 
 /** @throws CompileError for a fault in the module, a construct that there is no code for, or a missing library. */
-export function compileModule(
-  module: Module,
-  options?: CompileOptions & { readonly emit?: "object" | "executable" },
-): Uint8Array;
+export function compileModule(module: Module, options?: CompileOptions & { readonly emit?: BinaryFormat }): Uint8Array;
 export function compileModule(module: Module, options: CompileOptions & { readonly emit: TextFormat }): string;
 export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
 export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
@@ -42,7 +46,7 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
   requireModule("compileModule", module);
   const { libraries = [], libraryFolders = [], ...given } = options;
   const others = { ...given, cpu: resolveCpu(module, given.target, given.cpu) };
-  if (options.emit !== "executable") return portable.compileModule(module, others);
+  if (options.emit !== "executable" && options.emit !== "addon") return portable.compileModule(module, others);
   const search = new LibrarySearch(
     requireOwnLinker(chooseTarget(module, options.target)).info,
     libraryFolders,
@@ -52,7 +56,6 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
     if (typeof library === "string") search.addNamed(library);
     else search.found.push(library);
   }
-  return compileExecutable(module, others, (objects, request) =>
-    linkHere([...objects, ...search.found], request, search),
-  );
+  const compile = options.emit === "addon" ? compileAddon : compileExecutable;
+  return compile(module, others, (objects, request) => linkHere([...objects, ...search.found], request, search));
 }

@@ -52,8 +52,8 @@ export function execute(args: readonly string[], io: Io): number | Promise<numbe
 
 function run(options: Options): void {
   const { emit, output, io } = options;
-  if (emit === "executable") {
-    if (output === STANDARD) throw new CompileError("an executable needs a file to go to");
+  if (emit === "executable" || emit === "addon") {
+    if (output === STANDARD) throw new CompileError(`an ${emit} needs a file to go to`);
     if (output !== undefined) io.refuseOverwriting(options.inputs, output);
     build(options)(output);
     return;

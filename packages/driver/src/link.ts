@@ -4,6 +4,8 @@ import { CompileError } from "@rucc/base";
 import { Module } from "@rucc/ir";
 import {
   chooseTarget,
+  compileAddonParts,
+  declarationsOf,
   compileTogether,
   type LinkRequest,
   type Target,
@@ -48,6 +50,11 @@ export function buildProgram(inputs: readonly (Unit | string)[], options: Option
     options.line.flatMap<Item>((item) => (typeof item === "string" ? inputs[count++] : item.link ? item : [])),
   );
   const obstacle = obstacleTo(line, target, options);
+  if (options.emit === "addon") {
+    if (obstacle !== undefined)
+      throw new CompileError(`an addon needs rucc's own linker, which cannot take ${obstacle}`);
+    return buildAddon(line, target, options);
+  }
   if (obstacle !== undefined && options.linker === "rucc")
     throw new CompileError(`rucc's own linker cannot take ${obstacle}; leave out --linker`);
   const objects = compileTogether(units, target);
@@ -82,6 +89,24 @@ export function buildProgram(inputs: readonly (Unit | string)[], options: Option
       // If neither has a name, rucc's message is the one with its place.
       throw failure !== undefined && failure.missing.length > 0 ? failure : error;
     }
+  };
+}
+
+/** Its TypeScript goes beside it. */
+function buildAddon(line: readonly Item[], target: Target, { inputs, io }: Options): Program {
+  const units = line.filter(isUnit);
+  if (units.length === 0)
+    throw new CompileError("an addon exports what rucc compiles, and these inputs are only linked");
+  const modules = units.map(({ module }) => module);
+  const { objects, request } = compileAddonParts(units, target);
+  const compiled = line.map((item) => (isUnit(item) ? objects[units.indexOf(item)] : item));
+  const { level, verify, statistics } = units[0].options;
+  const linking = { ...request, target, modules, level, verify, statistics };
+  const image = linkOwn([...objects.slice(units.length), ...compiled], linking, io);
+  return (output = "a.node") => {
+    for (const file of [output, `${output}.d.ts`]) io.refuseOverwriting(inputs, file);
+    io.replaceWithExecutable(output, image);
+    io.writeOutput(`${output}.d.ts`, declarationsOf(modules));
   };
 }
 

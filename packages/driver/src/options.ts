@@ -13,8 +13,11 @@ import type { Io } from "./io.ts";
 export const INPUT_KINDS = ["rir", "ll", "mir", "tree", "c"] as const;
 export type InputKind = (typeof INPUT_KINDS)[number];
 
+/** An addon's types are written with it. */
+type Text = Exclude<TextFormat, "addon-types">;
+
 interface LongOptions {
-  readonly emit?: Exclude<TextFormat, "assembly"> | "trees";
+  readonly emit?: Exclude<Text, "assembly"> | "trees" | "addon";
   readonly target?: string;
   /** By default rucc, unless the link needs cc. */
   readonly linker?: "rucc" | "cc";
@@ -30,7 +33,7 @@ export interface Options extends Omit<Settings, "kind">, Omit<LongOptions, "emit
   readonly inputs: readonly string[];
   readonly flags: readonly Flag[];
   readonly kind: InputKind | undefined;
-  readonly emit: "executable" | "object" | "preprocessed" | "nothing" | "trees" | TextFormat;
+  readonly emit: "executable" | "addon" | "object" | "preprocessed" | "nothing" | "trees" | Text;
   readonly passes: readonly PassName[];
   readonly io: Io;
 }
@@ -75,7 +78,14 @@ function longOptions(io: Io): Command {
       "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 or AArch64 code, and links them with objects and libraries. The input - is standard input.",
     )
     .addOption(
-      new Option("--emit <stage>", "print a stage as text").choices(["trees", "ir", "mir", "mir-final", "html"]),
+      new Option("--emit <stage>", "print a stage as text, or write an addon for Node").choices([
+        "trees",
+        "ir",
+        "mir",
+        "mir-final",
+        "html",
+        "addon",
+      ]),
     )
     .option(
       "--target <triple>",

@@ -19,7 +19,7 @@ export function bundled(entry) {
     bundle: true,
     platform: "node",
     format: "esm",
-    external: ["commander", "koffi"],
+    external: ["commander"],
   });
   return [process.execPath, outfile];
 }

@@ -1,8 +1,8 @@
 import { describe } from "@rucc/base/internal";
 import { type FunctionType, type ParamType, type ResultType } from "@rucc/builder";
-import { checkFunctionType } from "@rucc/builder/internal";
-import { refuseSurplus } from "./scalars.ts";
-import { shapeOfType } from "./shape.ts";
+import { checkFunctionType, signatureOf } from "@rucc/builder/internal";
+import { shapeOf } from "@rucc/module/internal";
+import { refusalFor, refuseSurplus } from "./arguments.ts";
 import { Callback, type Handler } from "./types.ts";
 
 /** Gives a function a type, so that it can be passed for a `ptr`. A builder's `FunctionRef` serves as a type. */
@@ -16,5 +16,5 @@ export function callback<const P extends readonly ParamType[], const R extends R
     throw new TypeError(`a callback's type must be { params, result }, not ${describe(type)}`);
   checkFunctionType("a callback's type", type);
   if (typeof handler !== "function") throw new TypeError(`a callback needs a function, not ${describe(handler)}`);
-  return new Callback(shapeOfType(type, "a callback"), handler as Handler);
+  return new Callback(shapeOf(signatureOf(type), type, true, refusalFor("a callback")), handler as Handler);
 }

@@ -1,20 +1,21 @@
-import { checkOptions, describe, isRecord, type OptionRules } from "@rucc/base/internal";
+import { checkOptions, describe, isRecord, type OptionRules, writtenSignatures } from "@rucc/base/internal";
 import type { FunctionRef, Global, ParamType, ResultType } from "@rucc/builder";
 import type { Level } from "@rucc/codegen";
-import { type GlobalSymbol, Module } from "@rucc/ir";
+import { type GlobalSymbol, Module, signature, Type } from "@rucc/ir";
 import { VISIT_ROOTS } from "@rucc/ir/internal";
-import type { ObjectFile, ObjectSymbol } from "@rucc/object";
+import { Checks, type Shape, shapeOf, Sites } from "@rucc/module/internal";
+import { mistyped, refusalFor, refuseSurplus } from "./arguments.ts";
 import { boundary } from "./boundary.ts";
-import { compileForHost } from "./compile.ts";
+import { compileForHost, targetOf } from "./compile.ts";
 import { host } from "./host.ts";
 import { Image } from "./image.ts";
-import { findSymbol, openLibraries } from "./libraries.ts";
+import { Initializers } from "./initializers.ts";
+import { openLibraries } from "./libraries.ts";
 import { Marshaller } from "./marshaller.ts";
-import { addressOf } from "./memory.ts";
+import { copyAt } from "./memory.ts";
 import { Runtime } from "./runtime.ts";
-import { mistyped, refuseSurplus } from "./scalars.ts";
-import { agree, shapeOfSymbol, shapeOfType } from "./shape.ts";
 import { isSilent, writeWithoutQueueing } from "./streams.ts";
+import { ThreadLocals } from "./thread-locals.ts";
 import { Callback, type Handler, type NativeFunction } from "./types.ts";
 
 /** A function, memory that stands for data, or the address of either. */
@@ -27,8 +28,14 @@ export interface JitOptions {
   readonly cpu?: string | undefined;
   /** By name, what the module imports. These come before any library's. */
   readonly imports?: Readonly<Record<string, Import>> | undefined;
-  /** Shared libraries to search before this process, as `dlopen` takes them: `libz.so.1`, or a path. */
+  /** Shared libraries to search before this process, as the system's loader takes them: `libz.so.1`, or a path. */
   readonly libraries?: readonly string[] | undefined;
+  /** Whether a trap, a bad division and a full stack throw a `NativeError`, as by default, and do not end the process. */
+  readonly checks?: boolean | undefined;
+  /** The milliseconds after which a call is stopped, and throws a `NativeError`. By default there is no limit. */
+  readonly timeout?: number | undefined;
+  /** Tell gdb of lines and variables, besides the names of functions. */
+  readonly debugInfo?: boolean | undefined;
 }
 
 const RULES: OptionRules<JitOptions> = {
@@ -40,6 +47,12 @@ const RULES: OptionRules<JitOptions> = {
     accepts: (files) =>
       Array.isArray(files) && files.every((file) => typeof file === "string" && /^[^\0]+$/.test(file)),
   },
+  checks: "boolean",
+  timeout: {
+    wanted: "a number of milliseconds above 0",
+    accepts: (time) => typeof time === "number" && time > 0 && time <= Number.MAX_SAFE_INTEGER,
+  },
+  debugInfo: "boolean",
 };
 
 writeWithoutQueueing();
@@ -54,7 +67,7 @@ export interface Code extends MaybeDisposable {
   /** A function of the module, typed by the builder's reference or, given a name, by its signature in the IR. */
   function<P extends readonly ParamType[], R extends ResultType>(func: FunctionRef<P, R>): NativeFunction<P, R>;
   function(name: string): NativeFunction;
-  /** The memory of the module's data, or a copy if it is constant. */
+  /** The memory of the module's data, or a copy if it is constant. Of a thread-local, it is this thread's. */
   data(data: Global | string): ArrayBuffer;
   /** The address of a function or data, for a `ptr` or for another module's imports. */
   address(global: Global | string): bigint;
@@ -71,14 +84,7 @@ export function jit(module: Module, options: JitOptions = {}, ...surplus: []): C
   refuseSurplus("jit", 2, surplus);
   if (!(module instanceof Module)) throw mistyped("the module", "a Module, such as program.module", module);
   checkOptions("jit()", options, RULES);
-  const { level = 0, cpu = "native", imports = {}, libraries = [] } = options;
-  const handle = openLibraries(libraries);
-  const object = compileForHost(module, {
-    level,
-    cpu: cpu === "native" ? host().cpu : cpu,
-    taken: Object.keys(imports),
-  });
-  return new LoadedCode(module, object, imports, handle);
+  return new LoadedCode(module, options);
 }
 
 /** Native code may use memory that it imported for as long as it is loaded, even if its `Code` has been collected. */
@@ -86,34 +92,59 @@ const loaded = new Set<LoadedCode>();
 /** Whether code with stack maps is running. No unwinder gets through the frames of JavaScript. */
 let isCollectable = false;
 
+const TAKES_WORDS = signature([Type.Ptr, Type.Ptr, Type.Ptr]);
+
+type Caller = (...args: unknown[]) => unknown;
+
 class LoadedCode implements Code {
   private readonly module: Module;
+  private readonly timeout: number | undefined;
   private readonly marshaller = new Marshaller();
+  private readonly threadLocals = new ThreadLocals();
+  private readonly sites = new Sites(boundary().firstFreeSite);
   private readonly imported: Import[] = [];
   private readonly loadedAt = boundary().clock;
   private readonly runtime: Runtime;
   private readonly image: Image;
-  private readonly views = new Map<ObjectSymbol, ArrayBuffer>();
+  /** By name, and by the builder's reference. */
+  private readonly callers = new Map<FunctionRef | string, Caller>();
+  private readonly views = new Map<GlobalSymbol, ArrayBuffer>();
   private disposed = false;
   /** Whether it imports native code that may use the standard streams. */
   private usesStreams = false;
 
-  constructor(module: Module, object: ObjectFile, imports: Readonly<Record<string, Import>>, libraries?: bigint) {
+  constructor(module: Module, options: JitOptions) {
+    const { level = 0, cpu = "native", imports = {}, libraries = [], checks = true, timeout, debugInfo } = options;
+    const { sites, threadLocals } = this;
+    const [target, inLibraries, initializers] = [targetOf(module), openLibraries(libraries), new Initializers()];
+    const stackEnd = checks ? host().stackEnd : undefined;
+    const compiling = {
+      ...{ level, cpu: cpu === "native" ? host().cpu : cpu, debugInfo, taken: Object.keys(imports) },
+      adapt: (verified: Module) => threadLocals.replaceIn(initializers.takeFrom(verified)),
+      checks: new Checks(module, { sites, stackEnd, hasTimeout: timeout !== undefined }),
+    };
     this.module = module;
-    this.runtime = new Runtime(object);
+    this.timeout = timeout;
+    this.image = new Image(compileForHost(module, compiling, target), target.info.objectFormat);
+    this.runtime = new Runtime(this.image, (address, first = 0n, second = 0n, third = 0n) => {
+      const name = "a constructor or a destructor";
+      this.callerOf(name, shapeOf(TAKES_WORDS, undefined, false, refusalFor(name)), address)(first, second, third);
+    });
     try {
-      this.image = new Image(object, (name) =>
-        Object.hasOwn(imports, name) ? this.bind(name, imports[name]) : this.findNative(name, libraries),
+      const others = this.runtime.link(target, (name) =>
+        Object.hasOwn(imports, name) ? this.bind(name, imports[name]) : inLibraries?.(name),
       );
+      this.usesStreams ||= inLibraries !== undefined || !others.every(isSilent);
+      threadLocals.start(this.image);
     } catch (error) {
-      this.marshaller.release();
-      this.runtime.release();
+      this.release();
       throw error;
     }
     loaded.add(this);
-    if (this.usesStreams) boundary().streams.users++;
+    boundary().addSites(sites);
+    if (this.usesStreams) boundary().countStreamUser(1);
     try {
-      this.runtime.start(this.image);
+      this.runtime.start(initializers);
     } catch (error) {
       this.dispose();
       throw error;
@@ -121,59 +152,40 @@ class LoadedCode implements Code {
   }
 
   function(func: FunctionRef | string): NativeFunction {
-    const { symbol, placed, name } = this.find(func);
+    const { symbol, address, name } = this.find(func);
     if (symbol.kind !== "function") throw new TypeError(`${name} is not a function`);
-    const shape = typeof func === "string" ? shapeOfSymbol(symbol, name) : shapeOfType(func, name);
-    const call = this.marshaller.caller(name, shape, this.image.address(placed));
-    const hasRoots = this.image.find(VISIT_ROOTS) !== undefined;
-    return (...args) => {
-      if (this.disposed) throw new Error(`${name} was called after its code was disposed`);
-      if (!hasRoots) return call(args);
-      if (isCollectable)
-        throw new Error(
-          `${name} was called from a callback of code that has refs, whose frames a collector could not find`,
-        );
-      isCollectable = true;
-      try {
-        return call(args);
-      } finally {
-        isCollectable = false;
-      }
-    };
+    const caller =
+      this.callers.get(func) ?? this.callerOf(name, shapeOfSymbol(symbol, name, typeof func !== "string"), address);
+    this.callers.set(func, caller);
+    return caller;
   }
 
   data(data: Global | string): ArrayBuffer {
-    const { image, views } = this;
-    const { symbol, placed, name } = this.find(data);
+    const { symbol, address, size, isWritable, name } = this.find(data);
     if (symbol.kind !== "data") throw new TypeError(`${name} is not data`);
-    if (!image.isWritable(placed)) {
-      // Writing to a view of it would end the process.
-      const copy = new Uint8Array(placed.size);
-      host().memcpy(copy, image.address(placed), placed.size);
-      return copy.buffer;
-    }
-    const view = views.get(placed) ?? image.mapping.view(image.address(placed), placed.size);
-    views.set(placed, view);
+    // Writing to a view of it would end the process.
+    if (!isWritable) return copyAt(address, size);
+    const view = this.views.get(symbol) ?? this.image.mapping.view(address, size);
+    this.views.set(symbol, view);
     return view;
   }
 
   address(global: Global | string): bigint {
-    return this.image.address(this.find(global).placed);
+    return this.find(global).address;
   }
 
   dispose(): void {
     if (this.disposed) return;
     this.disposed = true;
+    this.marshaller.close();
     boundary().whenOffStack(this.loadedAt, () => {
       try {
         this.runtime.finish();
       } finally {
         loaded.delete(this);
-        if (this.usesStreams) boundary().streams.users--;
-        this.views.clear();
-        this.marshaller.release();
-        this.runtime.release();
-        this.image.release();
+        boundary().sites.delete(this.sites);
+        if (this.usesStreams) boundary().countStreamUser(-1);
+        this.release();
       }
     });
   }
@@ -182,7 +194,20 @@ class LoadedCode implements Code {
     this.dispose();
   }
 
-  private find(wanted: Global | string): { symbol: GlobalSymbol; placed: ObjectSymbol; name: string } {
+  private release(): void {
+    this.views.clear();
+    this.marshaller.release();
+    this.runtime.release();
+    this.image.release();
+  }
+
+  private callerOf(name: string, shape: Shape, address: bigint): Caller {
+    let call = this.marshaller.caller(name, shape, address);
+    if (this.image.find(VISIT_ROOTS) !== undefined) call = alone(call, name);
+    return this.timeout === undefined ? call : timed(call, Math.ceil(this.timeout));
+  }
+
+  private find(wanted: Global | string): Found {
     if (this.disposed) throw new Error("this code has been disposed");
     const text: unknown = typeof wanted === "string" ? wanted : (wanted as Global | undefined)?.name;
     if (typeof text !== "string") throw mistyped("the symbol", "a name or a reference from the builder", wanted);
@@ -191,34 +216,79 @@ class LoadedCode implements Code {
     const name = this.module.describe(symbol);
     if (typeof wanted !== "string" && wanted.symbol !== symbol) throw new TypeError(`this ${name} is another module's`);
     // The optimiser may drop a local function, or assume that it sees every use. Data is always kept.
-    if (symbol.kind !== "data" && (symbol.linkage === "internal" || symbol.linkage === "private"))
-      throw new TypeError(`${name} is local to the module`);
-    const placed = this.image.find(text);
+    if (symbol.kind !== "data" && symbol.isLocal()) throw new TypeError(`${name} is local to the module`);
+    const own = this.threadLocals.find(symbol);
+    if (own !== undefined) return { ...own, symbol, name, isWritable: true };
+    const { image } = this;
+    const placed = image.find(text);
     if (placed === undefined) throw new TypeError(`${name} was not defined in the module when it was compiled`);
-    return { symbol, placed, name };
-  }
-
-  private findNative(name: string, libraries: bigint | undefined): bigint | undefined {
-    const address = findSymbol(name, libraries);
-    this.usesStreams ||= address !== undefined && (libraries !== undefined || !isSilent(name));
-    return address ?? this.runtime.findHelper(name);
+    return { symbol, name, address: image.address(placed), size: placed.size, isWritable: image.isWritable(placed) };
   }
 
   private bind(name: string, value: Import): bigint {
     const what = `the import ${name}`;
     const symbol = this.module.lookup(name);
     if (typeof value === "function" || value instanceof Callback) {
-      const shape = shapeOfSymbol(symbol, what);
+      const shape = shapeOfSymbol(symbol, what, false);
       const callback = value instanceof Callback ? value : new Callback(shape, value);
       if (!agree(shape, callback.shape))
-        throw new TypeError(`${what} is declared as ${shape.key}, and its callback is ${callback.shape.key}`);
-      return this.marshaller.addressOfCallback(callback, what);
+        throw new TypeError(`${what} is declared as ${shape.text}, and its callback is ${callback.shape.text}`);
+      return this.marshaller.bind(callback, shape, what);
     }
     const isData = symbol?.kind === "data";
-    const address = isData || typeof value === "bigint" ? addressOf(value, what) : undefined;
+    const address = isData || typeof value === "bigint" ? host().bridge.glue.addressOf(value, what) : undefined;
     if (address === undefined) throw mistyped(what, `${isData ? "a buffer" : "a function"} or an address`, value);
     this.imported.push(value);
     this.usesStreams ||= typeof value === "bigint";
     return address;
   }
+}
+
+interface Found {
+  readonly symbol: GlobalSymbol;
+  /** As messages spell it. */
+  readonly name: string;
+  readonly address: bigint;
+  readonly size: number;
+  readonly isWritable: boolean;
+}
+
+function shapeOfSymbol(symbol: GlobalSymbol | undefined, owner: string, isStrict: boolean): Shape {
+  const declared = symbol?.signature;
+  if (declared === undefined) throw new TypeError(`${owner} is not declared as a function with a signature`);
+  return shapeOf(declared, writtenSignatures.get(declared), isStrict, refusalFor(owner));
+}
+
+/** Whether two shapes differ at most in their signs, which the IR does not always record. */
+function agree(left: Shape, right: Shape): boolean {
+  const sizesOf = ({ params, results }: Shape): string =>
+    [...params, ...results].map((of) => ("size" in of ? of.size : 0)).join();
+  return left.text.replaceAll("u", "i") === right.text.replaceAll("u", "i") && sizesOf(left) === sizesOf(right);
+}
+
+function alone(call: Caller, name: string): Caller {
+  return (...args) => {
+    if (isCollectable)
+      throw new Error(
+        `${name} was called from a callback of code that has refs, whose frames a collector could not find`,
+      );
+    isCollectable = true;
+    try {
+      return call(...args);
+    } finally {
+      isCollectable = false;
+    }
+  };
+}
+
+function timed(call: Caller, milliseconds: number): Caller {
+  const { bridge } = host();
+  return (...args) => {
+    const outer = bridge.startTimeout(milliseconds);
+    try {
+      return call(...args);
+    } finally {
+      bridge.endTimeout(outer);
+    }
+  };
 }

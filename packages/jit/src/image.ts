@@ -5,66 +5,96 @@
  * the code ends with a stub for each such symbol: a jump, and then the address that it jumps to. That address doubles as
  * the symbol's entry in the global offset table.
  */
-import { CompileError } from "@rucc/base";
-import { alignUp, ByteBuffer } from "@rucc/base/internal";
+import { CompileError, type Name } from "@rucc/base";
+import { alignUp, ByteBuffer, formatGlobal } from "@rucc/base/internal";
 import { type ObjectFile, type ObjectSymbol, type Relocation, RelocationKind, type Section } from "@rucc/object";
-import { type Patcher, PATCHERS, referenceOf } from "@rucc/object/internal";
+import { IMPORT_PREFIX, macho, type Patcher, PATCHERS, referenceOf } from "@rucc/object/internal";
+import type { ObjectFormat } from "@rucc/target";
+import { announce } from "./frames.ts";
 import { host } from "./host.ts";
-import { Mapping, Protection } from "./mapping.ts";
+import { Mapping } from "./mapping.ts";
+import { Protection } from "./protection.ts";
 
 /** The address of a symbol that the object does not define, if anything else does. */
 export type Resolver = (name: string) => bigint | undefined;
+
+/** Its address tells the C library whose a handler of `atexit` is. Any in the image will do, and is within its reach. */
+export const HANDLE = "__dso_handle";
 
 const ADDRESS_SIZE = 8;
 
 export class Image {
   readonly mapping: Mapping;
   readonly object: ObjectFile;
+  private readonly sections: readonly Section[];
   /** The offsets of sections and of common symbols. */
   private readonly offsets = new Map<Section | ObjectSymbol, number>();
   private readonly stubs = new Map<ObjectSymbol, number>();
   private readonly imports = new Map<ObjectSymbol, bigint>();
   private readonly patcher: Patcher;
+  private readonly format: ObjectFormat;
   /** Where in a stub its address is. */
   private readonly slotOffset: number;
-  /** The unwind table, if there is any code. */
-  private readonly frames: bigint | undefined;
+  private readonly codeEnd: number;
+  private readonly constantsEnd: number;
+  private withdraw: (() => void) | undefined = undefined;
   private size = 0;
   private align = 1;
 
-  constructor(object: ObjectFile, resolve: Resolver) {
+  /** Finds it a place. It can run once it has been linked. */
+  constructor(object: ObjectFile, format = host().triple.system.format) {
     this.object = object;
+    this.format = format;
     this.patcher = PATCHERS[object.arch];
     this.slotOffset = alignUp(this.patcher.stubSize, ADDRESS_SIZE);
+    this.sections = [...object.sections.values()].filter(isLoaded);
     refuseThreadLocals(object);
-    const sections = [...object.sections.values()].filter(({ kind }) => kind !== "debug");
-    const codeEnd = this.placeSegment(sections, Protection.Executable);
-    const constantsEnd = this.placeSegment(sections, Protection.ReadOnly);
-    this.mapping = new Mapping(this.placeSegment(sections, Protection.Writable), this.align);
-    try {
-      this.bindImports(sections, resolve);
-      this.writeStubs();
-      for (const section of sections) this.write(section);
-      this.mapping.protect(0, codeEnd, Protection.Executable);
-      this.mapping.protect(codeEnd, constantsEnd - codeEnd, Protection.ReadOnly);
-    } catch (error) {
-      this.mapping.release();
-      throw error;
-    }
-    const frames = sections.find(({ kind }) => kind === "unwind");
-    this.frames = frames && this.address(frames.start);
-    if (this.frames !== undefined) host().registerFrames(this.frames);
+    this.codeEnd = this.placeSegment(Protection.Executable);
+    this.constantsEnd = this.placeSegment(Protection.ReadOnly);
+    this.mapping = new Mapping(this.placeSegment(Protection.Writable), this.align);
+  }
+
+  /** For an object whose imports are all there. */
+  static load(object: ObjectFile, resolve: Resolver): Image {
+    const image = new Image(object);
+    image.link(resolve);
+    return image;
+  }
+
+  /** The names that it uses and does not define. */
+  wanted(): string[] {
+    return [...this.object.symbols.values()]
+      .filter((symbol) => !isDefined(symbol))
+      .map((symbol) => this.nameOf(symbol));
+  }
+
+  link(resolve: Resolver): void {
+    const { object, format, mapping, codeEnd, constantsEnd } = this;
+    this.bindImports(resolve);
+    this.writeStubs();
+    for (const section of this.sections) this.write(section);
+    mapping.protect(0, codeEnd, Protection.Executable);
+    mapping.protect(codeEnd, constantsEnd - codeEnd, Protection.ReadOnly);
+    const addressOf = (section: Section): bigint => (isLoaded(section) ? this.address(section.start) : 0n);
+    this.withdraw = announce({ object, format, base: mapping.base, codeSize: codeEnd, addressOf });
   }
 
   release(): void {
-    if (this.frames !== undefined) host().deregisterFrames(this.frames);
+    this.withdraw?.();
     this.mapping.release();
   }
 
   /** What the object defines by this name. */
   find(name: string): ObjectSymbol | undefined {
-    const symbol = this.object.symbols.get(this.object.names.intern(name));
+    const { names, symbols } = this.object;
+    const symbol = symbols.get(
+      this.format === "mach-o" ? macho.plainName(names, names.intern(name)) : names.intern(name),
+    );
     return symbol !== undefined && isDefined(symbol) ? symbol : undefined;
+  }
+
+  addressOf(name: string): bigint {
+    return this.address(this.find(name) as ObjectSymbol);
   }
 
   address(symbol: ObjectSymbol): bigint {
@@ -77,12 +107,17 @@ export class Image {
     return section === undefined || protectionOf(section) === Protection.Writable;
   }
 
-  /** The functions of `.init_array` or `.fini_array`, lowest priority first. */
-  initializers(kind: "constructors" | "destructors"): bigint[] {
-    return [...this.object.sections.values()]
-      .filter((section) => section.kind === kind)
-      .sort((left, right) => priorityOf(left) - priorityOf(right))
-      .flatMap(({ relocations }) => relocations.map(({ symbol, addend }) => this.address(symbol) + BigInt(addend)));
+  /** On Windows, a name with a prefix stands for the word that holds the address of the rest. */
+  private isTableEntry({ name }: ObjectSymbol): boolean {
+    return this.format === "coff" && name !== undefined && this.object.names.text(name).startsWith(IMPORT_PREFIX);
+  }
+
+  private nameOf(symbol: ObjectSymbol): string {
+    return this.object.names.text(symbol.name as Name).slice(this.isTableEntry(symbol) ? IMPORT_PREFIX.length : 0);
+  }
+
+  private usesTable({ kind, symbol }: Relocation): boolean {
+    return referenceOf(kind) === "address" || (!isDefined(symbol) && this.isTableEntry(symbol));
   }
 
   private at(offset: number): bigint {
@@ -90,13 +125,13 @@ export class Image {
   }
 
   /** Returns where the segment ends. */
-  private placeSegment(sections: Section[], protection: Protection): number {
-    for (const section of sections) {
+  private placeSegment(protection: Protection): number {
+    for (const section of this.sections) {
       // An unwind table ends with a word of zeros.
       const size = section.size + (section.kind === "unwind" ? ADDRESS_SIZE : 0);
       if (protectionOf(section) === protection) this.offsets.set(section, this.reserve(size, section.align));
     }
-    if (protection === Protection.Executable) this.placeStubs(sections);
+    if (protection === Protection.Executable) this.placeStubs();
     if (protection === Protection.Writable) {
       for (const symbol of this.object.symbols.values())
         if (isCommon(symbol)) this.offsets.set(symbol, this.reserve(symbol.size, symbol.offset));
@@ -104,11 +139,11 @@ export class Image {
     return this.reserve(0, host().pageSize);
   }
 
-  private placeStubs(sections: Section[]): void {
+  private placeStubs(): void {
     const size = this.slotOffset + ADDRESS_SIZE;
-    for (const { relocations } of sections) {
+    for (const { relocations } of this.sections) {
       for (const relocation of relocations) {
-        if (!this.stubs.has(relocation.symbol) && (usesTable(relocation) || usesJump(relocation)))
+        if (!this.stubs.has(relocation.symbol) && (this.usesTable(relocation) || usesJump(relocation)))
           this.stubs.set(relocation.symbol, this.reserve(size, ADDRESS_SIZE));
       }
     }
@@ -121,14 +156,16 @@ export class Image {
     return offset;
   }
 
-  private bindImports(sections: Section[], resolve: Resolver): void {
+  private bindImports(resolve: Resolver): void {
     const { object, imports } = this;
     const missing: string[] = [];
-    for (const { relocations } of sections) {
+    for (const { relocations } of this.sections) {
       for (const { symbol } of relocations) {
         if (symbol.name === undefined || isDefined(symbol) || imports.has(symbol)) continue;
-        const address = resolve(object.names.text(symbol.name));
-        if (address === undefined && symbol.facts?.linkage !== "weak") missing.push(object.describe(symbol));
+        const name = this.nameOf(symbol);
+        const address = resolve(name);
+        if (address === undefined && symbol.facts?.linkage !== "weak")
+          missing.push(formatGlobal(object.names, object.names.intern(name)));
         imports.set(symbol, address ?? 0n);
       }
     }
@@ -145,7 +182,7 @@ export class Image {
       this.patcher.writeStub(stub, place, place + this.slotOffset);
       stub.repeat(0, this.slotOffset + ADDRESS_SIZE - stub.length);
       new DataView(stub.bytes.buffer).setBigUint64(this.slotOffset, this.address(symbol), true);
-      host().memcpy(this.at(offset), stub.bytes, stub.length);
+      host().bridge.copy(this.at(offset), stub.bytes, stub.length);
     }
   }
 
@@ -155,7 +192,8 @@ export class Image {
     const contents = new DataView(section.contents.bytes.buffer);
     for (const relocation of section.relocations) {
       const { offset, kind, symbol, addend, base } = relocation;
-      const place = base === undefined ? start + BigInt(offset) : this.address(base);
+      const field = kind === RelocationKind.ImageOffset ? this.mapping.base : start + BigInt(offset);
+      const place = base === undefined ? field : this.address(base);
       const target = this.targetOf(relocation) + BigInt(addend);
       // An import may be any 64 bits, which is more than a patcher's numbers hold.
       if (kind === RelocationKind.Absolute64) contents.setBigUint64(offset, target, true);
@@ -163,16 +201,21 @@ export class Image {
       else if (!this.patcher.patch(section.contents, offset, kind, Number(target), Number(place)))
         throw new CompileError(`${this.object.describe(symbol)} is too far from ${section.name} for a 32-bit distance`);
     }
-    host().memcpy(start, contents, section.size);
+    host().bridge.copy(start, contents, section.size);
   }
 
   private targetOf(relocation: Relocation): bigint {
     const { kind, symbol } = relocation;
     const stub = this.stubs.get(symbol) as number;
-    if (usesTable(relocation)) return this.at(stub + this.slotOffset);
+    if (this.usesTable(relocation)) return this.at(stub + this.slotOffset);
     if (usesJump(relocation)) return this.at(stub);
     // It may happen to be in reach, but then the same module would load in one process and not in the next.
-    if (kind === RelocationKind.Relative32 && !isDefined(symbol)) {
+    if (
+      referenceOf(kind) === "direct" &&
+      kind !== RelocationKind.Relative64 &&
+      !isDefined(symbol) &&
+      this.nameOf(symbol) !== HANDLE
+    ) {
       const name = this.object.describe(symbol);
       throw new CompileError(
         `${name} is outside the module, so it cannot be hidden, dso_local or in a 32-bit distance`,
@@ -190,32 +233,32 @@ function isDefined(symbol: ObjectSymbol): boolean {
   return symbol.section !== undefined || isCommon(symbol);
 }
 
-function usesTable({ kind }: Relocation): boolean {
-  return referenceOf(kind) === "address";
+function isLoaded({ kind, name }: Section): boolean {
+  return kind !== "debug" && kind !== "directives" && name !== macho.COMPACT_UNWIND;
 }
 
 function usesJump({ kind, symbol }: Relocation): boolean {
   if (isDefined(symbol)) return false;
-  return referenceOf(kind) === "call" || (kind === RelocationKind.Relative32 && symbol.facts?.kind === "function");
+  const isNear = referenceOf(kind) === "direct" && kind !== RelocationKind.Relative64;
+  return (
+    referenceOf(kind) === "call" || kind === RelocationKind.ImageOffset || (isNear && symbol.facts?.kind === "function")
+  );
 }
+
+/** Those that a linker makes read-only once their addresses are filled in. */
+const RELOCATED_CONSTANTS = /^(\.data\.rel\.ro(\.|$)|__DATA(_CONST)?,__const$)/;
 
 function protectionOf({ kind, name }: Section): Protection {
   if (kind === "code") return Protection.Executable;
-  const isConstant = kind === "constant" || kind === "note" || kind === "unwind" || /^\.data\.rel\.ro(\.|$)/.test(name);
+  const isConstant = kind === "constant" || kind === "note" || kind === "unwind" || RELOCATED_CONSTANTS.test(name);
   return isConstant ? Protection.ReadOnly : Protection.Writable;
 }
 
-/** A section without a number in its name comes after all that have one. */
-function priorityOf({ name }: Section): number {
-  return Number(/\.(\d+)$/.exec(name)?.[1] ?? Number.MAX_SAFE_INTEGER);
-}
-
-/** Compiled code finds one at a fixed distance from the thread pointer, and only the system's loader hands those out. */
+/** thread-locals.ts has replaced those that the module's IR defines. */
 function refuseThreadLocals(object: ObjectFile): void {
   for (const symbol of object.symbols.values()) {
-    if (symbol.facts?.threadLocal === true)
-      throw new CompileError(
-        `${object.describe(symbol)} is thread-local, which the JIT cannot load; an executable can`,
-      );
+    if (symbol.facts?.threadLocal !== true) continue;
+    const why = "is a thread-local of another module or of machine IR, which the JIT cannot reach; an executable can";
+    throw new CompileError(`${object.describe(symbol)} ${why}`, symbol.facts.locate?.());
   }
 }

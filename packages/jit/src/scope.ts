@@ -1,5 +1,5 @@
 /**
- * Writes a scope: a shared library with no code, which needs some libraries and defines some symbols by their addresses.
+ * A scope, on Linux: a shared library with no code, which needs some libraries and defines some symbols by their addresses.
  *
  * Opened with `RTLD_DEEPBIND`, it and its libraries come before this process in every search that they make. That alone
  * would bind them to dead variables, since an executable takes over those of a library that it uses, such as `environ` and
@@ -7,18 +7,47 @@
  */
 import fs from "node:fs";
 import { ByteBuffer, decodeUtf8, encodeUtf8 } from "@rucc/base/internal";
-import { elf } from "@rucc/object/internal";
+import type { ObjectFile } from "@rucc/object";
+import { elf, ELF_MACHINES } from "@rucc/object/internal";
+import { host } from "./host.ts";
 
 const { Binding, SectionType, SegmentType, SymbolType, Tag } = elf;
 const { FILE_HEADER_SIZE, SEGMENT_HEADER_SIZE, SECTION_HEADER_SIZE, SYMBOL_SIZE } = elf;
 const READ_WRITE = 6;
 const SEGMENT_COUNT = 3;
 
-export function scopeFile(
-  machine: number,
-  needed: readonly string[],
-  symbols: ReadonlyMap<string, bigint>,
-): Uint8Array {
+/** By the names of their libraries, joined. */
+const scopes = new Map<string, bigint>();
+let copied: readonly string[] | undefined;
+
+/** Gives a handle that searches the libraries in order, and then those that they need. They get the process's `shared` names. */
+export function openScope(
+  files: readonly string[],
+  shared: readonly string[],
+  find: (name: string) => bigint | undefined,
+  open: (path: string) => bigint,
+): bigint {
+  const key = files.join("\0");
+  const known = scopes.get(key);
+  if (known !== undefined) return known;
+  const { triple, bridge } = host();
+  const names = [...(copied ??= copiedVariables(process.execPath)), ...shared];
+  const symbols = new Map(names.map((name) => [name, find(name) ?? 0n]));
+  const file = scopeFile(ELF_MACHINES[triple.arch as ObjectFile["arch"]].number, files, symbols);
+  // The loader knows a library by its path, so the descriptor of one that has loaded is never closed and used again.
+  const descriptor = bridge.createMemoryFile(file, file.length);
+  if (descriptor === -1) throw new Error("cannot load a library: the system gave no file in memory");
+  try {
+    const handle = open(`/proc/self/fd/${descriptor}`);
+    scopes.set(key, handle);
+    return handle;
+  } catch (error) {
+    bridge.closeFile(descriptor);
+    throw error;
+  }
+}
+
+function scopeFile(machine: number, needed: readonly string[], symbols: ReadonlyMap<string, bigint>): Uint8Array {
   const table = new elf.StringTable();
   const strings = table.contents;
   const addString = (text: string): number => table.add(encodeUtf8(text));
@@ -68,7 +97,7 @@ export function scopeFile(
 }
 
 /** The variables that an executable has taken over: those that it defines at a version of another file's. */
-export function copiedVariables(executable: string): string[] {
+function copiedVariables(executable: string): string[] {
   const descriptor = fs.openSync(executable, "r");
   const read = (position: number | bigint, size: number | bigint): Buffer => {
     const bytes = Buffer.alloc(Number(size));

@@ -10,11 +10,12 @@
  *
  * That takes system calls, so it is done only while some loaded module imports something that could use a stream.
  */
+import { FAULT, NOTE_THROW, POLL } from "@rucc/module/internal";
+import { THREAD_BLOCK } from "./bridge/thread-blocks.ts";
 import { host } from "./host.ts";
-import { findSymbol } from "./libraries.ts";
 
 const [STDIN, STDOUT, STDERR] = [0, 1, 2];
-const [F_GETFL, F_SETFL, O_NONBLOCK] = [3, 4, 0x800];
+const UNCHANGED = -1;
 
 const MATHEMATICS = [
   ...["acos", "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt", "ceil", "copysign", "cos", "cosh", "erf"],
@@ -23,12 +24,13 @@ const MATHEMATICS = [
   ...["round", "roundeven", "sin", "sinh", "sqrt", "tan", "tanh", "trunc"],
 ];
 
-/** Functions of the C library that use no stream. */
+/** Functions of the C library and the runtime that use no stream. */
 const SILENT: ReadonlySet<string> = new Set([
   ...MATHEMATICS.flatMap((name) => [name, `${name}f`, `${name}l`]),
   ...["memchr", "memcmp", "memcpy", "memmove", "memset", "strchr", "strcmp", "strcpy", "strlen", "strncmp"],
   ...["malloc", "calloc", "realloc", "aligned_alloc", "free", "qsort", "bsearch", "snprintf"],
   ...["setjmp", "_setjmp", "longjmp", "_longjmp", "__stack_chk_fail"],
+  ...[FAULT, NOTE_THROW, POLL, THREAD_BLOCK, "__divti3", "__udivti3", "__modti3", "__umodti3"],
 ]);
 
 export function isSilent(name: string): boolean {
@@ -47,32 +49,21 @@ export function writeWithoutQueueing(): void {
 export class Streams {
   /** How many loaded modules may use them. Any other can reach those through a pointer. */
   users = 0;
-  private files: readonly bigint[] | undefined = undefined;
-  /** What the input's flags were, if they have been changed. */
-  private inputFlags: number | undefined = undefined;
+  /** What the input's flags were. */
+  private inputFlags = UNCHANGED;
 
   toNative(): void {
     if (this.users === 0) return;
-    this.inputFlags = block(STDIN) ?? this.inputFlags;
-    block(STDOUT);
-    block(STDERR);
+    const { bridge } = host();
+    const flags = bridge.blockStream(STDIN);
+    if (flags !== UNCHANGED) this.inputFlags = flags;
+    bridge.blockStream(STDOUT);
+    bridge.blockStream(STDERR);
   }
 
   toJavaScript(): void {
     if (this.users === 0) return;
-    const { fcntl, fflush, koffi } = host();
-    this.files ??= ["stdout", "stderr"].map((name) => koffi.decode(findSymbol(name), "void *") as bigint);
-    for (const file of this.files) fflush(file);
-    if (this.inputFlags !== undefined) fcntl(STDIN, F_SETFL, this.inputFlags);
-    this.inputFlags = undefined;
+    host().bridge.flushStreams(this.inputFlags);
+    this.inputFlags = UNCHANGED;
   }
-}
-
-/** Returns the flags that the descriptor had, if it was not blocking. */
-function block(descriptor: number): number | undefined {
-  const { fcntl } = host();
-  const flags = fcntl(descriptor, F_GETFL, 0);
-  if (flags === -1 || (flags & O_NONBLOCK) === 0) return undefined;
-  fcntl(descriptor, F_SETFL, flags & ~O_NONBLOCK);
-  return flags;
 }

@@ -1,6 +1,7 @@
 /** The JavaScript types that stand for the builder's. */
-import type { Dynamic, ParamType, ResultType, Type } from "@rucc/builder";
-import type { Shape } from "./shape.ts";
+import type { Layout } from "@rucc/base";
+import type { Dynamic, ParamType, ResultType, Struct, Type } from "@rucc/builder";
+import type { Shape } from "@rucc/module/internal";
 
 type Wide = "i64" | "u64" | "i128" | "u128";
 type Narrow = "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "f32" | "f64";
@@ -35,7 +36,12 @@ export type Received<T extends ResultType> = [Type] extends [T]
         ? boolean
         : T extends "void"
           ? undefined
-          : never;
+          : T extends readonly Type[]
+            ? { -readonly [K in keyof T]: Received<T[K] & Type> }
+            : Fields<T>;
+
+/** A struct is an object, or an array if its fields have no names. */
+type Fields<T> = T extends Struct<infer Name> ? Record<Name, Dynamic> : T extends Layout ? Dynamic[] : never;
 
 /** What JavaScript can give for a value of this type. */
 export type Argument<T extends ResultType> = [Type] extends [T]
@@ -44,7 +50,9 @@ export type Argument<T extends ResultType> = [Type] extends [T]
     ? bigint | number
     : T extends "ptr"
       ? Pointer
-      : Received<T>;
+      : T extends readonly Type[]
+        ? { readonly [K in keyof T]: Exclude<Argument<T[K] & Type>, string> }
+        : Received<T>;
 
 export type NativeFunction<P extends readonly ParamType[] = readonly Dynamic[], R extends ResultType = Dynamic> = (
   ...args: { -readonly [K in keyof P]: Argument<P[K]> }

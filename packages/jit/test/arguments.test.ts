@@ -11,6 +11,7 @@ test.each([
   ["the options must be an object, not 2", () => jit(module, 2)],
   ['"imports" must be an object with a property for each name, not a Map', () => jit(module, { imports: new Map() })],
   ['"libraries" must be an array of file names', () => jit(module, { libraries: [""] })],
+  ['"timeout" must be a number of milliseconds above 0', () => jit(module, { timeout: 0 })],
   ["jit() takes 2 arguments, not 3", () => jit(module, {}, {})],
   ['no field "returns"', () => callback({ params: [], result: "void", returns: "i32" }, () => {})],
   ['it needs "result"', () => callback({ params: [] }, () => {})],

@@ -1,9 +1,9 @@
-import { Source } from "@rucc/base";
-import { Program, struct } from "@rucc/builder";
+import { Source, unionLayout } from "@rucc/base";
+import { Program } from "@rucc/builder";
 import { parseModule } from "@rucc/ir";
 import { describe, expect, test } from "vitest";
-import { host } from "../src/host.ts";
 import { callback, jit, memoryAt, stringAt } from "../src/index.ts";
+import { compiled, startThread } from "./compiled.ts";
 
 const EXTREMES = {
   i8: [-128, 127],
@@ -23,16 +23,12 @@ const EXTREMES = {
 };
 const TYPES = Object.keys(EXTREMES);
 
-function compiled(params, result, body, options = undefined) {
-  const program = new Program();
-  const func = program.function("f", params, result, (f, ...args) => body(f, args, program));
-  return jit(program.module, options).function(func);
-}
+const CONVENTIONS = [undefined, "tail", ...(process.arch === "x64" ? ["sysv", "win64"] : [])];
 
 const identity = (type) => compiled([type], type, (f, [x]) => f.return(x));
 
 describe.each([0, 1, 2])("at level %i", (level) => {
-  test.each([undefined, "win64"])("every type crosses both ways, in registers and on the stack (%s)", (convention) => {
+  test.each(CONVENTIONS)("every type crosses both ways, in registers and on the stack (%s)", (convention) => {
     const params = [...TYPES, ...TYPES, ...Array(8).fill("f64")];
     const args = params.map((type, index) => EXTREMES[type][Number(index >= TYPES.length)]);
     for (const result of TYPES) {
@@ -113,15 +109,15 @@ test("the arguments are counted", () => {
 
 test("what cannot cross is refused with the cause", () => {
   const program = new Program();
-  const long = program.function("long", ["f80"], "void", () => {});
-  const pair = program.function("pair", [struct({ x: "i32" })], "void", () => {});
+  const lanes = program.function("lanes", ["f32x4"], "void", () => {});
+  const either = program.function("either", [unionLayout(["i32", "f32"])], "void", () => {});
   const local = program.function("local", [], "void", () => {}, { local: true });
   const puts = program.import("puts", ["ptr"], "i32");
   program.global(Int32Array.of(1), { name: "data" });
   const code = jit(program.module);
   for (const [func, message] of [
-    [long, '@long has the type "f80"'],
-    [pair, "@pair has a struct by value"],
+    [lanes, '@lanes has the type "f32x4"'],
+    [either, "@either has a union by value"],
     [local, "@local is local"],
     [puts, "@puts was not defined"],
   ]) {
@@ -130,7 +126,7 @@ test("what cannot cross is refused with the cause", () => {
   }
   expect(() => code.function("data")).toThrow("@data is not a function");
   expect(() => code.function("absent")).toThrow('nothing named "absent"');
-  expect(() => code.function(new Program().declare("long", [], "void"))).toThrow("another module's");
+  expect(() => code.function(new Program().declare("lanes", [], "void"))).toThrow("another module's");
   expect(() => callback({ params: [], result: "void", variadic: true }, () => {})).toThrow("variadic arguments");
   expect(() => jit(program)).toThrow("such as program.module");
   expect(() => jit(program.module, { level: 3 })).toThrow('"level" must be one of 0, 1, 2, not 3');
@@ -220,17 +216,29 @@ describe("callbacks", () => {
     expect(() => applying().apply(wrong, 1)).toThrow("the result (i32) of a callback must be a number, not undefined");
   });
 
-  test("they take none of the few that koffi has", () => {
+  test("many are told apart, and share pages", () => {
     const { code, apply } = applying();
-    for (let index = 0; index < 20; index++)
-      expect(
-        apply(
-          callback(UNARY, () => index),
-          1,
-        ),
-      ).toBe(index + 1);
-    expect(host().koffi.stats().callbacks).toBe(1);
+    const all = Array.from({ length: 1000 }, (_, index) => callback(UNARY, () => index));
+    expect(all.map((each) => apply(each, 0))).toEqual([...all.keys()]);
+    const addressOf = identity("ptr");
+    expect(new Set(all.map((each) => addressOf(each) >> 12n)).size).toBeLessThan(10);
     code.dispose();
+  });
+
+  test("the address of one that has been disposed of reaches no other", () => {
+    const program = new Program();
+    program.function("addressOf", ["ptr"], "ptr", (f, pointer) => f.return(pointer));
+    const addresses = new Set();
+    const { apply } = applying();
+    for (let round = 0; round < 20; round++) {
+      const code = jit(program.module);
+      const address = code.function("addressOf")(callback(UNARY, () => round));
+      expect(apply(address, 0)).toBe(round);
+      for (const stale of addresses) expect(() => apply(stale, 0)).toThrow("a callback whose code has been disposed");
+      addresses.add(address);
+      code.dispose();
+    }
+    expect(addresses.size).toBe(20);
   });
 
   test("an import takes its signs from callback(), which must match it, or else from the builder", () => {
@@ -261,14 +269,52 @@ describe("callbacks", () => {
   });
 
   test("one that another thread calls runs on the event loop", async () => {
-    const start = compiled(["ptr", "ptr"], "i32", (f, [thread, run], program) => {
-      const create = program.import("pthread_create", ["ptr", "ptr", "ptr", "ptr"], "i32");
-      f.return(f.call(create, thread, null, run, "from a thread"));
-    });
+    const start = compiled(["ptr"], "void", (f, [run], program) => startThread(f, program, run, "from a thread"));
+    const keepAlive = setInterval(() => {}, 1000);
     const text = await new Promise((resolve) => {
-      const run = callback({ params: ["ptr"], result: "ptr" }, (address) => (resolve(stringAt(address)), null));
-      start(new BigUint64Array(1), run);
+      start(callback({ params: ["ptr"], result: "ptr" }, (address) => (resolve(stringAt(address)), null)));
     });
+    clearInterval(keepAlive);
     expect(text).toBe("from a thread");
   });
+});
+
+test("any number of views can be given, among other arguments", () => {
+  const params = Array(7).fill(["ptr", "u8"]).flat();
+  const sum = compiled(params, "u8", (f, args) => {
+    f.return(
+      args
+        .map((arg) => (arg.type === "ptr" ? f.load("u8", arg) : arg))
+        .reduce((left, right) => f.add(f.mul(left, 3), right)),
+    );
+  });
+  const bytes = Uint8Array.of(1, 2, 3);
+  const pointers = [
+    bytes,
+    "A",
+    new DataView(bytes.buffer, 1),
+    identity("ptr")(bytes) + 2n,
+    bytes.buffer,
+    "B",
+    bytes.subarray(2),
+  ];
+  const values = [1, 65, 2, 3, 1, 66, 3].flatMap((value, index) => [value, index]);
+  expect(sum(...pointers.flatMap((pointer, index) => [pointer, index]))).toBe(
+    values.reduce((left, right) => (left * 3 + right) & 255),
+  );
+});
+
+test("formatted output and the C library's POSIX names work", () => {
+  const format = compiled(["ptr", "i32", "f64"], "ptr", (f, [room, whole, fraction], program) => {
+    f.call(
+      program.import("snprintf", ["ptr", "u64", "ptr"], "i32", { variadic: true }),
+      room,
+      32,
+      "%d %.2f",
+      whole,
+      fraction,
+    );
+    f.return(f.call(program.import("strdup", ["ptr"], "ptr"), room));
+  });
+  expect(stringAt(format(new Uint8Array(32), 7, 0.25))).toBe("7 0.25");
 });

@@ -1,5 +1,5 @@
 // Checked by types.test.ts, and never run.
-import { Program } from "@rucc/builder";
+import { Program, struct } from "@rucc/builder";
 import { callback, jit } from "../src/index.ts";
 
 const program = new Program();
@@ -21,3 +21,9 @@ call(1, 2n, {}, true);
 call(1, 2n, "text", true) satisfies number;
 // @ts-expect-error -- a string for an f64
 callback(unary, () => "text");
+
+const point = struct({ x: "f64", y: "f64" });
+const split = code.function(program.declare("split", [point], ["f64", "i64"]));
+split({ x: 1, y: 2 }) satisfies [number, bigint];
+// @ts-expect-error -- a field is missing
+split({ x: 1 });

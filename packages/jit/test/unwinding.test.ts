@@ -33,7 +33,6 @@ function collecting(during) {
     f.visitRoots(move);
     f.return(f.convert(object, "i64"));
   });
-  program.function("several", [], ["i32", "i32"], (f) => f.return(1, 2));
   return jit(program.module, { level: 2, imports: { during } });
 }
 
@@ -45,9 +44,4 @@ test("the roots are visited", () => {
 test("code with references is not entered again from JavaScript, since no walk could reach its outer frames", () => {
   using code = collecting(() => code.function("keep")(1));
   expect(() => code.function("keep")(8)).toThrow("@keep was called from a callback of code that has refs");
-});
-
-test("several results cannot cross to JavaScript", () => {
-  using code = collecting(() => {});
-  expect(() => code.function("several")).toThrow("results");
 });

@@ -88,6 +88,8 @@ export class MachineFunc extends Insts {
   guardedCount = 0;
   /** The size of the largest area of stack arguments that a call needs. */
   outgoingSize = 0;
+  /** @internal The bytes of stack that it takes, but for `alloca`, once its frame has been laid out. */
+  frameSize = 0;
   /** Whether the stack pointer moves in the body. */
   dynamicStack = false;
   framePointer = false;

@@ -1,4 +1,4 @@
-/** A module to an object, an executable, assembly or the text of a stage in between. */
+/** A module to an object, an executable, an addon, assembly or the text of a stage in between. */
 import { checkOptions } from "@rucc/base/internal";
 import { type Module, printModule, verifyModule } from "@rucc/ir";
 import { requireModule } from "@rucc/ir/internal";
@@ -6,10 +6,12 @@ import { type ObjectFile, writeCoff, writeElf, writeMacho } from "@rucc/object";
 import { optimiseModule } from "@rucc/opt";
 import type { ObjectFormat } from "@rucc/target";
 import { compileExecutable } from "./executable.ts";
+import { compileAddon } from "./hosted/addon.ts";
+import { declarationsOf } from "./hosted/exports.ts";
 import { formatPage } from "./html/page.ts";
 import { printMachineModule } from "./machine-module.ts";
 import { ModuleCompiler, optimisationFor } from "./module-compiler.ts";
-import { COMPILE_OPTIONS, type CompileOptions, type TextFormat } from "./options.ts";
+import { type BinaryFormat, COMPILE_OPTIONS, type CompileOptions, type TextFormat } from "./options.ts";
 import { chooseTarget, type Target } from "./target.ts";
 
 const WRITERS: Readonly<Record<ObjectFormat, (object: ObjectFile) => Uint8Array>> = {
@@ -19,10 +21,7 @@ const WRITERS: Readonly<Record<ObjectFormat, (object: ObjectFile) => Uint8Array>
 };
 
 /** @throws CompileError for a fault in the module, or a construct or target that there is no code for. */
-export function compileModule(
-  module: Module,
-  options?: CompileOptions & { readonly emit?: "object" | "executable" },
-): Uint8Array;
+export function compileModule(module: Module, options?: CompileOptions & { readonly emit?: BinaryFormat }): Uint8Array;
 export function compileModule(module: Module, options: CompileOptions & { readonly emit: TextFormat }): string;
 export function compileModule(module: Module, options: CompileOptions): Uint8Array | string;
 export function compileModule(module: Module, options: CompileOptions = {}): Uint8Array | string {
@@ -30,6 +29,8 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
   checkOptions("compileModule", options, COMPILE_OPTIONS);
   const { emit = "object" } = options;
   if (emit === "executable") return compileExecutable(module, options);
+  if (emit === "addon") return compileAddon(module, options);
+  if (emit === "addon-types") return declarationsOf([module]);
   if (emit !== "object" && emit !== "assembly") {
     const optimising = optimisationFor(module, options);
     return printStage(optimising === undefined ? module : optimiseModule(module, optimising), emit, options);
@@ -46,7 +47,11 @@ export function writeObject(object: ObjectFile, { info }: Target): Uint8Array {
   return WRITERS[info.objectFormat](object);
 }
 
-function printStage(module: Module, stage: Exclude<TextFormat, "assembly">, options: CompileOptions): string {
+function printStage(
+  module: Module,
+  stage: Exclude<TextFormat, "assembly" | "addon-types">,
+  options: CompileOptions,
+): string {
   if (stage === "ir") {
     verifyModule(module);
     return printModule(module);

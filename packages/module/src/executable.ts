@@ -3,7 +3,7 @@ import { CompileError } from "@rucc/base";
 import type { Module } from "@rucc/ir";
 import type { ObjectFile } from "@rucc/object";
 import { LinkError, type LinkInput, linkInputs, relaxThreadLocals } from "@rucc/object/internal";
-import { ModuleCompiler } from "./module-compiler.ts";
+import { ModuleCompiler, type ModuleOptions } from "./module-compiler.ts";
 import type { CompileOptions } from "./options.ts";
 import { Helpers } from "./runtime/module.ts";
 import { LONG_DOUBLE_REFUSAL, NO_LONG_DOUBLE } from "./runtime/windows-stdio.ts";
@@ -12,7 +12,7 @@ import { chooseTarget, type Target } from "./target.ts";
 /** A module, and how to compile it. */
 export interface Unit {
   readonly module: Module;
-  readonly options: CompileOptions;
+  readonly options: ModuleOptions;
 }
 
 export interface LinkRequest extends Pick<CompileOptions, "level" | "verify" | "statistics"> {
@@ -20,6 +20,7 @@ export interface LinkRequest extends Pick<CompileOptions, "level" | "verify" | "
   /** The name of the shared library that is wanted, if it is no executable. */
   readonly shared?: string | undefined;
   readonly exportAll?: boolean | undefined;
+  readonly exportOnly?: readonly string[] | undefined;
   /** Those that any of the objects were compiled from. */
   readonly modules?: readonly Module[];
 }
@@ -54,9 +55,9 @@ export function compileExecutable(module: Module, options: CompileOptions, link 
 
 /** The objects in memory are changed to suit an executable. */
 export function linkProgram(inputs: readonly LinkInput[], request: LinkRequest): Uint8Array {
-  const { target, shared, exportAll = false, level, verify, statistics, modules = [] } = request;
+  const { target, shared, exportAll = false, exportOnly, level, verify, statistics, modules = [] } = request;
   const { info } = target;
-  const runtime = new Helpers(info, shared !== undefined);
+  const runtime = new Helpers(info, shared === undefined ? "program" : "library");
   const helpers = (names: readonly string[]): ObjectFile | undefined => {
     const module = runtime.module(names);
     if (module?.lookup(LONG_DOUBLE_REFUSAL) !== undefined) modules.forEach(refuseLongDoubleFormats);
@@ -69,6 +70,7 @@ export function linkProgram(inputs: readonly LinkInput[], request: LinkRequest):
       arch: info.triple.arch as ObjectFile["arch"],
       shared,
       exportAll,
+      exportOnly,
       helpers,
     });
   };

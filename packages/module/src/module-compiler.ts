@@ -9,6 +9,7 @@ import type { ObjectFile } from "@rucc/object";
 import { optimiseFunctions, type OptimiseOptions } from "@rucc/opt";
 import type { System } from "@rucc/target";
 import { parseCpu } from "@rucc/target/internal";
+import type { Checks } from "./hosted/checks.ts";
 import { destructorRegistration } from "./destructors.ts";
 import { Trace } from "./html/trace.ts";
 import { machineBodyOf } from "./machine-module.ts";
@@ -22,6 +23,9 @@ export interface ModuleOptions extends CompileOptions {
   readonly siblings?: readonly Module[];
   /** Other names that the program has its own meaning for. */
   readonly taken?: readonly string[];
+  /** Gives what is to be compiled in the module's place, once that has been verified. */
+  readonly adapt?: ((module: Module) => Module) | undefined;
+  readonly checks?: Checks | undefined;
 }
 
 export function optimisationFor(module: Module, options: ModuleOptions): OptimiseOptions | undefined {
@@ -42,6 +46,7 @@ export class ModuleCompiler {
   private readonly flags: Flags;
   private readonly statistics: Statistics | undefined;
   private readonly workspace: Workspace;
+  private readonly checks: Checks | undefined;
   /** Storage for bodies that are parsed on demand. Each is finished with before the next is read. */
   private spare: Func | undefined = undefined;
   private readonly labels = new Set<Name>();
@@ -52,7 +57,7 @@ export class ModuleCompiler {
     const { level, regalloc, framePointer, redZone, verify, emit, statistics } = options;
     const { stackProtector, tlsModel, debugInfo, functionSections, dataSections } = options;
     const lookup = (name: Name): GlobalSymbol | undefined => module.lookup(name);
-    this.module = module;
+    this.checks = options.checks;
     this.machine = machine;
     this.statistics = statistics;
     this.workspace = workspace;
@@ -77,6 +82,8 @@ export class ModuleCompiler {
       verifyDeclarations(module);
     });
     refuseTakenThreadHelper(module, info.system);
+    const adapted = options.adapt?.(module) ?? module;
+    this.module = this.checks?.addEarly(adapted) ?? adapted;
   }
 
   object(): ObjectFile {
@@ -127,19 +134,31 @@ export class ModuleCompiler {
   }
 
   private writeTo<Output>(emitter: Emitter<Output>): Output {
-    const { module, optimising } = this;
+    const { module, optimising, checks } = this;
     let hasRoots = false;
-    const write = (definition: FunctionDefinition, optimised?: Func): void => {
-      const func = this.compileFunction(definition, optimised);
+    const add = (func: MachineFunc, definition: FunctionDefinition): void => {
       hasRoots ||= func.safepoints.size > 0;
       for (const labels of func.labels.values()) for (const label of labels) this.labels.add(label);
       this.emit(definition.symbol, () => {
         emitter.addFunction(func, definition);
       });
     };
+    const write = (definition: FunctionDefinition, optimised?: Func): void => {
+      add(this.compileFunction(definition, optimised), definition);
+    };
+    const writeOwn = (definition: FunctionDefinition, optimised?: Func): void => {
+      if (checks === undefined || machineBodyOf(definition) !== undefined) {
+        write(definition, optimised);
+        return;
+      }
+      const func = this.compileFunction(definition, checks.addLate(optimised ?? this.load(definition)));
+      const guard = checks.guardFor(definition.symbol, func);
+      add(func, guard === undefined ? definition : { ...definition, symbol: guard.body });
+      if (guard !== undefined) write(definition, guard.func);
+    };
     emitter.plan(module.functions, module.data);
-    if (optimising === undefined) for (const definition of module.functions) write(definition);
-    else optimiseFunctions(module, optimising, write);
+    if (optimising === undefined) for (const definition of module.functions) writeOwn(definition);
+    else optimiseFunctions(module, optimising, writeOwn);
     const stray = module.symbols.find(({ kind, name }) => kind === "label" && !this.labels.has(name));
     if (stray !== undefined) throw new CompileError(`${module.describe(stray)} labels no block`, stray.locate());
     for (const data of module.data)

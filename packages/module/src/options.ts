@@ -6,12 +6,16 @@ import type { PassName } from "@rucc/opt";
 import { PASS_LIST } from "@rucc/opt/internal";
 import { Statistics } from "./statistics.ts";
 
-export type TextFormat = "assembly" | "ir" | "mir" | "mir-final" | "html";
+export type BinaryFormat = "object" | "executable" | "addon";
+export type TextFormat = "assembly" | "ir" | "mir" | "mir-final" | "html" | "addon-types";
 
 export interface CompileOptions {
-  /** By default an object. `mir` is the machine IR before allocation, and `mir-final` what is encoded. `html` shows every pass. */
-  readonly emit?: "object" | "executable" | TextFormat | undefined;
-  /** For an executable, the objects, archives and shared libraries to link it with, besides the system's C library. */
+  /**
+   * By default an object. `addon` is a `.node` file, and `addon-types` its TypeScript. `mir` is the machine IR before
+   * allocation, and `mir-final` what is encoded. `html` shows every pass.
+   */
+  readonly emit?: BinaryFormat | TextFormat | undefined;
+  /** For an executable or an addon, the objects, archives and shared libraries to link it with, besides the system's C library. */
   readonly libraries?: readonly (LibraryFile | LibraryOutline)[] | undefined;
   /** A triple. By default the module's own, or the host's if it has none. */
   readonly target?: string | undefined;
@@ -49,7 +53,7 @@ export function isLibrary(value: unknown): boolean {
 }
 
 export const COMPILE_OPTIONS: OptionRules<CompileOptions> = {
-  emit: ["object", "executable", "assembly", "ir", "mir", "mir-final", "html"],
+  emit: ["object", "executable", "addon", "addon-types", "assembly", "ir", "mir", "mir-final", "html"],
   libraries: {
     wanted: "an array of { name, bytes } or { name, functions }",
     accepts: (value) => Array.isArray(value) && value.every(isLibrary),

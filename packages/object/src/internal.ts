@@ -13,3 +13,6 @@ export { MAX_STORED_SIZE, sectionTooLarge } from "./object-file.ts";
 export type { Patcher } from "./patcher.ts";
 export { PATCHERS } from "./patchers.ts";
 export { referenceOf } from "./relocation-kind.ts";
+export { windowsSpellings } from "./coff/link/libraries.ts";
+export { IMPORT_PREFIX } from "./coff/format.ts";
+export { writeLoadedElf } from "./elf/object.ts";

@@ -84,6 +84,7 @@ export class CoffObjectEmitter extends ObjectEmitter {
   }
 
   protected addCommon(symbol: ObjectSymbol, data: Data): void {
+    symbol.offset = data.align;
     symbol.size = commonSize(this.object.names, data, this.msvc);
     if (!this.msvc) this.addOption(alignCommonOption(this.object.names, data));
   }

@@ -10,6 +10,8 @@ import { Threading } from "./threading.ts";
 
 /** The most instructions that a block which ends in a computed goto may have, to be copied. */
 const MAX_DISPATCH_SIZE = 12;
+/** The gotos may meet in a block before the dispatch, such as the latch that an optimiser gives a loop. */
+const DISPATCH_ROUNDS = 2;
 
 export class Layout {
   private readonly tails = new TailMerger();
@@ -23,7 +25,8 @@ export class Layout {
     if (reorders && level > 1 && func.labels.size === 0) this.tails.run(func, backend.jump);
     if (reorders) this.placement.weighEdges(func);
     this.threading.run(func, backend.jump);
-    if (reorders && func.labels.size > 0) duplicateDispatch(func, backend);
+    if (reorders && func.labels.size > 0)
+      for (let round = 0; round < DISPATCH_ROUNDS; round++) duplicateDispatch(func, backend);
     if (reorders) this.placement.run(func, backend.loopAlign);
     for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
       const terminator = func.lastInst(block);

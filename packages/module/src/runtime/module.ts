@@ -11,32 +11,38 @@ import { atomicHelpers } from "./atomics.ts";
 import { floatHelpers } from "./floats.ts";
 import { INTEGER_HELPERS } from "./integers.ts";
 import { LINUX_HELPERS, LINUX_LIBRARY_HELPERS } from "./linux.ts";
-import { DLL_START, PROGRAM_START } from "./windows-start.ts";
+import { DLL_START, PROGRAM_START, WINDOWS_MENTIONS } from "./windows-start.ts";
 import { stdioHelpers } from "./windows-stdio.ts";
 import { WINDOWS_HELPERS } from "./windows.ts";
 
 type Texts = Readonly<Record<string, string>>;
 
-const SYSTEM_HELPERS: Readonly<Record<Os, (target: TargetInfo, isShared: boolean) => Texts>> = {
-  linux: (_, isShared) => ({ ...atomicHelpers(), ...(isShared ? LINUX_LIBRARY_HELPERS : LINUX_HELPERS) }),
-  windows: (target, isShared) => ({
-    ...(isShared ? DLL_START : PROGRAM_START),
+/** What the helpers go into. Code that the JIT has `loaded` is no file, and the system knows nothing of it. */
+export type Home = "program" | "library" | "loaded";
+
+const AT_EXIT = { atexit: LINUX_HELPERS.atexit, __dso_handle: LINUX_HELPERS.__dso_handle };
+const WINDOWS_STARTS = { program: PROGRAM_START, library: DLL_START, loaded: { ...WINDOWS_MENTIONS, ...AT_EXIT } };
+
+const SYSTEM_HELPERS: Readonly<Record<Os, (target: TargetInfo, home: Home) => Texts>> = {
+  linux: (_, home) => ({ ...atomicHelpers(), ...(home === "library" ? LINUX_LIBRARY_HELPERS : LINUX_HELPERS) }),
+  windows: (target, home) => ({
+    ...WINDOWS_STARTS[home],
     ...stdioHelpers(target.scalarOf("long double") !== "f64"),
     ...WINDOWS_HELPERS,
   }),
-  darwin: () => ({}),
+  darwin: (_, home) => (home === "loaded" ? AT_EXIT : {}),
 };
 /** The imports that a program may leave out. */
 const OPTIONAL = ["DllMain"];
 
 export class Helpers {
   private readonly target: TargetInfo;
-  private readonly isShared: boolean;
+  private readonly home: Home;
   private table: ReadonlyMap<string, string> | undefined = undefined;
 
-  constructor(target: TargetInfo, isShared = false) {
+  constructor(target: TargetInfo, home: Home = "program") {
     this.target = target;
-    this.isShared = isShared;
+    this.home = home;
   }
 
   has(name: string): boolean {
@@ -63,9 +69,9 @@ export class Helpers {
   }
 
   private get helpers(): ReadonlyMap<string, string> {
-    const { target, isShared } = this;
+    const { target, home } = this;
     return (this.table ??= new Map(
-      Object.entries({ ...INTEGER_HELPERS, ...floatHelpers(), ...SYSTEM_HELPERS[target.system.os](target, isShared) }),
+      Object.entries({ ...INTEGER_HELPERS, ...floatHelpers(), ...SYSTEM_HELPERS[target.system.os](target, home) }),
     ));
   }
 }

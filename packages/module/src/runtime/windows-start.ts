@@ -19,7 +19,16 @@ done:
     return
 }`;
 
+/** What compilers mention, and nothing needs. */
+export const WINDOWS_MENTIONS: Record<string, string> = {
+  // gcc and clang have main call this, for MinGW to run the constructors in.
+  __main: "() {\nentry:\n    return\n}",
+  // Microsoft's convention is to mention this wherever floats are used.
+  _fltused: "const = { i32 0 }",
+};
+
 const COMMON: Record<string, string> = {
+  ...WINDOWS_MENTIONS,
   __rucc_run_forward: runList(false),
   __rucc_run_backward: runList(true),
 
@@ -62,11 +71,6 @@ entry(%handler: ptr):
     %status = call @__rucc_at_exit(%handler) as (ptr) -> i32
     return %status
 }`,
-
-  // gcc and clang have main call this, for MinGW to run the constructors in.
-  __main: "() {\nentry:\n    return\n}",
-  // Microsoft's convention is to mention this wherever floats are used.
-  _fltused: "const = { i32 0 }",
 };
 
 export const PROGRAM_START: Record<string, string> = {

@@ -38,6 +38,7 @@ interface SectionHeader {
   readonly name: string;
   readonly type: SectionType;
   readonly flags?: number;
+  readonly address?: number;
   readonly contents?: Uint8Array;
   readonly size?: number;
   readonly link?: number;
@@ -50,7 +51,15 @@ export function writeElf(object: ObjectFile): Uint8Array {
   return new ElfWriter(object).write();
 }
 
+/** For a debugger, an object that is in memory: each section has its address, and those of data have no contents. */
+export function writeLoadedElf(object: ObjectFile, addressOf: (section: Section) => number): Uint8Array {
+  return new ElfWriter(object, addressOf).write();
+}
+
+const READ_BY_DEBUGGER: readonly SectionKind[] = ["code", "unwind", "debug"];
+
 class ElfWriter {
+  private readonly addressOf: ((section: Section) => number) | undefined;
   private readonly object: ObjectFile;
   private readonly machine: ElfMachine;
   private readonly sections: Section[];
@@ -64,7 +73,8 @@ class ElfWriter {
   /** One string table serves both symbols and sections. */
   private readonly strings = new StringTable();
 
-  constructor(object: ObjectFile) {
+  constructor(object: ObjectFile, addressOf?: (section: Section) => number) {
+    this.addressOf = addressOf;
     this.object = object;
     this.machine = ELF_MACHINES[object.arch];
     this.sections = [...object.sections.values()];
@@ -75,7 +85,7 @@ class ElfWriter {
   write(): Uint8Array {
     const { sections, groups } = this;
     const relocations = sections.map((section) =>
-      resolveRelocations(this.object, section, (symbol) => symbol.isLocal()),
+      this.hasContents(section) ? resolveRelocations(this.object, section, (symbol) => symbol.isLocal()) : [],
     );
     const firstGlobal = this.writeSymbols(relocations);
     const symtab = groups.size + sections.length + 1;
@@ -135,10 +145,18 @@ class ElfWriter {
     this.groups.set(name, { signature, members });
   }
 
-  private headerOf({ name, kind, contents, size, align, retained }: Section): SectionHeader {
+  private hasContents({ kind }: Section): boolean {
+    return this.addressOf === undefined || READ_BY_DEBUGGER.includes(kind);
+  }
+
+  private headerOf(section: Section): SectionHeader {
+    const { name, kind, contents, size, align, retained } = section;
     const [type, flags] = SECTIONS[kind];
+    const address = this.addressOf?.(section) ?? 0;
+    if (!this.hasContents(section)) return { name, type: SectionType.Nobits, flags, address, size, align };
     return {
       name,
+      address,
       type: kind === "unwind" ? this.machine.unwindType : type,
       flags: flags | (retained ? SectionFlag.Retain : 0),
       contents: contents.view(),
@@ -240,7 +258,12 @@ function writeFile(
   headers.forEach((header, index) => {
     file.u32(names[index]);
     file.u32(header.type);
-    for (const field of [header.flags ?? 0, 0, offsets[index], header.size ?? header.contents?.length ?? 0])
+    for (const field of [
+      header.flags ?? 0,
+      header.address ?? 0,
+      offsets[index],
+      header.size ?? header.contents?.length ?? 0,
+    ])
       file.u64(field);
     file.u32(header.link ?? 0);
     file.u32(header.info ?? 0);

@@ -25,6 +25,8 @@ export interface LinkSettings {
   /** Write a shared library, which is known by this name. */
   readonly shared: string | undefined;
   readonly exportAll: boolean;
+  /** If given, every other definition is hidden, so that no other file can take its place. */
+  readonly exportOnly?: readonly string[] | undefined;
   /** Makes an object that defines those of some names that it can, as a compiler's own libraries would. */
   readonly helpers?: ((names: readonly string[]) => ObjectFile | undefined) | undefined;
 }
@@ -70,6 +72,7 @@ export abstract class Linker {
     for (const input of inputs) this.addInput(input);
     this.resolve();
     symbols.allocateCommons(this.own, this.zeros, (symbol) => this.commonAlign(symbol));
+    this.hideUnexported();
     const marks = this.bindTheRest();
     this.bind();
 
@@ -198,6 +201,13 @@ export abstract class Linker {
       this.addObject(supplied);
     }
     this.libraries.push(...this.systemLibraries());
+  }
+
+  private hideUnexported(): void {
+    const { exportOnly } = this.settings;
+    if (exportOnly === undefined) return;
+    for (const [name, symbol] of this.symbols.globals)
+      symbol.isHidden ||= symbol.isDefined && !exportOnly.includes(this.names.text(name));
   }
 
   /** Binds what no object defines to a mark or a library. Returns where each mark is. */

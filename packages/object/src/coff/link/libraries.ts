@@ -3,7 +3,8 @@ import type { Interner } from "@rucc/base";
 import { decodeUtf8 } from "@rucc/base/internal";
 import type { Archive } from "../../archive.ts";
 import type { InputFile } from "../../input-file.ts";
-import { type Library, ListedLibrary } from "../../link/library.ts";
+import { windowsLibraries } from "../../libraries/windows.ts";
+import { type Library, ListedLibrary, parseList } from "../../link/library.ts";
 import type { ObjectFile } from "../../object-file.ts";
 import { EXECUTE, HEADER_SIZE, IMPORT_PREFIX, MACHINES, SECTION_HEADER_SIZE } from "../format.ts";
 import { CoffReader } from "../reader.ts";
@@ -86,4 +87,10 @@ export function readLongImport(object: ObjectFile, file: InputFile, archive: Arc
     throw file.unsupported("an import table of its own");
   const text = (bytes: Uint8Array): string => decodeUtf8(bytes).replace(/\0.*/s, "");
   return offering(text(dll), names, symbol, text(name), defined.includes(symbol));
+}
+
+/** What the system's libraries call those functions that programs know by other names, such as POSIX's. */
+export function windowsSpellings(): Map<string, string> {
+  const entries = Object.values(windowsLibraries()).flatMap((list) => [...parseList(list)]);
+  return new Map(entries.flatMap(([known, { name }]) => (name === undefined ? [] : [[known, name]])));
 }

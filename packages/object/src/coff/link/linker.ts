@@ -131,7 +131,8 @@ export class PeLinker extends Linker {
   /** A DLL that marks nothing for export offers everything, as MinGW's linker has it. */
   protected bind(): void {
     const { exports, names } = this;
-    const exportsAll = this.settings.exportAll || (this.isDll && exports.size === 0);
+    const exportsAll =
+      this.settings.exportAll || this.settings.exportOnly !== undefined || (this.isDll && exports.size === 0);
     for (const symbol of exportsAll ? this.visible() : []) {
       const text = names.text(symbol.name as Name);
       if (!/^(\.|__imp_|DllMain$)/.test(text) && !this.excluded.has(text)) exports.add(symbol);

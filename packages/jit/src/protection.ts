@@ -1,0 +1,5 @@
+export enum Protection {
+  Writable,
+  ReadOnly,
+  Executable,
+}
