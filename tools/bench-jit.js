@@ -1,14 +1,16 @@
-// Measures the JIT in the bundle: `node tools/bundle.js && node tools/bench-jit.js [CYCLES]`.
+// Measures the JIT in the bundle: `node tools/bundle.js && node tools/bench-jit.js [PART...]`.
 // WebAssembly is the peer. V8 compiles it on demand, so each latency runs up to the end of the first call.
 import assert from "node:assert/strict";
 import fs from "node:fs";
+import { fileURLToPath } from "node:url";
 import v8 from "node:v8";
 import vm from "node:vm";
 import { transformSync } from "esbuild";
 import { Program } from "rucc";
 import { jit } from "rucc/jit";
+import { KERNELS, LINUX, prepare, run as runCommand } from "./corpus/corpus.js";
 
-const CYCLES = Number(process.argv[2] ?? 100_000);
+const CYCLES = 100_000;
 const SAMPLES = 5000;
 const ROUNDS = 16;
 const POINTS = 1 << 20;
@@ -17,11 +19,18 @@ v8.setFlagsFromString("--expose-gc");
 const collect = vm.runInNewContext("gc");
 
 // Just enough of WebAssembly's binary format for one exported function and its memory.
-const [I32, F64, EMPTY] = [0x7f, 0x7c, 0x40];
+const [I32, F64, V128, EMPTY] = [0x7f, 0x7c, 0x7b, 0x40];
 const Op = {
   ...{ block: 0x02, loop: 0x03, end: 0x0b, br: 0x0c, brIf: 0x0d, select: 0x1b, get: 0x20, set: 0x21 },
   ...{ f64Load: 0x2b, i32Const: 0x41, f64Const: 0x44, i32LtU: 0x49, i32GeU: 0x4f, i32Add: 0x6a, i32Mul: 0x6c },
-  ...{ i32Xor: 0x73, f64Add: 0xa0, f64Mul: 0xa2 },
+  ...{ i32Xor: 0x73, f64Add: 0xa0, f64Mul: 0xa2, i32Load: 0x28, tee: 0x22 },
+};
+const Simd = {
+  load: [0xfd, 0x00],
+  splat: [0xfd, 0x11],
+  lane: [0xfd, 0x1b],
+  gtS: [0xfd, 0x3b],
+  sub: [0xfd, 0xb1, 0x01],
 };
 /** LEB128 for a natural number. It ends below 64, so it reads the same signed or not. */
 const leb = (value) => (value < 64 ? [value] : [(value & 0x7f) | 0x80, ...leb(value >>> 7)]);
@@ -145,28 +154,121 @@ function kernelInWasm([leading, ...rest], values) {
 async function kernel() {
   const { compileKernel, EXPONENTIAL, midpoints } = await importKernel();
   const values = midpoints(POINTS);
-  const [plain, empty] = [kernelInJavaScript(EXPONENTIAL), new Float64Array(0)];
+  const plain = kernelInJavaScript(EXPONENTIAL);
   const kernels = {
     JavaScript: plain,
     WebAssembly: kernelInWasm(EXPONENTIAL, values),
     "rucc -O2": compileKernel(EXPONENTIAL),
   };
-  console.log(`\nThe kernel over ${POINTS} values, and a call with none (medians)`);
-  row("", "ms", "to JS", "call, ns");
-  let reference;
-  for (const [label, run] of Object.entries(kernels)) {
-    assert.equal(run(values), plain(values));
-    const [whole, calls] = [
-      sample(200, () => run(values)),
-      sample(200, () => {
-        for (let call = 0; call < 1000; call++) run(empty);
-      }),
-    ].map((times) => quantile(times, 0.5));
-    reference ??= whole;
-    row(label, whole.toFixed(3), (whole / reference).toFixed(2), (calls * 1000).toFixed(0));
+  compareOver(`A polynomial over ${POINTS} values`, kernels, values);
+}
+
+function compareOver(title, kernels, values) {
+  console.log(`\n${title} (medians)`);
+  row("", "ms", "to wasm");
+  const times = Object.entries(kernels).map(([label, run]) => {
+    assert.equal(run(values), kernels.JavaScript(values));
+    return [
+      label,
+      quantile(
+        sample(200, () => run(values)),
+        0.5,
+      ),
+    ];
+  });
+  const peer = new Map(times).get("WebAssembly");
+  for (const [label, time] of times) row(label, time.toFixed(3), (time / peer).toFixed(2));
+}
+
+/** Counts the values over a limit. rucc is given a plain loop, and WebAssembly one in SIMD. */
+function scan() {
+  const LIMIT = 1000;
+  const values = Int32Array.from({ length: POINTS }, (_, index) => Math.imul(index, 0x9e37_79b1));
+  const program = new Program();
+  const count = program.function("count", ["ptr", "u64", "i32"], "i32", (f, array, length, limit) => {
+    const total = f.variable("i32", 0);
+    f.for(0, length, (index) => {
+      total.set(f.add(total.get(), f.convert(f.gt(f.load("i32", f.element("i32", array, index)), limit), "i32")));
+    });
+    f.return(total.get());
+  });
+  const native = jit(program.module, { level: 2 }).function(count);
+
+  const [end, limit, at, limits, totals] = [0, 1, 2, 3, 4];
+  const code = [
+    [Op.get, limit, ...Simd.splat, Op.set, limits, Op.loop, EMPTY],
+    [Op.get, totals, Op.get, at, ...Simd.load, 4, 0, Op.get, limits, ...Simd.gtS, ...Simd.sub, Op.set, totals],
+    [Op.get, at, Op.i32Const, 16, Op.i32Add, Op.tee, at, Op.get, end, Op.i32LtU, Op.brIf, 0, Op.end],
+    ...[0, 1, 2, 3].map((lane) => [Op.get, totals, ...Simd.lane, lane]),
+    [Op.i32Add, Op.i32Add, Op.i32Add],
+  ];
+  const pages = values.byteLength / 65536;
+  const { run, memory } = instantiate({ params: [I32, I32], result: I32, locals: [I32, V128, V128], code, pages });
+  new Int32Array(memory.buffer).set(values);
+  const inJavaScript = (array) => {
+    let total = 0;
+    for (let index = 0; index < array.length; index++) total += Number(array[index] > LIMIT);
+    return total;
+  };
+  const kernels = {
+    JavaScript: inJavaScript,
+    WebAssembly: ({ byteLength }) => run(byteLength, LIMIT),
+    "rucc -O2": (array) => native(array, array.length, LIMIT),
+  };
+  compareOver(`A scan with no branches over ${POINTS} values`, kernels, values);
+}
+
+function calls() {
+  const COUNT = 100_000;
+  const program = new Program();
+  program.function("add", ["i32", "i32"], "i32", (f, left, right) => f.return(f.add(left, right)));
+  program.function("first", ["ptr", "i32"], "i32", (f, array, right) => f.return(f.add(f.load("i32", array), right)));
+  const code = jit(program.module, { level: 2 });
+  const { run } = instantiate({ params: [I32, I32], result: I32, code: [Op.get, 0, Op.get, 1, Op.i32Add] });
+  const callees = {
+    WebAssembly: [run, 1],
+    "two i32": [code.function("add"), 1],
+    "a typed array": [code.function("first"), Int32Array.of(1)],
+  };
+  console.log("\nA call from a loop in JavaScript (medians)");
+  row("", "ns", "to wasm");
+  let peer;
+  for (const [label, [callee, one]] of Object.entries(callees)) {
+    // Each has a loop of its own, as it would in a program.
+    const body = `let total = 0; for (let turn = 0; turn < ${COUNT}; turn++) total = callee(one, total); return total;`;
+    const loop = new Function("callee", "one", `/* ${label} */ ${body}`);
+    assert.equal(loop(callee, one), COUNT);
+    const time =
+      (quantile(
+        sample(100, () => loop(callee, one)),
+        0.5,
+      ) *
+        1e6) /
+      COUNT;
+    peer ??= time;
+    row(label, time.toFixed(1), (time / peer).toFixed(1));
   }
 }
 
-latency();
-memory();
-await kernel();
+function checks() {
+  const script = fileURLToPath(new URL("corpus/through-jit.js", import.meta.url));
+  console.log("\nThe kernels at level 2, with and without the checks (best of 5, ms)");
+  row("", "with", "without", "ratio");
+  const ratios = KERNELS.map((name) => {
+    const { file, expected } = prepare(name, "raw", LINUX);
+    const best = [Infinity, Infinity];
+    for (let round = 0; round < 5; round++) {
+      for (const [side, flags] of [[], ["--no-checks"]].entries()) {
+        const { stdout, stderr } = runCommand([process.execPath, script, file, ...flags]);
+        assert.equal(stdout, expected);
+        best[side] = Math.min(best[side], Number(stderr));
+      }
+    }
+    row(name, ...best.map((time) => time.toFixed(1)), (best[0] / best[1]).toFixed(2));
+    return best[0] / best[1];
+  });
+  row("geomean", "", "", (ratios.reduce((product, ratio) => product * ratio) ** (1 / ratios.length)).toFixed(3));
+}
+
+const PARTS = { latency, memory, kernel, scan, calls, checks };
+for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS)) await PARTS[name]();

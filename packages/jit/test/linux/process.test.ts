@@ -10,7 +10,7 @@ const program = new Program();
 `;
 
 function run(script, wrapper = [], flags = []) {
-  const cwd = fileURLToPath(new URL("../../..", import.meta.url));
+  const cwd = fileURLToPath(new URL("../../../..", import.meta.url));
   const [command, ...args] = [
     ...wrapper,
     process.execPath,

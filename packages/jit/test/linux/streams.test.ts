@@ -31,7 +31,7 @@ const load = (touch) => jit(program.module, { imports: { touch } });
 function run(pipeline, script) {
   const env = { ...process.env, NODE: process.execPath, SCRIPT: PRELUDE + script };
   const command = pipeline.replace("JIT", '"$NODE" --import=tsx --input-type=module --eval "$SCRIPT"');
-  const cwd = fileURLToPath(new URL("../../..", import.meta.url));
+  const cwd = fileURLToPath(new URL("../../../..", import.meta.url));
   return spawnSync("bash", ["-c", command], { cwd, env, encoding: "utf8", maxBuffer: 2 ** 26 }).stdout;
 }
 

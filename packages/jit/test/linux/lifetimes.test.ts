@@ -2,7 +2,7 @@
 import { Program, struct } from "@rucc/builder";
 import { Interpreter, verifyModule } from "@rucc/ir";
 import { describe, expect, test } from "vitest";
-import { jit } from "../src/index.ts";
+import { jit } from "../../src/index.ts";
 
 /** `build` gives the body of a function from an i32 to an i32. */
 function expectResult(build, argument, expected, { interpret = true } = {}) {
@@ -97,7 +97,10 @@ describe("after a second return", () => {
     const build = (f, n, program) => {
       let skipped;
       f.call(setjmpOf(program), f.slot("u64", 64));
-      f.if(f.lt(n, 0), () => (skipped = ["i32", "f80", "i128"].map((type) => f.variable(type, 7))));
+      f.if(
+        f.lt(n, 0),
+        () => (skipped = ["i32", process.arch === "x64" ? "f80" : "f64", "i128"].map((type) => f.variable(type, 7))),
+      );
       f.return(skipped.reduce((sum, each) => f.add(sum, f.convert(each.get(), "i32")), n));
     };
     expectResult(build, 3, 3);

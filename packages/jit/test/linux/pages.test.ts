@@ -5,9 +5,9 @@ import os from "node:os";
 import path from "node:path";
 import { Program } from "@rucc/builder";
 import { afterAll, afterEach, expect, test, vi } from "vitest";
-import { host } from "../src/host.ts";
-import { callback, jit, stringAt } from "../src/index.ts";
-import { Protection } from "../src/protection.ts";
+import { host } from "../../src/host.ts";
+import { callback, jit, stringAt } from "../../src/index.ts";
+import { Protection } from "../../src/protection.ts";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-jit-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -139,6 +139,6 @@ test("symbols come from the imports, then libraries, then the process and libm",
 test("another host is told so", async () => {
   vi.resetModules();
   vi.spyOn(process, "arch", "get").mockReturnValue("riscv64");
-  const [fresh, { Module }] = [await import("../src/index.ts"), await import("@rucc/ir")];
+  const [fresh, { Module }] = [await import("../../src/index.ts"), await import("@rucc/ir")];
   expect(() => fresh.jit(new Module())).toThrow("and this is linux riscv64");
 });

@@ -4,7 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import { Program } from "@rucc/builder";
 import { afterAll, expect, test } from "vitest";
-import { jit } from "../src/index.ts";
+import { jit } from "../../src/index.ts";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-jit-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
