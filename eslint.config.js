@@ -5,6 +5,7 @@ import rucc from "./tools/eslint-rules.js";
 export default defineConfig(
   globalIgnores(["**/dist", "api"]),
   tseslint.configs.strict,
+  { files: ["**/*.cjs"], rules: { "@typescript-eslint/no-require-imports": "off" } },
   {
     files: ["packages/*/src/**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],

@@ -2,6 +2,7 @@
  * The code that the functions of one shape share: a gate and its caller, by which JavaScript calls them, and thunks, by
  * which native code calls JavaScript. It is made when first needed, and only a few unused ones are kept.
  */
+import vm from "node:vm";
 import { Builder, type Func, type GlobalSymbol, Module, type Signature, signature, Type } from "@rucc/ir";
 import {
   buildGate,
@@ -16,7 +17,6 @@ import {
 import { boundary, type Handler } from "./boundary.ts";
 import { RELAY } from "./bridge/relay.ts";
 import { compileForHost } from "./compile.ts";
-import { host } from "./host.ts";
 import { Image } from "./image.ts";
 import { findSymbol } from "./libraries.ts";
 
@@ -71,7 +71,7 @@ export class Adapters {
     const module = new Module();
     buildGate(module.defineFunction(module.declareFunction("gate", GATE)), this.shape.signature);
     const gate = Number(this.load(module).addressOf("gate"));
-    return (this.entry = { gate, factory: host().bridge.native.evaluate(callerText(this.shape)) as CallerFactory });
+    return (this.entry = { gate, factory: compileFactory(callerText(this.shape)) });
   }
 
   takeThunk(handler: Handler): Thunk {
@@ -114,6 +114,18 @@ export class Adapters {
     byKey.delete(this.key);
     for (const { number } of this.thunks) boundary().returnNumber(number);
     for (const image of this.images) image.release();
+  }
+}
+
+/** V8 keeps what `vm` compiles long after it is unused, so that is only for a process that forbids `eval`. */
+function compileFactory(body: string): CallerFactory {
+  const params = ["glue", "target"];
+  try {
+    // eslint-disable-next-line @typescript-eslint/no-implied-eval -- the text has nothing of the user's in it
+    return new Function(...params, body) as CallerFactory;
+  } catch (error) {
+    if ((error as Error).name !== "EvalError") throw error;
+    return vm.compileFunction(body, params) as CallerFactory;
   }
 }
 

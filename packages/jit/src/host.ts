@@ -15,7 +15,6 @@ type Memory = bigint | ArrayBufferView;
 export interface Bridge {
   readonly glue: Glue;
   readonly native: {
-    readonly evaluate: (script: string) => unknown;
     readonly listen: (handler: () => void) => void;
     readonly view: () => ArrayBuffer | undefined;
   };

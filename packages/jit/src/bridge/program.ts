@@ -20,7 +20,7 @@ import { defineThreadBlocks, THREAD_BLOCK } from "./thread-blocks.ts";
 import { windows } from "./windows.ts";
 
 const SYSTEMS: Readonly<Record<Os, () => System>> = { linux, darwin: macos, windows };
-const NATIVES = ["listen", "evaluate", "view"];
+const NATIVES = ["listen", "view"];
 
 export function compileBridge({ text, os }: Triple): Uint8Array {
   const system = SYSTEMS[os]();
@@ -30,7 +30,6 @@ export function compileBridge({ text, os }: Triple): Uint8Array {
   defineClock(program, system);
   defineThreadBlocks(program, system);
   defineRelay(program, system);
-  defineNative(program, "evaluate", (f, env, script) => getFromNode(f, program, "run_script", env, script));
   const entries = [FAULT, NOTE_THROW, POLL, RELAY, STALE_CALLBACK, THREAD_BLOCK];
   const symbols = [...entries, ...IMAGE_SYMBOLS, ...system.symbols];
   return compileAddon(program.module, { target: text, level: 2 }, undefined, { natives: NATIVES, symbols });

@@ -109,7 +109,7 @@ function scriptOf(shapes: readonly Shape[], rows: readonly unknown[], sites: Sit
 const glue = (${GLUE})(native);
 const addresses = Array.from(new BigUint64Array(native.addresses), Number);
 const shapes = ${JSON.stringify(shapes.map((shape) => ({ ...shape, signature: undefined })))};
-const callers = [${shapes.map(callerText).join(",\n")}];
+const callers = [${shapes.map((shape) => `(glue, target) => {${callerText(shape)}}`).join(",\n")}];
 const sites = ${JSON.stringify(siteList)};
 const owner = {
   isWatching: false,

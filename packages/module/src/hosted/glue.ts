@@ -43,7 +43,7 @@ export interface Glue {
   addressOf(value: unknown, what: string): bigint | undefined;
 }
 
-/** What the text of `callerText` evaluates to. */
+/** `callerText` gives the body of one. */
 export type CallerFactory = (glue: Glue, target: Target) => (...args: unknown[]) => unknown;
 
 /** An expression, which takes the addon's native functions and gives a `Glue`. */
@@ -281,7 +281,7 @@ export function callerText({ params, results, isList, signature }: Shape): strin
       : (paths[type]?.load(offsetOf(index)) ?? `glue.read(results[${index}], frame, ${offsetOf(index)})`),
   );
 
-  return `(glue, target) => {
+  return `
   "use strict";
   const { frame, enter, enterWithViews, isView, i8, u8, i16, u16, i32, u32, i64, u64, f32, f64 } = glue;
   const { owner, address, shape: { params, results } } = target;
@@ -299,6 +299,5 @@ export function callerText({ params, results, isList, signature }: Shape): strin
     } finally {
       if (owner.isWatching) owner.after();
     }
-  };
-}`;
+  };`;
 }
