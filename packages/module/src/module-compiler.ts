@@ -39,6 +39,8 @@ export class ModuleCompiler {
   private readonly target: Target;
   /** The module's, when it last agreed with the target. Reading a body of LLVM text can give it one. */
   private triple: string | undefined;
+  /** The user's, and what is compiled in its place. */
+  private readonly original: Module;
   private readonly module: Module;
   private readonly machine: Machine;
   private readonly optimising: OptimiseOptions | undefined;
@@ -57,6 +59,7 @@ export class ModuleCompiler {
     const { level, regalloc, framePointer, redZone, verify, emit, statistics } = options;
     const { stackProtector, tlsModel, debugInfo, functionSections, dataSections } = options;
     const lookup = (name: Name): GlobalSymbol | undefined => module.lookup(name);
+    this.original = module;
     this.checks = options.checks;
     this.machine = machine;
     this.statistics = statistics;
@@ -107,8 +110,8 @@ export class ModuleCompiler {
     const func = body
       ? resume(body, names, machine, flags, workspace)
       : compile(optimised ?? this.load(definition), names, machine, flags, workspace);
-    if (this.module.triple !== this.triple) chooseTarget(this.module, this.target.info.triple.text);
-    this.triple = this.module.triple;
+    if (this.original.triple !== this.triple) chooseTarget(this.original, this.target.info.triple.text);
+    this.triple = this.original.triple;
     this.statistics?.countFunction(func);
     return func;
   }

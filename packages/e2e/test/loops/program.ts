@@ -172,8 +172,12 @@ function randomRecord(shape, reaches, turns, random) {
         at,
       );
   }
+  // A loop that overwrites its length goes on past it, and must still keep its promise not to wrap.
+  const mayGoOn = !shape.cannotWrap || indexesOf(shape, start, end, 2n ** 64n) !== undefined;
   const lengthAt =
-    shape.promise === undefined && random.chance(0.3) ? At.Arena + random.below(ARENA_SIZE - 8) : At.Length + 8;
+    shape.promise === undefined && random.chance(0.3) && mayGoOn
+      ? At.Arena + random.below(ARENA_SIZE - 8)
+      : At.Length + 8;
   record.writeInt32LE(lengthAt, At.Length);
   for (const [bits, at] of [
     [start, At.Start],

@@ -1,12 +1,28 @@
 /** A module as the JIT or an addon compiles it. The user's own is not changed, and may yet be compiled for something else. */
-import { Func, type FunctionDefinition, GlobalSymbol, type Module, type Signature, verifyFunc } from "@rucc/ir";
+import type { Name } from "@rucc/base";
+import { Func, type FunctionDefinition, GlobalSymbol, Module, type Signature, verifyFunc } from "@rucc/ir";
 import { machineBodyOf } from "../machine-module.ts";
 
 type Parts = Partial<Pick<Module, "functions" | "data" | "aliases" | "initializers">>;
 
-/** The rest is inherited and not copied, since reading a body of LLVM text can still add to it. */
+/** It shares the original's symbols, since reading a body of LLVM text can still add to those. */
+class View extends Module {
+  private readonly original: Module;
+
+  constructor(original: Module, parts: Parts) {
+    super(original.names);
+    const { symbols, functions, data, aliases, initializers } = original;
+    Object.assign(this, { symbols, functions, data, aliases, initializers }, parts);
+    this.original = original;
+  }
+
+  override lookup(name: Name | string): GlobalSymbol | undefined {
+    return this.original.lookup(name);
+  }
+}
+
 export function viewOf(module: Module, parts: Parts): Module {
-  return Object.assign(Object.create(module) as Module, parts);
+  return new View(module, parts);
 }
 
 /** The module's functions. Each is verified as it is loaded, and then a copy of it is rewritten if it `needs` that. */

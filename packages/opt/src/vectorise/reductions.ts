@@ -73,11 +73,9 @@ export class Reductions {
         count: width / 2,
       };
     const { lane, signed } = lanes.fit(value);
-    if (width * sizeOf(lane) < VECTOR_BYTES) return lanes.of(value);
-    let sums = lanes.of(value, lane);
-    // Bits that are 0 or 1 cannot overflow their bytes.
-    if (func.opcode(value) === Opcode.ZExt && func.type(func.arg(value, 0)) === Type.I1)
-      sums = vectors.fold(Opcode.Add, sums);
+    let sums = this.counts(value);
+    if (sums === undefined && width * sizeOf(lane) < VECTOR_BYTES) return lanes.of(value);
+    sums ??= lanes.of(value, lane);
     while (sums.lane !== type) {
       // The sum of two bytes has a sign bit to spare.
       const takesDot = sums.lane === Type.I16 && (signed || lane === Type.I8);
@@ -86,5 +84,18 @@ export class Reductions {
         : vectors.addNeighbours(sums, signed);
     }
     return sums;
+  }
+
+  /** For an i1 that is extended: its masks, added as they are, and negated. So few cannot overflow even a byte. */
+  private counts(value: Value): Vector | undefined {
+    const { lanes } = this;
+    const { vectors, width } = lanes;
+    const { func } = this.builder;
+    if (func.opcode(value) !== Opcode.ZExt || func.type(func.arg(value, 0)) !== Type.I1) return undefined;
+    const mask = lanes.of(func.arg(value, 0));
+    const lane = sizeOf(mask.lane) < sizeOf(func.type(value)) ? mask.lane : func.type(value);
+    if (width * sizeOf(lane) < VECTOR_BYTES) return undefined;
+    const negated = vectors.fold(Opcode.Add, vectors.resizeMask(mask, lane));
+    return vectors.map(Opcode.Sub, [vectors.constant(lane, negated.count, 0), negated]);
   }
 }
