@@ -18,7 +18,7 @@ export const STACK_END = "__rucc_stack_end";
 export const [SCRIPT, ADDRESSES] = ["__rucc_script", "__rucc_addresses"];
 
 /** The record of a call, on the stack. */
-const Call = { Outer: 0, Place: 8, Env: 16, Frame: 24, Site: 32, HasEscaped: 36, Registers: 48 } as const;
+const Call = { Outer: 0, Env: 8, Frame: 16, Site: 24, HasEscaped: 28, Registers: 32 } as const;
 /** Enough for a `jmp_buf`, or a `CONTEXT`. */
 const CALL_SIZE = Call.Registers + 1232;
 /** Where the stack has no limit, recursion would take all memory. */
@@ -107,18 +107,16 @@ entry(${params.map((param) => `${param}: ptr`).join(", ")}):
 
 function entries({ save, restore, complain }: SystemLines): string {
   return `
-hidden thread_local data @${INNERMOST} = { i64 0 }
+; After it come the frame, if the thread has loaded this addon just once, and whether it has loaded it at all.
+hidden thread_local data @${INNERMOST} = { i64 0, 0, 0 }
 
 ; Gives true if the call was cut short. No pass optimises a function that returns twice.
-internal func @run(ptr, ptr) -> ptr {
+internal func @run(ptr, ptr, ptr) -> ptr {
     $call = slot ${CALL_SIZE} align 16
-entry(%env: ptr, %frame: ptr):
-    %place = opaque @${INNERMOST}
+entry(%env: ptr, %frame: ptr, %place: ptr):
     %outer = load ptr %place
     store %outer, $call
     store $call, %place
-    %place_field = ptradd $call, ${Call.Place}
-    store %place, %place_field
     %env_field = ptradd $call, ${Call.Env}
     store %env, %env_field
     %frame_field = ptradd $call, ${Call.Frame}
@@ -247,16 +245,24 @@ entry(%env: ptr, %info: ptr):
 internal func @native.enterWithViews(ptr, ptr) -> ptr {
 entry(%env: ptr, %info: ptr):
     %frame = call @find_views(%env, %info)
-    %result = call @run(%env, %frame) tail
+    %result = call @run(%env, %frame, @${INNERMOST}) tail
     return %result
 }
 
 internal func @native.enter(ptr, ptr) -> ptr {
     $frame = slot 8 align 8
 entry(%env: ptr, %info: ptr):
+    %place = opaque @${INNERMOST}
+    %only_field = ptradd %place, 8
+    %only = load ptr %only_field
+    %is_known = icmp ne %only, 0
+    br_if %is_known, enter(%only), ask
+ask:
     %status = call @napi_get_cb_info(%env, %info, 0, 0, 0, $frame)
-    %frame = load ptr $frame
-    %result = call @run(%env, %frame) tail
+    %given = load ptr $frame
+    jump enter(%given)
+enter(%frame: ptr):
+    %result = call @run(%env, %frame, %place) tail
     return %result
 }`;
 }
@@ -335,6 +341,10 @@ describe:
     %made = call @napi_create_object(%env, $native)
     %native = load ptr $native
     %frame = call @add_buffer(%env, %native, @key.frame, ${FRAME_SIZE})
+    %was_loaded = load i1 @${INNERMOST}+16
+    %only = select %was_loaded, 0, %frame
+    store %only, @${INNERMOST}+8
+    store i1 1, @${INNERMOST}+16
     %table_size = load ptr @${ADDRESSES}
     %table = call @add_buffer(%env, %native, @key.addresses, %table_size)
     %table_bytes = load i64 @${ADDRESSES}
