@@ -78,7 +78,7 @@ export class Reductions {
     sums ??= lanes.of(value, lane);
     while (sums.lane !== type) {
       // The sum of two bytes has a sign bit to spare.
-      const takesDot = sums.lane === Type.I16 && (signed || lane === Type.I8);
+      const takesDot: boolean = sums.lane === Type.I16 && (signed || lane === Type.I8);
       sums = takesDot
         ? { ...vectors.map(Opcode.Dot, [sums, vectors.constant(Type.I16, sums.count, 1)]), count: sums.count / 2 }
         : vectors.addNeighbours(sums, signed);
