@@ -9,7 +9,12 @@ export default defineConfig(
   {
     files: ["packages/*/src/**/*.ts"],
     extends: [tseslint.configs.strictTypeChecked],
-    languageOptions: { parserOptions: { project: "./tsconfig.json", tsconfigRootDir: import.meta.dirname } },
+    languageOptions: {
+      parserOptions: {
+        project: ["./tsconfig.json", "./packages/playground/tsconfig.json"],
+        tsconfigRootDir: import.meta.dirname,
+      },
+    },
     plugins: { rucc },
     rules: {
       "rucc/no-enum-order": "error",

@@ -25,7 +25,7 @@ const UNEXPORTED = {
   ],
   "@rucc/codegen": ["ALLOCATOR_CLASSES"],
   "@rucc/ir": ["DefaultConvention", "Nodes"],
-  "@rucc/jit": ["Handler", "MaybeDisposable", "Narrow", "Wide"],
+  "@rucc/jit": ["Fields", "Handler", "MaybeDisposable", "Narrow", "Wide"],
   "@rucc/mir": ["Insts", "Span", "Whereabouts"],
   "@rucc/object": ["Locate"],
   "@rucc/regalloc": ["Advice", "BlockLocalAllocator", "RegisterState", "Scan"],
@@ -51,7 +51,7 @@ export default {
   name: "rucc",
   entryPoints: [
     "packages/bundle/src/{node,jit}.ts",
-    "packages/!(bundle)/src/index.ts",
+    "packages/!(bundle|playground)/src/index.ts",
     "packages/regalloc/src/linearscan.ts",
   ],
   plugin: [importNames, checkExports],

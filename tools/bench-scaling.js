@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { prepare, RUCC, run } from "./corpus/corpus.js";
+import { measured, prepare, RUCC } from "./corpus/corpus.js";
 import { copies, SHAPES } from "./scaling-inputs.js";
 
 const MAX_TIME_RATIO = 15;
@@ -19,14 +19,11 @@ const INPUTS = {
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "rucc-bench-"));
 process.on("exit", () => fs.rmSync(folder, { recursive: true }));
-const reporter = path.join(folder, "report-usage.cjs");
-fs.writeFileSync(reporter, `process.on("exit", () => console.log(JSON.stringify(process.resourceUsage())));`);
 
 /** CPU time, on all threads, suffers less than the clock's does from whatever else the machine is doing. */
 function measure(file, level) {
-  const [node, rucc] = RUCC;
-  const usage = JSON.parse(run([node, "--require", reporter, rucc, level, "-c", file], folder).stdout);
-  return { seconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6, mebibytes: usage.maxRSS / 1024 };
+  const { cpu, memory } = measured([...RUCC, level, "-c", file], folder);
+  return { seconds: cpu, mebibytes: memory };
 }
 
 function printRow(name, ...cells) {

@@ -11,6 +11,7 @@ const LAYERS = {
   target: ["base"],
   regalloc: ["base"],
   object: ["base"],
+  viewer: ["base", "regalloc"],
   mir: ["base", "target"],
   llvm: ["base", "ir", "target"],
   tree: ["base", "ir"],
@@ -18,7 +19,7 @@ const LAYERS = {
   builder: ["base", "ir", "opt"],
   codegen: ["base", "ir", "target", "mir", "regalloc"],
   asm: ["base", "target", "mir", "object"],
-  module: ["base", "ir", "target", "mir", "opt", "codegen", "asm", "object"],
+  module: ["base", "ir", "target", "mir", "opt", "codegen", "asm", "object", "viewer"],
   jit: ["base", "ir", "builder", "target", "codegen", "object", "module"],
   driver: ["base", "ir", "target", "regalloc", "object", "mir", "llvm", "tree", "opt", "codegen", "asm", "module"],
 };

@@ -11,3 +11,5 @@ export { importLlvm } from "@rucc/llvm";
 export * from "@rucc/module";
 export { optimiseModule, type OptimiseOptions, PASSES, type PassName } from "@rucc/opt";
 export * as tree from "@rucc/tree";
+export * as regalloc from "@rucc/regalloc";
+export { viewAllocation } from "@rucc/viewer";

@@ -10,3 +10,9 @@ export const ALLOCATOR_CLASSES = {
 
 export type AllocatorName = keyof typeof ALLOCATOR_CLASSES;
 export const ALLOCATORS = Object.keys(ALLOCATOR_CLASSES) as readonly AllocatorName[];
+
+const BY_LEVEL: readonly AllocatorName[] = ["fast", "linear-scan", "greedy"];
+
+export function defaultAllocator(level: number): AllocatorName {
+  return BY_LEVEL[level];
+}

@@ -46,6 +46,11 @@ export class PassReport {
     this.milliseconds = milliseconds;
   }
 
+  /** @internal Whether the function is still IR. */
+  get isIr(): boolean {
+    return !this.unit.isSelected;
+  }
+
   /** The ids that `mark` gets are the same for one value in every pass. */
   text(mark?: Mark): string {
     const { source, func, names } = this.unit;

@@ -5,7 +5,7 @@ import { type Func, verifyFunc } from "@rucc/ir";
 import { type Inst, MachineFunc } from "@rucc/mir";
 import { NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import { type Allocation, AllocationError, check, type Environment, validate } from "@rucc/regalloc";
-import type { AllocatorName } from "./allocators.ts";
+import { defaultAllocator } from "./allocators.ts";
 import { PAGE_SIZE } from "./context/platform.ts";
 import { Rewriter } from "./context/rewriter.ts";
 import { InternalError, Unsupported } from "./errors.ts";
@@ -19,8 +19,6 @@ import type { Machine } from "./machine.ts";
 import type { Flags, Level } from "./options.ts";
 import { type PassName, PassReport, type Reported } from "./pass-report.ts";
 import { type Parts, Workspace } from "./workspace.ts";
-
-const DEFAULT_ALLOCATORS: readonly AllocatorName[] = ["fast", "linear-scan", "greedy"];
 
 /** One function on its way through the passes. */
 class Unit implements Reported {
@@ -133,7 +131,7 @@ const PASSES: readonly Pass[] = [
     name: "allocate",
     run: (unit) => {
       const { func, flags, machine, parts } = unit;
-      const allocator = parts.allocator(flags.regalloc ?? DEFAULT_ALLOCATORS[unit.level]);
+      const allocator = parts.allocator(flags.regalloc ?? defaultAllocator(unit.level));
       func.framePointer ||= flags.framePointer === true || needsFramePointer(func);
       func.framePointer ||= machine.system.frame.keepsFrameChain === true && func.hasCalls;
       unit.allocation = allocator.run(func, parts.environment(func));

@@ -17,6 +17,8 @@ export function checkCombination(inputs: readonly Input[], options: Options): vo
   const sources = inputs.filter(({ kind }) => kind !== "link");
   for (const flag of flags) checkFlag(flag, sources, options);
   checkStackProtector(sources, options);
+  if (options.compareRegalloc !== undefined && emit !== "html")
+    throw new CompileError("--compare-regalloc needs --emit=html");
   if (options.dependencyFile !== undefined && sources.filter(({ kind }) => kind === "c").length > 1)
     throw new CompileError(`-MF ${options.dependencyFile} can hold the dependencies of only one C input`);
   const kind = emit === "addon" ? findFlag(flags, "-shared", "-rdynamic") : undefined;

@@ -127,10 +127,10 @@ function load(input: Input, options: Options, statistics: Statistics | undefined
 
 function compileOptions({ kind }: Input, options: Options): CompileOptions {
   const { target, level, passes, mayBeOptimised, regalloc, framePointer, redZone, verify, debugInfo } = options;
-  const { functionSections, dataSections } = options;
+  const { functionSections, dataSections, compareRegalloc } = options;
   return {
     ...{ target, level, passes, mayBeOptimised, regalloc, framePointer, redZone, verify, debugInfo },
-    ...{ functionSections, dataSections, tlsModel: tlsModelOf(options) },
+    ...{ functionSections, dataSections, compareRegalloc, tlsModel: tlsModelOf(options) },
     // Clang marks C's functions itself, and leaves out those with `no_stack_protector`.
     stackProtector: kind === "c" ? undefined : options.stackProtector,
   };

@@ -22,6 +22,7 @@ interface LongOptions {
   /** By default rucc, unless the link needs cc. */
   readonly linker?: "rucc" | "cc";
   readonly regalloc?: AllocatorName;
+  readonly compareRegalloc?: AllocatorName;
   readonly verify?: true;
   readonly stats?: "text" | "json";
   readonly timePasses?: true;
@@ -92,6 +93,9 @@ function longOptions(io: Io): Command {
       "such as aarch64-linux-gnu, arm64-apple-macos or x86_64-w64-windows-gnu; by default the input's, or the host's",
     )
     .addOption(new Option("--regalloc <name>", "the register allocator, if not the level's").choices(ALLOCATORS))
+    .addOption(
+      new Option("--compare-regalloc <name>", "for --emit=html, the allocator to show beside it").choices(ALLOCATORS),
+    )
     .addOption(new Option("--linker <name>", "by default rucc, unless the link needs cc").choices(["rucc", "cc"]))
     .option("--verify", "check rucc's own work after each pass")
     .addOption(

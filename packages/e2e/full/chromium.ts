@@ -1,4 +1,5 @@
 import path from "node:path";
+import { chromium } from "playwright-core";
 import { run } from "../test/native.ts";
 
 const OFFLINE = [
@@ -16,4 +17,8 @@ export function reportOf(page) {
   const flags = ["--headless", "--disable-gpu", ...OFFLINE, ...asRoot, `--user-data-dir=${profile}`];
   const dom = run(["chromium", ...flags, "--dump-dom", page]);
   return JSON.parse(decodeURIComponent(/<title>(.*?)<\/title>/.exec(dom)[1]));
+}
+
+export function launch() {
+  return chromium.launch({ executablePath: run(["which", "chromium"]).trim(), args: ["--disable-gpu", ...OFFLINE] });
 }

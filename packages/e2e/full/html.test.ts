@@ -23,9 +23,46 @@ test("clicking a value follows it through every pass and the chart", () => {
     const names = (pane) => [
       ...new Set([...pane.querySelectorAll(".chosen")].map((e) => (e.tagName === "B" ? e.textContent : e.tagName))),
     ];
-    return [...document.querySelectorAll("details[open] .pane")].map(names);
+    return [...document.querySelectorAll("details[open] .pane")].map((pane) => `${pane.ariaLabel}: ${names(pane)}`);
   });
-  expect(chosen).toEqual([[], ["rect", "path"], ["%right"], ["%3"], ["$rsi"], ["$rsi"]]);
+  expect(chosen).toMatchInlineSnapshot(`
+    [
+      "input: %right",
+      "control flow: ",
+      "lower: %3",
+      "allocate, frame, finish: %3,$rsi",
+      "layout: $rsi",
+      "Live ranges: %3,rect,path",
+      "control flow: ",
+    ]
+  `);
+});
+
+test("it starts from the true input, and marks what each of the optimiser's passes changed", () => {
+  fs.writeFileSync(
+    at("slot.rir"),
+    "func @f(i32) -> i32 {\n    $s = slot 4 align 4\nentry(%x: i32):\n    store %x, $s\n    %y = load i32 $s\n    return %y\n}",
+  );
+  const { input, title, removed, added, idle, allocators } = inChromium(at("slot.rir"), () => {
+    const [first, , pass] = document.querySelectorAll(".passes .column");
+    const texts = (scope, selector) =>
+      [...scope.querySelectorAll(selector)].map(({ textContent }) => textContent.trim());
+    const [idle, allocators] = [texts(document, ".passes .note")[0], texts(document, ".counts th[scope=row]")];
+    return {
+      input: first.textContent,
+      title: texts(pass, "h3")[0],
+      removed: texts(pass, "del").join(),
+      added: texts(pass, "ins"),
+      idle,
+      allocators,
+    };
+  });
+  expect([input, removed]).toEqual([
+    expect.stringContaining("store %x, $s"),
+    expect.stringContaining("%y = load i32 $s"),
+  ]);
+  expect([title, added, allocators]).toEqual(["promote +1 \u22123", ["return %x"], ["linear-scan", "fast"]]);
+  expect(idle).toContain("thread-jumps");
 });
 
 test("names from the input stay text", () => {
@@ -50,10 +87,10 @@ test("in a function of 2,000 instructions, a click scrolls every pane to the val
       return inner.top >= outer.top && inner.top < outer.bottom;
     };
     return {
-      visible: [...document.querySelectorAll(".pane")].slice(1).map(shows),
+      visible: [...document.querySelectorAll("pre.pane, .charts")].map(shows),
       spills: document.querySelectorAll(".spill").length,
     };
   });
-  expect(visible).toEqual([true, true, true, true, true]);
+  expect([visible.length > 3, visible.every(Boolean)]).toEqual([true, true]);
   expect(spills).toBeGreaterThan(100);
 });

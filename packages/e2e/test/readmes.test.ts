@@ -9,7 +9,7 @@ fs.symlinkSync(path.join(ROOT, "examples"), path.join(folder, "examples"));
 
 const read = (page) => fs.readFileSync(path.join(ROOT, page), "utf8");
 const pagesIn = (parent) => fs.readdirSync(path.join(ROOT, parent)).map((name) => `${parent}/${name}`);
-const READMES = pagesIn("packages").flatMap((own) => (/(e2e|bundle)$/.test(own) ? [] : `${own}/README.md`));
+const READMES = pagesIn("packages").flatMap((own) => (/(e2e|bundle|playground)$/.test(own) ? [] : `${own}/README.md`));
 const PAGES = ["README.md", ...READMES, ...pagesIn("docs"), ...pagesIn("spec")].filter((page) => page.endsWith(".md"));
 
 const blocksOf = (page, language) =>

@@ -5,14 +5,15 @@ import { requireModule } from "@rucc/ir/internal";
 import { type ObjectFile, writeCoff, writeElf, writeMacho } from "@rucc/object";
 import { optimiseModule } from "@rucc/opt";
 import type { ObjectFormat } from "@rucc/target";
+import { formatPage } from "@rucc/viewer/internal";
 import { compileExecutable } from "./executable.ts";
 import { compileAddon } from "./hosted/addon.ts";
 import { declarationsOf } from "./hosted/exports.ts";
-import { formatPage } from "./html/page.ts";
 import { printMachineModule } from "./machine-module.ts";
 import { ModuleCompiler, optimisationFor } from "./module-compiler.ts";
 import { type BinaryFormat, COMPILE_OPTIONS, type CompileOptions, type TextFormat } from "./options.ts";
 import { chooseTarget, type Target } from "./target.ts";
+import { traceModule } from "./trace.ts";
 
 const WRITERS: Readonly<Record<ObjectFormat, (object: ObjectFile) => Uint8Array>> = {
   elf: writeElf,
@@ -31,6 +32,7 @@ export function compileModule(module: Module, options: CompileOptions = {}): Uin
   if (emit === "executable") return compileExecutable(module, options);
   if (emit === "addon") return compileAddon(module, options);
   if (emit === "addon-types") return declarationsOf([module]);
+  if (emit === "html") return formatPage(traceModule(module, options));
   if (emit !== "object" && emit !== "assembly") {
     const optimising = optimisationFor(module, options);
     return printStage(optimising === undefined ? module : optimiseModule(module, optimising), emit, options);
@@ -47,18 +49,13 @@ export function writeObject(object: ObjectFile, { info }: Target): Uint8Array {
   return WRITERS[info.objectFormat](object);
 }
 
-function printStage(
-  module: Module,
-  stage: Exclude<TextFormat, "assembly" | "addon-types">,
-  options: CompileOptions,
-): string {
+function printStage(module: Module, stage: "ir" | "mir" | "mir-final", options: CompileOptions): string {
   if (stage === "ir") {
     verifyModule(module);
     return printModule(module);
   }
   const target = chooseTarget(module, options.target);
   const compiler = new ModuleCompiler(module, target, options);
-  if (stage === "html") return formatPage(module.functions.map((definition) => compiler.trace(definition)));
   // Machine IR means nothing without its target.
   module.triple ??= target.info.triple.text;
   return printMachineModule(module, (definition) => compiler.compileFunction(definition));

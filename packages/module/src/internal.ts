@@ -27,4 +27,5 @@ export {
 export { INNERMOST, STACK_BOUNDS } from "./hosted/runtime.ts";
 export { type Crossing, isStruct, keyOf, type Shape, shapeOf } from "./hosted/shape.ts";
 export { type Site, Sites } from "./hosted/sites.ts";
-export { addedData, rewriting, runtimeFunction, viewOf } from "./hosted/view.ts";
+export { addedData, rewriting, runtimeFunction, viewOf } from "./view.ts";
+export { traceModule } from "./trace.ts";

@@ -11,7 +11,6 @@ import type { System } from "@rucc/target";
 import { parseCpu } from "@rucc/target/internal";
 import type { Checks } from "./hosted/checks.ts";
 import { destructorRegistration } from "./destructors.ts";
-import { Trace } from "./html/trace.ts";
 import { machineBodyOf } from "./machine-module.ts";
 import type { CompileOptions } from "./options.ts";
 import { embeddedRuntime, RUNTIME_ENTRIES } from "./runtime/embedded.ts";
@@ -35,6 +34,26 @@ export function optimisationFor(module: Module, options: ModuleOptions): Optimis
   return { level, passes, mayBeOptimised, isTaken, verify, debugInfo, onTime: statistics?.addTime };
 }
 
+export function flagsFor(module: Module, { info }: Target, options: ModuleOptions): Flags {
+  const { level, regalloc, framePointer, redZone, verify, emit, statistics, stackProtector, tlsModel, debugInfo } =
+    options;
+  const stopBeforeAllocation = emit === "mir";
+  return {
+    level,
+    features: options.cpu === undefined ? undefined : parseCpu(info.triple.arch, options.cpu),
+    regalloc,
+    framePointer,
+    redZone,
+    stackProtector,
+    tlsModel: tlsModel ?? (emit === "executable" ? "initial-exec" : "general-dynamic"),
+    lookup: (name) => module.lookup(name) ?? findExported(options.siblings ?? [], module.names.text(name)),
+    debugInfo,
+    verify,
+    stopBeforeAllocation,
+    afterPass: statistics?.afterPass,
+  };
+}
+
 export class ModuleCompiler {
   private readonly target: Target;
   /** The module's, when it last agreed with the target. Reading a body of LLVM text can give it one. */
@@ -56,8 +75,7 @@ export class ModuleCompiler {
   constructor(module: Module, target: Target, options: ModuleOptions, workspace = new Workspace(target.machine)) {
     const { info, machine } = (this.target = target);
     this.triple = module.triple;
-    const { level, regalloc, framePointer, redZone, verify, emit, statistics } = options;
-    const { stackProtector, tlsModel, debugInfo, functionSections, dataSections } = options;
+    const { statistics, debugInfo, functionSections, dataSections } = options;
     const lookup = (name: Name): GlobalSymbol | undefined => module.lookup(name);
     this.original = module;
     this.checks = options.checks;
@@ -66,21 +84,7 @@ export class ModuleCompiler {
     this.workspace = workspace;
     this.optimising = optimisationFor(module, options);
     this.emitting = { triple: info.triple, lookup, debugInfo, functionSections, dataSections };
-    const stopBeforeAllocation = emit === "mir";
-    this.flags = {
-      level,
-      features: options.cpu === undefined ? undefined : parseCpu(info.triple.arch, options.cpu),
-      regalloc,
-      framePointer,
-      redZone,
-      stackProtector,
-      tlsModel: tlsModel ?? (emit === "executable" ? "initial-exec" : "general-dynamic"),
-      lookup: (name) => lookup(name) ?? findExported(options.siblings ?? [], module.names.text(name)),
-      debugInfo,
-      verify,
-      stopBeforeAllocation,
-      afterPass: statistics?.afterPass,
-    };
+    this.flags = flagsFor(module, target, options);
     this.timed("verify", () => {
       verifyDeclarations(module);
     });
@@ -114,14 +118,6 @@ export class ModuleCompiler {
     this.triple = this.original.triple;
     this.statistics?.countFunction(func);
     return func;
-  }
-
-  trace(definition: FunctionDefinition): Trace {
-    const { module, machine } = this;
-    const func = this.load(definition);
-    const trace = new Trace(func, module.names, machine.instructions.registers);
-    compile(func, module.names, machine, { ...this.flags, afterPass: trace.afterPass }, this.workspace);
-    return trace;
   }
 
   private load(definition: FunctionDefinition): Func {

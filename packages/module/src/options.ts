@@ -28,6 +28,8 @@ export interface CompileOptions {
   /** Says that another optimiser has been over the module, so that only the back end need work, as `-fno-optimise` does. */
   readonly mayBeOptimised?: boolean | undefined;
   readonly regalloc?: AllocatorName | undefined;
+  /** For `html`, the allocator to show beside that one. By default `fast`, or beside that `greedy`. */
+  readonly compareRegalloc?: AllocatorName | undefined;
   readonly framePointer?: boolean | undefined;
   readonly redZone?: boolean | undefined;
   /** Give a canary to every function that has a buffer on the stack, or to all. */
@@ -64,6 +66,7 @@ export const COMPILE_OPTIONS: OptionRules<CompileOptions> = {
   passes: PASS_LIST,
   mayBeOptimised: "boolean",
   regalloc: ALLOCATORS,
+  compareRegalloc: ALLOCATORS,
   framePointer: "boolean",
   redZone: "boolean",
   stackProtector: ["buffers", "always"],

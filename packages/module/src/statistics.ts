@@ -41,21 +41,26 @@ export class Statistics {
   /** @internal */
   countFunction(func: MachineFunc): void {
     this.counters.functions++;
-    for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
-      const last = func.successorCount(block) === 0 ? NO_BLOCK : func.successor(block, func.successorCount(block) - 1);
-      const jumps = last === func.nextBlock(block) ? 0 : 1;
-      for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
-        const { flow, variadic } = func.form(inst);
-        // What defines the arguments takes no bytes, and nor does a jump to the next block.
-        if (flow === Flow.Jump || flow === Flow.Branch)
-          this.counters.instructions += jumps + Number(flow === Flow.Branch);
-        else if (flow !== Flow.Next || !variadic) this.counters.instructions++;
-      }
-    }
+    this.counters.instructions += countInstructions(func);
   }
 
   /** @internal */
   readonly addTime = (phase: string, milliseconds: number): void => {
     this.times.set(phase, (this.times.get(phase) ?? 0) + milliseconds);
   };
+}
+
+export function countInstructions(func: MachineFunc): number {
+  let count = 0;
+  for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
+    const last = func.successorCount(block) === 0 ? NO_BLOCK : func.successor(block, func.successorCount(block) - 1);
+    const jumps = last === func.nextBlock(block) ? 0 : 1;
+    for (let inst = func.firstInst(block); inst !== NO_INST; inst = func.nextInst(inst)) {
+      const { flow, variadic } = func.form(inst);
+      // What defines the arguments takes no bytes, and nor does a jump to the next block.
+      if (flow === Flow.Jump || flow === Flow.Branch) count += jumps + Number(flow === Flow.Branch);
+      else if (flow !== Flow.Next || !variadic) count++;
+    }
+  }
+  return count;
 }

@@ -1,4 +1,5 @@
 import type { OptionRule, OptionRules } from "@rucc/base/internal";
+import type { Func } from "@rucc/ir";
 
 /** The passes of -O1, and then those that -O2 adds. */
 const CHEAP_PASSES = [
@@ -54,6 +55,8 @@ export interface OptimiseOptions {
   readonly verify?: boolean | undefined;
   /** Told the time of each run of a pass, and of reading and verifying each body. */
   readonly onTime?: ((phase: string, milliseconds: number) => void) | undefined;
+  /** Shown the function after each run of a pass. It may change only the names of values. */
+  readonly afterPass?: ((pass: PassName, func: Func) => void) | undefined;
 }
 
 export const PASS_LIST: OptionRule = {
@@ -69,6 +72,7 @@ export const OPTIMISE_OPTIONS: OptionRules<OptimiseOptions> = {
   debugInfo: "boolean",
   verify: "boolean",
   onTime: "function",
+  afterPass: "function",
 };
 
 export function passesOf({ level, passes = PASSES }: OptimiseOptions): ReadonlySet<PassName> {

@@ -254,6 +254,7 @@ export class Pipeline {
       if (!(pass in this.loopPasses)) this.loops.forget();
       onTime?.(pass, performance.now() - began);
       if (verify === true) verifyFunc(func, this.names);
+      this.options.afterPass?.(pass, func);
       return changed;
     } catch (cause) {
       const reason = cause instanceof Error ? cause.message : String(cause);

@@ -1,64 +1,29 @@
-/** The short way in: a function as plain objects, with names for its values, blocks and registers. */
+/** The short way in: from a function with names to an allocation with names. */
 import {
-  checkOptions,
   type Constraint,
   def,
-  describe,
-  isRecord,
   MAX_REG_CLASSES,
-  type OptionRule,
-  type OptionRules,
   type PhysReg,
   physReg,
   Policy,
   throughout,
   use,
-  WHOLE_NUMBER,
 } from "@rucc/base/internal";
 import { type Allocation, type Allocator, isSlot, type Location, slotIndex } from "./allocation.ts";
-import { check } from "./checker.ts";
-import { AllocationError, Environment, NONE, type VReg } from "./function.ts";
+import { AllocationError, type Case, Environment, located, type Names, namesOf, NONE, type VReg } from "./function.ts";
 import { LinearScanAllocator } from "./linear-scan/linear-scan.ts";
+import {
+  checkNamed,
+  type NamedBlock,
+  type NamedInst,
+  type NamedMachine,
+  type NamedOperand,
+  spelledOut,
+} from "./named.ts";
 import { type PlainBlock, PlainFunction, type PlainInst, splitCriticalEdges } from "./plain-function.ts";
+import { toSsa } from "./ssa.ts";
+import { runChecked } from "./trial.ts";
 import { validate } from "./validate.ts";
-
-export interface NamedMachine {
-  /** The registers of each class. A value is of the first class unless it says otherwise. */
-  readonly registers: Readonly<Record<string, readonly string[]>>;
-  /** Those that cost a save, and so are used last. */
-  readonly calleeSaved?: readonly string[];
-}
-
-/** A value's name alone asks for any register. */
-export type NamedOperand =
-  | string
-  | {
-      readonly value: string;
-      /** Its class, said where it is defined. */
-      readonly class?: string;
-      /** A register's name, `anywhere` or `stack`. */
-      readonly in?: string;
-      /** For a definition, the index of the use whose register it overwrites. */
-      readonly reuse?: number;
-      /** Makes a definition early, or a use late. */
-      readonly throughout?: boolean;
-    };
-
-export interface NamedInst {
-  readonly defs?: readonly NamedOperand[];
-  readonly uses?: readonly NamedOperand[];
-  readonly clobbers?: readonly string[];
-}
-
-export interface NamedBlock<Inst extends NamedInst> {
-  readonly name: string;
-  readonly params?: readonly NamedOperand[];
-  /** With several successors, the last is the branch. With one, the jump is implied. */
-  readonly insts: readonly Inst[];
-  readonly successors?: readonly { readonly to: string; readonly args?: readonly string[] }[];
-  /** About how often it runs beside the others, from 1, which is the default, to 2^30. */
-  readonly frequency?: number;
-}
 
 /** A register's name, or the number of a spill slot. */
 export type Place = string | number;
@@ -83,80 +48,14 @@ export function allocate<Inst extends NamedInst>(
   blocks: readonly NamedBlock<Inst>[],
   allocator: Allocator = new LinearScanAllocator(),
 ): Allocated<Inst> {
-  checkArguments(machine, blocks, allocator);
   const named = new NamedFunction(machine, blocks);
-  const { func, environment } = named;
-  try {
-    validate(func, environment);
-    const allocation = allocator.run(func, environment);
-    check(func, environment, allocation);
-    return named.describe(allocation);
-  } catch (error) {
-    throw error instanceof AllocationError ? named.explain(error) : error;
-  }
+  return named.describe(runChecked(named, allocator));
 }
 
-const LIST: OptionRule = { wanted: "an array", accepts: Array.isArray };
-const isNames = (list: unknown): boolean => Array.isArray(list) && list.every((name) => typeof name === "string");
-const NAMES: OptionRule = { wanted: "an array of names", accepts: isNames };
-const MACHINE_RULES: OptionRules<NamedMachine> = {
-  registers: {
-    wanted: "an object with an array of names for each class",
-    accepts: (classes) => isRecord(classes) && Object.values(classes).every(isNames),
-  },
-  calleeSaved: NAMES,
-};
-const BLOCK_RULES: OptionRules<NamedBlock<NamedInst>> = {
-  name: "string",
-  params: LIST,
-  insts: LIST,
-  successors: LIST,
-  frequency: {
-    wanted: "from 1 to 2^30",
-    accepts: (count) => typeof count === "number" && count >= 1 && count <= 2 ** 30,
-  },
-};
-const INST_RULES: OptionRules<NamedInst> = { defs: LIST, uses: LIST, clobbers: NAMES };
-const USE_RULES = { value: "string", in: "string", throughout: "boolean" } as const;
-const DEF_RULES: OptionRules<Exclude<NamedOperand, string>> = { ...USE_RULES, class: "string", reuse: WHOLE_NUMBER };
-const PARAM_RULES = { value: "string", class: "string" } as const;
-
-/** An instruction may have fields of the caller's own. Nothing else may, since a misspelt constraint would be dropped. */
-function checkArguments(machine: NamedMachine, blocks: readonly NamedBlock<NamedInst>[], allocator: Allocator): void {
-  const check = (what: string, thing: unknown, rules: Record<string, OptionRule>, ...needed: string[]): void => {
-    checkOptions(what, thing ?? null, rules, "field");
-    const missing = needed.find((field) => (thing as Record<string, unknown>)[field] === undefined);
-    if (missing !== undefined) throw new TypeError(`${what} needs "${missing}"`);
-  };
-  const checkOperands = (what: string, rules: Record<string, OptionRule>, list: readonly NamedOperand[] = []): void => {
-    for (const operand of list.map(spelledOut)) {
-      check(what, operand, rules, "value");
-      if (operand.in !== undefined && operand.reuse !== undefined)
-        throw new TypeError(`${what} cannot have both "in" and "reuse"`);
-    }
-  };
-  check("the machine", machine, MACHINE_RULES, "registers");
-  const registers = Object.values(machine.registers).flat();
-  const twice = registers.find((name, index) => registers.indexOf(name) !== index);
-  if (twice !== undefined) throw new AllocationError(`the machine has two registers named ${twice}`);
-  const given: unknown = blocks;
-  if (!Array.isArray(given)) throw new TypeError(`the blocks must be an array, not ${describe(blocks)}`);
-  if (typeof (allocator as Partial<Allocator> | null)?.run !== "function")
-    throw new TypeError(`the allocator must be one such as new LinearScanAllocator(), not ${describe(allocator)}`);
-  blocks.forEach((block, index) => {
-    check(`block ${index}`, block, BLOCK_RULES, "name", "insts");
-    const { name, params, insts, successors = [] } = block;
-    checkOperands(`a parameter of ${name}`, PARAM_RULES, params);
-    for (const edge of successors) check(`a successor of ${name}`, edge, { to: "string", args: NAMES }, "to");
-    insts.forEach((inst: unknown, at) => {
-      const what = `instruction ${at} of ${name}`;
-      if (!isRecord(inst)) throw new TypeError(`${what} must be an object, not ${describe(inst)}`);
-      const { defs, uses, clobbers } = inst as NamedInst;
-      check(what, { defs, uses, clobbers }, INST_RULES);
-      checkOperands(`a use in ${what}`, USE_RULES, uses);
-      checkOperands(`a definition in ${what}`, DEF_RULES, defs);
-    });
-  });
+/** The function as an allocator sees it, in SSA form and with its critical edges split. It keeps its names. */
+export function caseOf<Inst extends NamedInst>(machine: NamedMachine, blocks: readonly NamedBlock<Inst>[]): Case {
+  const { func, environment } = new NamedFunction(machine, blocks);
+  return { func, environment };
 }
 
 function find<T>(table: ReadonlyMap<string, T>, name: string, what: string): T {
@@ -165,17 +64,22 @@ function find<T>(table: ReadonlyMap<string, T>, name: string, what: string): T {
   return found;
 }
 
-const spelledOut = (operand: NamedOperand): Exclude<NamedOperand, string> =>
-  typeof operand === "string" ? { value: operand } : operand;
+function refuseRepeats(defs: readonly NamedOperand[], by: string): void {
+  const names = defs.map((operand) => spelledOut(operand).value);
+  const twice = names.find((name, index) => names.indexOf(name) !== index);
+  if (twice !== undefined) throw new AllocationError(`${twice} is defined twice by ${by}`);
+}
 
-class NamedFunction<Inst extends NamedInst> {
+class NamedFunction<Inst extends NamedInst> implements Case {
   readonly func: PlainFunction;
   readonly environment: Environment;
   private readonly blocks: readonly NamedBlock<Inst>[];
   private readonly registers = new Map<string, PhysReg>();
   private readonly values = new Map<string, VReg>();
 
-  constructor({ registers, calleeSaved = [] }: NamedMachine, blocks: readonly NamedBlock<Inst>[]) {
+  constructor(machine: NamedMachine, blocks: readonly NamedBlock<Inst>[]) {
+    checkNamed(machine, blocks);
+    const { registers, calleeSaved = [] } = machine;
     this.blocks = blocks;
     const classes = new Map(Object.keys(registers).map((name, regClass) => [name, regClass]));
     Object.values(registers).forEach((names, regClass) => {
@@ -191,7 +95,7 @@ class NamedFunction<Inst extends NamedInst> {
     const defined = blocks
       .flatMap(({ params = [], insts }) => [...params, ...insts.flatMap(({ defs = [] }) => defs)])
       .map(spelledOut);
-    defined.forEach(({ value }, vreg) => this.values.set(value, vreg));
+    for (const { value } of defined) this.values.set(value, this.values.get(value) ?? this.values.size);
     const indexes = new Map(blocks.map(({ name }, index) => [name, index]));
     if (indexes.size !== blocks.length || blocks.length === 0)
       throw new AllocationError("a function needs blocks with different names");
@@ -202,6 +106,7 @@ class NamedFunction<Inst extends NamedInst> {
           throw new AllocationError(`${name} passes ${to} the wrong number of arguments`);
         return { target, args: args.map((arg) => this.value(arg)) };
       });
+      refuseRepeats(params, `the parameters of ${name}`);
       const end = successors.length < 2 || insts.length === 0 ? [{ operands: [] }] : [];
       return {
         params: params.map((param) => this.value(param)),
@@ -210,8 +115,53 @@ class NamedFunction<Inst extends NamedInst> {
         frequency,
       };
     });
-    const classOf = defined.map((operand) => (operand.class === undefined ? 0 : find(classes, operand.class, "class")));
-    this.func = new PlainFunction(splitCriticalEdges(plain), classOf);
+    const classOf = new Map<string, string>();
+    for (const { value, class: name } of defined) {
+      if (name !== undefined && (classOf.get(value) ?? name) !== name)
+        throw new AllocationError(`${value} is defined in two classes`);
+      if (name !== undefined) classOf.set(value, name);
+    }
+
+    const { blocks: ssa, variables } = toSsa(plain, this.values.size);
+    const valueNames = [...this.values.keys()];
+    const regClasses = valueNames.map((name) =>
+      classOf.has(name) ? find(classes, classOf.get(name) as string, "class") : 0,
+    );
+    this.func = new PlainFunction(
+      splitCriticalEdges(ssa),
+      variables.map((variable) => regClasses[variable]),
+    );
+    this.func.names = this.namesFor(variables.map((variable) => valueNames[variable]));
+    try {
+      validate(this.func, this.environment);
+    } catch (error) {
+      throw error instanceof AllocationError ? located(this.func, error) : error;
+    }
+  }
+
+  private namesFor(values: readonly string[]): Names {
+    const { func, blocks } = this;
+    const registers = new Map(Array.from(this.registers, ([name, reg]) => [reg, name]));
+    const taken = new Set(blocks.map(({ name }) => name));
+    const blockNames = func.blocks.map((_, block) => {
+      let name = blocks.at(block)?.name ?? `edge${block - blocks.length}`;
+      while (block >= blocks.length && taken.has(name)) name += "_";
+      return name;
+    });
+    const ops = func.blocks.flatMap(({ insts, edges }, block) =>
+      insts.map((_, index) => {
+        const inst: { readonly op?: unknown } & NamedInst = blocks.at(block)?.insts.at(index) ?? {
+          op: edges.length === 0 ? "end" : "jump",
+        };
+        return typeof inst.op === "string" ? inst.op : "op";
+      }),
+    );
+    return {
+      value: (vreg) => values[vreg],
+      register: (reg) => registers.get(reg) ?? `register ${reg}, which the machine does not have`,
+      block: (block) => blockNames[block],
+      inst: (inst) => ops[inst],
+    };
   }
 
   private register(name: string): PhysReg {
@@ -224,6 +174,7 @@ class NamedFunction<Inst extends NamedInst> {
 
   /** Uses come first, so that the index of a use is that of its operand. */
   private inst({ defs = [], uses = [], clobbers }: Inst): PlainInst {
+    refuseRepeats(defs, "one instruction");
     const operands = [
       ...uses.map((operand) => ({ vreg: this.value(operand), constraint: this.constraint(operand, use) })),
       ...defs.map((operand) => ({ vreg: this.value(operand), constraint: this.constraint(operand, def) })),
@@ -241,27 +192,10 @@ class NamedFunction<Inst extends NamedInst> {
     return lasts === true ? throughout(constraint) : constraint;
   }
 
-  explain({ message, inst }: AllocationError): AllocationError {
-    const block = this.blocks.findIndex(
-      (_, index) => inst >= this.func.firstInst(index) && inst <= this.func.lastInst(index),
-    );
-    const place =
-      block === -1 ? "" : `instruction ${inst - this.func.firstInst(block)} of ${this.blocks[block].name}: `;
-    const values = new Map(Array.from(this.values, ([name, vreg]) => [`%${vreg}`, name]));
-    return new AllocationError(place + message.replace(/%\d+/g, (vreg) => values.get(vreg) ?? vreg), inst);
-  }
-
   describe(allocation: Allocation): Allocated<Inst> {
     const { func, blocks } = this;
-    const registers = new Map(Array.from(this.registers, ([name, reg]) => [reg, name]));
-    const place = (location: Location): Place =>
-      isSlot(location) ? slotIndex(location) : (registers.get(location) ?? "");
-    const taken = new Set(blocks.map(({ name }) => name));
-    const names = func.blocks.map((_, block) => {
-      let name = blocks.at(block)?.name ?? `edge${block - blocks.length}`;
-      while (block >= blocks.length && taken.has(name)) name += "_";
-      return name;
-    });
+    const names = namesOf(func);
+    const place = (location: Location): Place => (isSlot(location) ? slotIndex(location) : names.register(location));
     let edit = 0;
     const described = func.blocks.map(({ edges }, block) => {
       const steps: Step<Inst>[] = [];
@@ -276,7 +210,7 @@ class NamedFunction<Inst extends NamedInst> {
         );
         steps.push({ inst, defs: uses.splice(inst.uses?.length ?? 0), uses });
       }
-      return { name: names[block], steps, successors: edges.map(({ target }) => names[target]) };
+      return { name: names.block(block), steps, successors: edges.map(({ target }) => names.block(target)) };
     });
     return { blocks: described, slotCount: allocation.slotCount };
   }

@@ -1,5 +1,5 @@
 import { EMPTY_TABLE, filled, grown, IntList, isDef, PHYS_REG_LIMIT, Policy, policyOf } from "@rucc/base/internal";
-import { type AllocFunction, type Environment, NONE, type VReg } from "./function.ts";
+import { type AllocFunction, type Environment, type Names, NONE, type VReg } from "./function.ts";
 
 /** A physical register, or a spill slot numbered from above them. */
 export type Location = number;
@@ -21,6 +21,12 @@ export function slotLocation(slot: number): Location {
 
 export function slotIndex(location: Location): number {
   return location - PHYS_REG_LIMIT;
+}
+
+export function formatLocation(location: Location, names: Names): string {
+  if (location === RECOMPUTED) return "its instruction";
+  if (isSlot(location)) return `slot ${slotIndex(location)}`;
+  return isRegister(location) ? names.register(location) : "nowhere";
 }
 
 export interface EditCounts {

@@ -22,8 +22,24 @@ import {
   Predecessors,
 } from "@rucc/base/internal";
 import { physReg, Policy, policyOf } from "@rucc/base/internal";
-import { type Allocation, isRegister, isSlot, type Location, RECOMPUTED, slotIndex } from "./allocation.ts";
-import { type AllocFunction, AllocationError, type Environment, NONE, type VReg } from "./function.ts";
+import {
+  type Allocation,
+  formatLocation,
+  isRegister,
+  isSlot,
+  type Location,
+  RECOMPUTED,
+  slotIndex,
+} from "./allocation.ts";
+import {
+  type AllocFunction,
+  AllocationError,
+  type Environment,
+  type Names,
+  namesOf,
+  NONE,
+  type VReg,
+} from "./function.ts";
 import { Liveness } from "./liveness.ts";
 
 type State = Map<Location, readonly VReg[]>;
@@ -44,15 +60,11 @@ export function contentsAtBlockStarts(
   return checker.entryStates;
 }
 
-function describe(location: Location): string {
-  if (location < 0) return "no location";
-  return isSlot(location) ? `slot ${slotIndex(location)}` : `register ${location}`;
-}
-
 class Checker {
   private readonly func: AllocFunction;
   private readonly environment: Environment;
   private readonly allocation: Allocation;
+  private readonly names: Names;
   private readonly liveness: Liveness;
   private readonly firstEdits: Int32Array;
   readonly entryStates = new Map<number, State>();
@@ -65,6 +77,7 @@ class Checker {
     this.func = func;
     this.environment = environment;
     this.allocation = allocation;
+    this.names = namesOf(func);
     this.liveness = new Liveness().run(func, new Predecessors().run(func));
     this.firstEdits = new Int32Array(func.blockCount);
     this.liveAt = new Int32Array(func.vregCount);
@@ -115,7 +128,8 @@ class Checker {
     const isRepeat = from === RECOMPUTED && this.recomputable.has(vreg);
     const regClass = isRepeat ? this.func.classOf(vreg) : this.classOfLocation(from);
     if (regClass === NONE || regClass !== this.classOfLocation(to) || (!isRegister(from) && isSlot(to))) {
-      throw new AllocationError(`there is no move from ${describe(from)} to ${describe(to)}`, inst);
+      const [source, target] = [from, to].map((location) => formatLocation(location, this.names));
+      throw new AllocationError(`there is no move from ${source} to ${target}`, inst);
     }
   }
 
@@ -125,9 +139,20 @@ class Checker {
     if (func.vreg(operand) === NONE) return;
     const location = this.allocation.location(operand);
     if (location === RECOMPUTED && isDef(func.constraint(operand)) && this.recomputable.has(func.vreg(operand))) return;
-    if (this.classOfLocation(location) !== func.classOf(func.vreg(operand)) || !this.meetsPolicy(inst, operand)) {
-      throw new AllocationError(`operand ${index} may not be in ${describe(location)}`, inst);
-    }
+    const isOfClass = this.classOfLocation(location) === func.classOf(func.vreg(operand));
+    if (isOfClass && this.meetsPolicy(inst, operand)) return;
+    const which = `operand ${index} (${this.names.value(func.vreg(operand))})`;
+    if (!isRegister(location) && !isSlot(location))
+      throw new AllocationError(`${which} has been given no location`, inst);
+    const why = isOfClass ? `it must be in ${this.wanted(operand)}` : "that is not on offer for its class";
+    throw new AllocationError(`${which} may not be in ${formatLocation(location, this.names)}: ${why}`, inst);
+  }
+
+  private wanted(operand: number): string {
+    const constraint = this.func.constraint(operand);
+    if (policyOf(constraint) === Policy.Fixed) return this.names.register(detailOf(constraint));
+    if (policyOf(constraint) === Policy.Reuse) return `the register of operand ${detailOf(constraint)}`;
+    return policyOf(constraint) === Policy.Stack ? "a slot" : "a register";
   }
 
   private meetsPolicy(inst: number, operand: number): boolean {
@@ -209,7 +234,14 @@ class Checker {
       const vreg = func.vreg(operand);
       const location = this.allocation.location(operand);
       if (vreg !== NONE && reads(func.constraint(operand)) && state.get(location)?.includes(vreg) !== true) {
-        throw new AllocationError(`operand ${operand - first} is in ${describe(location)}, but %${vreg} is not`, inst);
+        const { names } = this;
+        const [place, other] = [formatLocation(location, names), state.get(location)?.at(0)];
+        const holds = other === undefined ? "nothing that is certain" : names.value(other);
+        const older = holds === names.value(vreg) ? "another value of " : "";
+        throw new AllocationError(
+          `operand ${operand - first} is in ${place}, but ${names.value(vreg)} is not: ${place} holds ${older}${holds}`,
+          inst,
+        );
       }
     }
   }

@@ -1,5 +1,5 @@
 /** All that an allocator knows about a function and a machine. */
-import { type Constraint, type Graph, masksOfRegs, type PhysReg } from "@rucc/base/internal";
+import { type Constraint, type Graph, lowestBit, masksOfRegs, type PhysReg, physReg } from "@rucc/base/internal";
 
 /** A virtual register, numbered from 0. */
 export type VReg = number;
@@ -56,6 +56,31 @@ export interface AllocFunction extends Graph {
    */
   collects?(inst: number): boolean;
   isReference?(vreg: VReg): boolean;
+  /** What messages and drawings call its parts. By default they are numbered. */
+  readonly names?: Partial<Names> | undefined;
+}
+
+export interface Names {
+  value(vreg: VReg): string;
+  register(reg: PhysReg): string;
+  block(block: number): string;
+  /** What the instruction does, such as `add`. */
+  inst(inst: number): string;
+}
+
+export function namesOf({ names }: AllocFunction): Names {
+  return {
+    value: (vreg) => names?.value?.(vreg) ?? `%${vreg}`,
+    register: (reg) => names?.register?.(reg) ?? `r${reg}`,
+    block: (block) => names?.block?.(block) ?? `block${block}`,
+    inst: (inst) => names?.inst?.(inst) ?? "op",
+  };
+}
+
+/** A function, and the machine that it is for. */
+export interface Case {
+  readonly func: AllocFunction;
+  readonly environment: Environment;
 }
 
 /** The registers that an allocator may hand out. */
@@ -72,6 +97,21 @@ export class Environment {
     this.preferred = masksOfRegs(registers.filter((reg) => !calleeSaved.includes(reg)));
     this.classCount = this.allocatable.findLastIndex((mask) => mask !== 0) + 1;
   }
+
+  /** Those of a class, with the ones that cost a save last. */
+  registers(regClass: number): PhysReg[] {
+    const { allocatable, preferred } = this;
+    return [
+      ...regsOfMask(regClass, preferred[regClass]),
+      ...regsOfMask(regClass, allocatable[regClass] & ~preferred[regClass]),
+    ];
+  }
+}
+
+export function regsOfMask(regClass: number, mask: number): PhysReg[] {
+  const regs: PhysReg[] = [];
+  for (let rest = mask; rest !== 0; rest &= rest - 1) regs.push(physReg(regClass, lowestBit(rest)));
+  return regs;
 }
 
 /** Whether the moves for a block's outgoing edge go in front of its terminator, and not at the start of the target. */
@@ -90,4 +130,15 @@ export class AllocationError extends Error {
     super(message);
     this.inst = inst;
   }
+}
+
+/** The same error, with the place of its instruction in front. */
+export function located(func: AllocFunction, error: AllocationError): AllocationError {
+  for (let block = func.entry; block !== NONE; block = func.nextBlock(block)) {
+    for (let inst = func.firstInst(block), index = 0; inst !== NONE; inst = func.nextInst(inst), index++) {
+      if (inst === error.inst)
+        return new AllocationError(`instruction ${index} of ${namesOf(func).block(block)}: ${error.message}`, inst);
+    }
+  }
+  return error;
 }

@@ -2,3 +2,5 @@
 export { type Timeline, timelineOf } from "./timeline.ts";
 export { slotLocation } from "./allocation.ts";
 export { Liveness } from "./liveness.ts";
+export { namesOf } from "./function.ts";
+export { runChecked } from "./trial.ts";

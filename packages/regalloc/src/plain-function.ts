@@ -1,6 +1,6 @@
 /** An `AllocFunction` made from plain objects, for clients that have no arenas of their own. */
 import { type Constraint, masksOfRegs, type PhysReg } from "@rucc/base/internal";
-import { type AllocFunction, NONE, type VReg } from "./function.ts";
+import { type AllocFunction, type Names, NONE, type VReg } from "./function.ts";
 
 export interface PlainOperand {
   readonly vreg: VReg;
@@ -38,6 +38,7 @@ export class PlainFunction implements AllocFunction {
   readonly instCount: number;
   readonly operandTotal: number;
   returnsTwice = false;
+  names: Partial<Names> | undefined = undefined;
 
   readonly blocks: readonly PlainBlock[];
   private readonly classes: readonly number[];

@@ -5,16 +5,22 @@
  * allocated: in each class, its register operands and its clobbers together fit the machine.
  */
 import { def, Dominators, type PhysReg, physReg, Policy, Random, throughout, use } from "@rucc/base/internal";
-import { Environment, type VReg } from "./function.ts";
+import { formatCase } from "./format.ts";
+import { type Case, Environment, type VReg } from "./function.ts";
 import { type PlainBlock, PlainFunction, type PlainInst, type PlainOperand } from "./plain-function.ts";
 
-export interface RandomCase {
+/** It prints as `formatCase` does. */
+export interface RandomCase extends Case {
   readonly func: PlainFunction;
-  readonly environment: Environment;
+  toString(): string;
 }
 
 export function randomFunction(seed: number): RandomCase {
   return new Generator(new Random(seed)).generate();
+}
+
+export function printable(func: PlainFunction, environment: Environment): RandomCase {
+  return Object.defineProperty({ func, environment }, "toString", { value: () => formatCase({ func, environment }) });
 }
 
 const range = (length: number): number[] => Array.from({ length }, (_, index) => index);
@@ -66,7 +72,7 @@ class Generator {
     const all = this.registers.flat();
     const func = new PlainFunction(blocks, this.classes);
     func.returnsTwice = random.chance(0.05);
-    return { func, environment: new Environment(all, random.shuffled(all).slice(random.below(all.length + 1))) };
+    return printable(func, new Environment(all, random.shuffled(all).slice(random.below(all.length + 1))));
   }
 
   /** The successors of each block: a tree, so that all are reachable, and then any edges, with critical ones split. */

@@ -10,7 +10,15 @@ import {
   policyOf,
   Predecessors,
 } from "@rucc/base/internal";
-import { type AllocFunction, AllocationError, type Environment, movesGoAtEnd, NONE, type VReg } from "./function.ts";
+import {
+  type AllocFunction,
+  AllocationError,
+  type Environment,
+  movesGoAtEnd,
+  namesOf,
+  NONE,
+  type VReg,
+} from "./function.ts";
 
 /** Throws an AllocationError for the first rule that the function breaks. */
 export function validate(func: AllocFunction, environment: Environment): void {
@@ -64,7 +72,8 @@ function validateOperands(func: AllocFunction, inst: number, environment: Enviro
   const late = new Map<number, VReg>();
   const reused = new Set<number>();
   for (let index = 0; index < count; index++) {
-    const fault = (message: string): AllocationError => new AllocationError(`operand ${index} ${message}`, inst);
+    const fault = (message: string): AllocationError =>
+      new AllocationError(`operand ${index} (${namesOf(func).value(vreg)}) ${message}`, inst);
     const constraint = func.constraint(first + index);
     const vreg = func.vreg(first + index);
     const detail = detailOf(constraint);
@@ -97,13 +106,13 @@ function validateSsa(func: AllocFunction, dominators: Dominators): void {
   const definedIn = new Int32Array(func.vregCount).fill(NONE);
   const order = dominators.search.preorder;
   const define = (vreg: VReg, block: number, inst: number): void => {
-    if (definedIn[vreg] !== NONE) throw new AllocationError("a value is defined twice", inst);
+    if (definedIn[vreg] !== NONE) throw new AllocationError(`${namesOf(func).value(vreg)} is defined twice`, inst);
     definedIn[vreg] = block;
   };
   // In preorder a block comes after its dominators, so a definition that has not been seen does not dominate.
   const use = (vreg: VReg, block: number, inst: number): void => {
     if (definedIn[vreg] === NONE || !dominators.dominates(definedIn[vreg], block)) {
-      throw new AllocationError("a value is used where it may not have been defined", inst);
+      throw new AllocationError(`${namesOf(func).value(vreg)} is used where it may not have been defined`, inst);
     }
   };
   for (let position = 0; position < order.length; position++) {

@@ -56,14 +56,22 @@ test("a student's wrong allocator is caught, in the student's names", () => {
     },
   };
   expect(() => allocate(machine, one({ defs: ["a"] }, { defs: ["b"] }, { uses: ["a"] }), allInOne)).toThrow(
-    "instruction 2 of start: operand 0 is in register 0, but a is not",
+    "instruction 2 of start: operand 0 is in r0, but a is not: r0 holds b",
   );
 });
 
 test.each([
   [one({ uses: ["x"] }), "there is no value named x"],
   [one({ defs: [{ value: "x", in: "r9" }] }), "there is no register named r9"],
-  [one({ defs: ["x"] }, { defs: ["x"] }), "instruction 1 of start: a value is defined twice"],
+  [one({ defs: ["x", "x"] }), "x is defined twice by one instruction"],
+  [
+    one({ uses: ["x"] }, { defs: ["x"] }, { defs: ["x"] }),
+    "instruction 0 of start: x is used where it may not have been defined",
+  ],
+  [
+    one({ defs: [{ value: "x", class: "int" }] }, { defs: [{ value: "x", class: "float" }] }),
+    "x is defined in two classes",
+  ],
   [one({ defs: ["x", "y", "z"] }), "instruction 0 of start: the instruction needs more registers"],
   [[{ name: "start", insts: [], successors: [{ to: "end" }] }], "there is no block named end"],
 ])("fault %# is named", (blocks, message) => {

@@ -24,11 +24,11 @@ describe("the checker", () => {
   });
 
   test.each([
-    ["a clobbered value", [0, 0], [], "operand 0 is in register 0, but %0 is not"],
+    ["a clobbered value", [0, 0], [], "operand 0 is in r0, but %0 is not"],
     ["a reload with no store", [0, 0], [[2, SLOT, 0]], "but %0 is not"],
     ["a slot where a register is needed", [0, SLOT], [[1, 0, SLOT]], "may not be in slot 0"],
-    ["a register that is not on offer", [5, 5], [], "may not be in register 5"],
-    ["a missing location", [1], [], "may not be in no location"],
+    ["a register that is not on offer", [5, 5], [], "may not be in r5"],
+    ["a missing location", [1], [], "operand 0 (%0) has been given no location"],
     ["a move between slots", [1, 1], [[1, SLOT, SLOT + 1]], "there is no move from slot 0 to slot 1"],
     ["edits out of order", [1, 1], [[2, 1, 2], [1, 1, 2]], "not in order"], // prettier-ignore
   ])("catches %s", (_, locations, edits, message) => {
@@ -46,9 +46,9 @@ describe("the checker", () => {
   });
 
   test("catches a fixed or reused register that is not the one asked for", () => {
-    expect(checking(func(block([], [inst(writes(0, 1)), inst()])), [0])).toThrow("may not be in register 0");
+    expect(checking(func(block([], [inst(writes(0, 1)), inst()])), [0])).toThrow("may not be in r0");
     const add = func(block([], [inst(writes(0)), inst(overwrites(1, 1), reads(0)), inst()]));
-    expect(checking(add, [0, 1, 0])).toThrow("may not be in register 1");
+    expect(checking(add, [0, 1, 0])).toThrow("may not be in r1");
   });
 
   test("catches an early result on top of an input, and a result on top of a late input", () => {

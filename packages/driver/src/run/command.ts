@@ -5,8 +5,11 @@ import { WRITING_DEPENDENCIES } from "../flags.ts";
 import { LOCAL_IO } from "../io.ts";
 import type { Program } from "../link.ts";
 import { findFlag, type Options, parseOptions } from "../options.ts";
-import { interpret } from "./interpret.ts";
+import { runMain } from "./libc/start.ts";
+import { Killed } from "./libc/surroundings.ts";
 import { runNatively } from "./native.ts";
+import { dieBy } from "./signal.ts";
+import { THIS_PROCESS } from "./this-process.ts";
 
 /** What running needs of the rest of the command. */
 export interface Compiler {
@@ -34,7 +37,12 @@ export function runProgram(args: readonly string[], compiler: Compiler): number 
   if (others.length > 0)
     throw new CompileError(`--interpret takes one input; if ${others[0]} is for the program, put -- before it`);
   refuseNativeOptions(options);
-  return interpret(compiler.read(options), argv);
+  try {
+    return runMain(compiler.read(options), argv, THIS_PROCESS);
+  } catch (error) {
+    if (error instanceof Killed) return dieBy(error.signal);
+    throw error;
+  }
 }
 
 function refuseNativeOptions({ flags, linker, regalloc, stats, timePasses }: Options): void {

@@ -9,13 +9,3 @@ export function dieBy(signal: NodeJS.Signals): number {
   }
   return 128 + os.constants.signals[signal];
 }
-
-/** Thrown through the interpreter when the program would have been ended by a signal. */
-export class Killed extends Error {
-  readonly signal: NodeJS.Signals;
-
-  constructor(signal: NodeJS.Signals) {
-    super(`the program ended by ${signal}`);
-    this.signal = signal;
-  }
-}

@@ -10,7 +10,7 @@ import { NO_BLOCK, NO_INST, Opcode, signature, Type, type Value } from "@rucc/ir
 import { bitsOf, isVector, laneOf, repeatLane, Trait } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import type { Cause, Sites } from "./sites.ts";
-import { addedData, rewriting, runtimeFunction, unusedName, viewOf } from "./view.ts";
+import { addedData, rewriting, runtimeFunction, unusedName, viewOf } from "../view.ts";
 
 /** Each takes the number of a site. */
 export const [FAULT, NOTE_THROW, POLL] = ["__rucc_fault", "__rucc_note_throw", "__rucc_poll"];

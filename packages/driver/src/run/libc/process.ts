@@ -5,7 +5,9 @@
 import { type Interpreter, type Memory, type Module, signature, Type } from "@rucc/ir";
 import { TargetInfo } from "@rucc/target";
 import { TRIPLES } from "@rucc/target/internal";
+import { bytesOf, stringOf } from "./bytes.ts";
 import { InputStream, OutputStream } from "./stream.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 const C_TYPES: Record<string, Type> = { i32: Type.I32, i64: Type.I64, f64: Type.F64, f80: Type.F80, f128: Type.F128 };
 
@@ -37,14 +39,17 @@ export class Process {
   interpreter!: Interpreter;
   memory!: Memory;
   errno = 0n;
-  readonly stdin = new InputStream(0);
-  readonly stdout = new OutputStream(1);
-  readonly stderr = new OutputStream(2);
+  readonly stdin: InputStream;
+  readonly stdout: OutputStream;
+  readonly stderr: OutputStream;
   readonly exitHandlers: bigint[] = [];
   private isDestroying = false;
 
-  constructor(module: Module, name: string) {
-    this.name = name;
+  constructor(module: Module, name: string, system: Surroundings) {
+    this.name = system.shortName(name);
+    this.stdin = new InputStream(system, 0);
+    this.stdout = new OutputStream(system, 1);
+    this.stderr = new OutputStream(system, 2);
     const target = TargetInfo.find(module.triple ?? TRIPLES[0]);
     this.largeByReference = target?.convention?.largeByReference ?? false;
     this.longDouble = C_TYPES[target?.scalarOf("long double") ?? "f80"];
@@ -66,11 +71,11 @@ export class Process {
   }
 
   read(address: bigint, size: bigint): string {
-    return Buffer.from(this.memory.read(address, Number(size))).toString("latin1");
+    return stringOf(this.memory.read(address, Number(size)));
   }
 
   write(address: bigint, text: string): void {
-    this.memory.write(address, Buffer.from(text, "latin1"));
+    this.memory.write(address, bytesOf(text));
   }
 
   /** The bytes before the next zero, but no more than `limit`. */

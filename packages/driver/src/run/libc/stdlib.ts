@@ -1,10 +1,10 @@
 /** `<stdlib.h>` but for its conversions, with `<assert.h>` and `<errno.h>`. */
-import path from "node:path";
 import { ExecutionError, signature, Type } from "@rucc/ir";
 import { undefinedBehaviour } from "@rucc/ir/internal";
-import { Killed } from "../signal.ts";
+import { inUtf8 } from "./bytes.ts";
 import { Errno, Exit, type Process } from "./process.ts";
 import type { Functions } from "./prototype.ts";
+import { Killed } from "./surroundings.ts";
 
 export function generalFunctions(program: Process): Functions {
   const abs = (value: bigint): bigint => (value < 0n ? -value : value);
@@ -108,7 +108,7 @@ function ending(program: Process): Functions {
     throw new Killed("SIGABRT");
   };
   const failAssertion = (condition: bigint, file: bigint, line: bigint, func = 0n): never => {
-    const name = Buffer.from(path.basename(program.name)).toString("latin1");
+    const name = inUtf8(program.name);
     const place = [name, `${program.string(file)}:${line}`, ...(func === 0n ? [] : [program.string(func)])];
     program.stderr.write(`${place.join(": ")}: Assertion \`${program.string(condition)}' failed.\n`);
     return abort();

@@ -1,35 +1,21 @@
-/** The standard streams, buffered as glibc buffers them. Every transfer is synchronous, as the interpreter is. */
-import fs from "node:fs";
-import { Killed } from "../signal.ts";
+/** The standard streams, buffered as glibc buffers them. */
+import { bytesOf } from "./bytes.ts";
+import { Killed, type Surroundings } from "./surroundings.ts";
 
 const BUFFER_SIZE = 4096;
 const STANDARD_ERROR = 2;
 
-/** Returns how many bytes were moved, or undefined after an error. */
-function transfer(operation: () => number): number | undefined {
-  for (;;) {
-    try {
-      return operation();
-    } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === "EPIPE") throw new Killed("SIGPIPE");
-      if (code !== "EAGAIN") return undefined;
-      // Another process has made the descriptor non-blocking.
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
-    }
-  }
-}
-
 export class OutputStream {
   failed = false;
   readonly isTerminal: boolean;
+  private readonly system: Surroundings;
   private readonly descriptor: number;
   private pending = "";
 
-  constructor(descriptor: number) {
+  constructor(system: Surroundings, descriptor: number) {
+    this.system = system;
     this.descriptor = descriptor;
-    // An import would load sockets and streams at every start.
-    this.isTerminal = process.getBuiltinModule("node:tty").isatty(descriptor);
+    this.isTerminal = system.isTerminal(descriptor);
   }
 
   /** Returns false after an error. */
@@ -40,10 +26,10 @@ export class OutputStream {
   }
 
   flush(): boolean {
-    let bytes = Buffer.from(this.pending, "latin1");
+    let bytes = bytesOf(this.pending);
     this.pending = "";
     while (bytes.length > 0) {
-      const written = transfer(() => fs.writeSync(this.descriptor, bytes));
+      const written = this.system.write(this.descriptor, bytes);
       if (written === undefined) {
         this.failed = true;
         return false;
@@ -66,11 +52,13 @@ export class OutputStream {
 export class InputStream {
   failed = false;
   ended = false;
+  private readonly system: Surroundings;
   private readonly descriptor: number;
   /** The next byte is the last. */
   private pending: number[] = [];
 
-  constructor(descriptor: number) {
+  constructor(system: Surroundings, descriptor: number) {
+    this.system = system;
     this.descriptor = descriptor;
   }
 
@@ -78,7 +66,7 @@ export class InputStream {
   next(): number | undefined {
     if (this.pending.length === 0 && !this.ended) {
       const buffer = new Uint8Array(BUFFER_SIZE);
-      const count = transfer(() => fs.readSync(this.descriptor, buffer));
+      const count = this.system.read(this.descriptor, buffer);
       this.failed ||= count === undefined;
       this.ended = count === 0;
       this.pending = [...buffer.subarray(0, count ?? 0).reverse()];

@@ -2,31 +2,31 @@
 import { CompileError } from "@rucc/base";
 import { Interpreter, type Module, Type, verifyModule } from "@rucc/ir";
 import { isFloat } from "@rucc/ir/internal";
-import { cLibrary } from "./c-interpreter.ts";
-import { Exit, Process } from "./libc/process.ts";
-import { dieBy, Killed } from "./signal.ts";
+import { inUtf8 } from "./bytes.ts";
+import { cLibrary } from "./library.ts";
+import { Exit, Process } from "./process.ts";
+import { Killed, type Surroundings } from "./surroundings.ts";
 
-/** Returns the exit code. Throws an ExecutionError if the program does what it must not. */
-export function interpret(module: Module, argv: readonly string[]): number {
+/** Returns the exit code. Throws an ExecutionError if the program does what it must not, and `Killed` for a signal. */
+export function runMain(module: Module, argv: readonly string[], system: Surroundings): number {
   verifyModule(module);
-  const program = new Process(module, argv[0]);
+  const program = new Process(module, argv[0], system);
   program.attach(new Interpreter(module, { imports: cLibrary(program) }));
   try {
     program.interpreter.runInitializers("constructor");
-    return program.exit(callMain(program, module, argv));
+    return program.exit(callMain(program, module, argv, system.environment()));
   } catch (error) {
     if (error instanceof Exit) return error.code;
-    if (error instanceof Killed) return dieBy(error.signal);
+    if (error instanceof Killed) throw error;
     // What was printed before a fault helps to find it.
     program.stdout.flushQuietly();
     throw error;
   }
 }
 
-function callMain(program: Process, module: Module, argv: readonly string[]): bigint {
+function callMain(program: Process, module: Module, argv: readonly string[], environment: readonly string[]): bigint {
   const main = module.lookup("main");
   if (main?.signature === undefined || !main.defined) throw new CompileError(`${argv[0]} defines no function @main`);
-  const environment = Object.entries(process.env).map(([name, value = ""]) => `${name}=${value}`);
   const args = [BigInt(argv.length), stringArray(program, argv), stringArray(program, environment)];
   const { params, results } = main.signature;
   if (
@@ -41,7 +41,7 @@ function callMain(program: Process, module: Module, argv: readonly string[]): bi
 function stringArray(program: Process, strings: readonly string[]): bigint {
   const array = program.memory.allocate(8 * (strings.length + 1));
   for (const [index, text] of strings.entries()) {
-    program.memory.store(Type.Ptr, array + BigInt(8 * index), program.newString(Buffer.from(text).toString("latin1")));
+    program.memory.store(Type.Ptr, array + BigInt(8 * index), program.newString(inUtf8(text)));
   }
   return array;
 }

@@ -1,7 +1,7 @@
-/** A module as the JIT or an addon compiles it. The user's own is not changed, and may yet be compiled for something else. */
+/** A module with some of its parts replaced. The user's own is not changed, and may yet be compiled for something else. */
 import type { Name } from "@rucc/base";
 import { Func, type FunctionDefinition, GlobalSymbol, Module, type Signature, verifyFunc } from "@rucc/ir";
-import { machineBodyOf } from "../machine-module.ts";
+import { machineBodyOf } from "./machine-module.ts";
 
 type Parts = Partial<Pick<Module, "functions" | "data" | "aliases" | "initializers">>;
 

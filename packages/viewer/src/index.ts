@@ -1,0 +1,1 @@
+export { viewAllocation } from "./view-allocation.ts";
