@@ -15,8 +15,8 @@ importers:
         specifier: 2.31.1
         version: 2.31.1(@types/node@20.19.43)
       '@dagrejs/dagre':
-        specifier: 3.1.5
-        version: 3.1.5
+        specifier: ^1.1.8
+        version: 1.1.8
       '@noble/hashes':
         specifier: 2.5.1
         version: 2.5.1
@@ -362,8 +362,8 @@ importers:
   packages/viewer:
     dependencies:
       '@dagrejs/dagre':
-        specifier: 3.1.5
-        version: 3.1.5
+        specifier: ^1.1.8
+        version: 1.1.8
       '@rucc/base':
         specifier: workspace:*
         version: link:../base
@@ -481,11 +481,12 @@ packages:
     resolution: {integrity: sha512-ooWCrlZP11i8GImSjTHYHLkvFDP48nS4+204nGb1RiX/WXYHmJA2III9/e2DWVabCESdW7hBAEzHRqUn9OUVvQ==}
     engines: {node: '>=0.1.90'}
 
-  '@dagrejs/dagre@3.1.5':
-    resolution: {integrity: sha512-KPbJ8C3/hnevW2itK2B9+xXd8lL6Z6zYqQiMWQ1syhSPSpjP//JOAGPz+jK2aJpfdc6JFAF8gAXIZEohacVJrw==}
+  '@dagrejs/dagre@1.1.8':
+    resolution: {integrity: sha512-5SEDlndt4W/LaVzPYJW+bSmSEZc9EzTf8rJ20WCKvjS5EAZAN0b+x0Yww7VMT4R3Wootkg+X9bUfUxazYw6Blw==}
 
-  '@dagrejs/graphlib@4.1.0':
-    resolution: {integrity: sha512-7oFU4fumrAOl2Rb2Gj9IjxYPyhZNqBd5upBVy/uYjQ3dRaPBccjmgvEeaWTAcFBemhFzUkv6EvPUhCiYrpZIpg==}
+  '@dagrejs/graphlib@2.2.4':
+    resolution: {integrity: sha512-mepCf/e9+SKYy1d02/UkvSy6+6MoyXhVxP8lLDfA7BPE1X1d4dR0sZznmbM8/XVJ1GPM+Svnx7Xj6ZweByWUkw==}
+    engines: {node: '>17.0.0'}
 
   '@epic-web/invariant@1.0.0':
     resolution: {integrity: sha512-lrTPqgvfFQtR/eY/qkIzp98OGdNJu0m5ji3q/nJI8v3SXkRKEnWiOxMmbvcSoAIzv/cGiuvRy57k4suKQSAdwA==}
@@ -2342,11 +2343,11 @@ snapshots:
   '@colors/colors@1.5.0':
     optional: true
 
-  '@dagrejs/dagre@3.1.5':
+  '@dagrejs/dagre@1.1.8':
     dependencies:
-      '@dagrejs/graphlib': 4.1.0
+      '@dagrejs/graphlib': 2.2.4
 
-  '@dagrejs/graphlib@4.1.0': {}
+  '@dagrejs/graphlib@2.2.4': {}
 
   '@epic-web/invariant@1.0.0': {}
 

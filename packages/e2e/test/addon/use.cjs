@@ -22,7 +22,7 @@ assert.throws(() => addon.divide(1, 0), {
 assert.throws(() => addon.raise(8), { message: "uncaught exception 8 in @raise", thrown: 8n });
 assert.throws(() => addon.deep(new Int32Array(1)), { message: "stack overflow in @deep" });
 
-delete require.cache[require.resolve("./sample.node")];
+Reflect.deleteProperty(require.cache, require.resolve("./sample.node"));
 assert.deepEqual([require("./sample.node").add(1, 2), addon.add(3, 4)], [3, 7]);
 
 const script = `
