@@ -28,10 +28,16 @@ const MAY_USE_NODE = ["driver", "jit"];
 
 /** The folders of a package, in rows. Each imports only from itself and from rows before its own. */
 const ROWS = {
-  target: [["x86_64", "aarch64", "systems"]],
-  codegen: [["analysis"], ["rules"], ["context"], ["expand", "lower", "frame", "layout"], ["x86_64", "aarch64"]],
-  asm: [["dwarf"], ["x86_64", "aarch64", "elf", "coff", "macho"]],
-  object: [["x86_64", "aarch64", "libraries"], ["link"], ["elf", "coff", "macho"]],
+  target: [["x86_64", "aarch64", "riscv64", "systems"]],
+  codegen: [
+    ["analysis"],
+    ["rules"],
+    ["context"],
+    ["expand", "lower", "frame", "layout"],
+    ["x86_64", "aarch64", "riscv64"],
+  ],
+  asm: [["dwarf"], ["x86_64", "aarch64", "riscv64", "elf", "coff", "macho"]],
+  object: [["x86_64", "aarch64", "riscv64", "libraries"], ["link"], ["elf", "coff", "macho"]],
 };
 
 const packages = process.argv[2] ?? fileURLToPath(new URL("../packages", import.meta.url));

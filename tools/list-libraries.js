@@ -3,8 +3,8 @@
 //   node tools/list-libraries.js FOLDER
 //
 // FOLDER has these packages of conda-forge, each unpacked as NAME-VERSION: sysroot_linux-64 and sysroot_linux-aarch64 at
-// 2.28 and 2.39, and zig_impl_linux-64 at 0.15.2. It also needs Debian 12's llvm-19, wine64, gcc-mingw-w64-x86-64-win32,
-// libgcc-s1 and libgcc-s1-arm64-cross.
+// 2.28 and 2.39, sysroot_linux-riscv64 at 2.39, and zig_impl_linux-64 at 0.15.2. It also needs Debian 12's llvm-19, wine64,
+// gcc-mingw-w64-x86-64-win32, libgcc-s1, libgcc-s1-arm64-cross and libgcc-s1-riscv64-cross.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -37,14 +37,9 @@ function elfSymbols(file) {
 }
 
 /** The oldest glibc that Node runs on has first say, so that a program needs a newer one only for a newer name. */
-function listGlibc(platform, arch, loader, libgcc, file, name) {
+function listGlibc(folders, loader, libgcc, file, name, summary = "glibc 2.28") {
   const sonames = ["libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libutil.so.1", loader];
-  const sources = ["2.28", "2.39"].flatMap((release) =>
-    sonames.map((soname) => [
-      soname,
-      `${packages}/sysroot_${platform}-${release}/${arch}-conda-linux-gnu/sysroot/lib64/${soname}`,
-    ]),
-  );
+  const sources = folders.flatMap((folder) => sonames.map((soname) => [soname, `${folder}/${soname}`]));
   const seen = new Set();
   const versions = {};
   for (const [index, [soname, source]] of [...sources, ["libgcc_s.so.1", libgcc]].entries()) {
@@ -61,7 +56,7 @@ function listGlibc(platform, arch, loader, libgcc, file, name) {
       .sort()
       .flatMap((version) => [`@${version}`, ...lists[version].sort()]);
   const lists = Object.fromEntries(Object.entries(versions).map(([soname, each]) => [soname, byVersion(each)]));
-  writeLibraries(file, "glibc 2.28 and what was added up to 2.39, and libgcc 12.", name, lists);
+  writeLibraries(file, `${summary} and what was added up to 2.39, and libgcc 12.`, name, lists);
 }
 
 /** Only what both MinGW's import library and Wine's DLL have, as each lists some that Windows 10 lacks. */
@@ -133,21 +128,30 @@ function listLibSystem() {
   );
 }
 
+const sysroot = (platform, arch, release) =>
+  `${packages}/sysroot_${platform}-${release}/${arch}-conda-linux-gnu/sysroot/lib64`;
+
 listGlibc(
-  "linux-64",
-  "x86_64",
+  ["2.28", "2.39"].map((release) => sysroot("linux-64", "x86_64", release)),
   "ld-linux-x86-64.so.2",
   "/usr/lib/x86_64-linux-gnu/libgcc_s.so.1",
   "linux-x86_64.ts",
   "glibcForX86_64",
 );
 listGlibc(
-  "linux-aarch64",
-  "aarch64",
+  ["2.28", "2.39"].map((release) => sysroot("linux-aarch64", "aarch64", release)),
   "ld-linux-aarch64.so.1",
   "/usr/aarch64-linux-gnu/lib/libgcc_s.so.1",
   "linux-aarch64.ts",
   "glibcForAarch64",
+);
+listGlibc(
+  ["/usr/riscv64-linux-gnu/lib", sysroot("linux-riscv64", "riscv64", "2.39")],
+  "ld-linux-riscv64-lp64d.so.1",
+  "/usr/riscv64-linux-gnu/lib/libgcc_s.so.1",
+  "linux-riscv64.ts",
+  "glibcForRiscv64",
+  "glibc 2.36",
 );
 writeLibraries(
   "windows.ts",

@@ -17,11 +17,13 @@ export const KERNELS = fs.readdirSync(path.join(here, "kernels")).flatMap((file)
 export const LINUX = "x86_64-unknown-linux-gnu";
 export const WINDOWS = "x86_64-w64-windows-gnu";
 export const AARCH64 = "aarch64-unknown-linux-gnu";
+export const RISCV64 = "riscv64-unknown-linux-gnu";
 /** By target, the command that links, any flags for clang, and what goes in front of an executable to run it. */
 const TOOLS = {
   [LINUX]: { linker: ["cc"], runner: [] },
   [WINDOWS]: { linker: ["x86_64-w64-mingw32-gcc"], runner: ["env", "WINEDEBUG=-all", "wine"] },
   [AARCH64]: { linker: ["aarch64-linux-gnu-gcc"], runner: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"] },
+  [RISCV64]: { linker: ["riscv64-linux-gnu-gcc"], runner: ["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"] },
   [MACOS]: {
     linker: LLD,
     libraries: [],

@@ -67,7 +67,7 @@ export interface CodeRelocation {
  *     push, save      stores `reg` at `depth`. A push also lowers the stack to there. A save is `bytes` above `base`
  *     restore         `reg` has its caller's value again
  *     move-stack      lowers the stack pointer by `bytes`, to `depth`
- *     set-frame       copies the stack pointer to `reg`
+ *     set-frame       points `reg` at `depth`, which is `bytes` above the stack pointer
  *     drop-frame      the frame pointer is gone, and the stack pointer is at `depth`
  *     leave, resume   an epilogue starts; the code after its return is in the body again
  *     other           anything else in a prologue, but for probes

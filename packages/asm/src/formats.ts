@@ -1,5 +1,5 @@
 /** Chooses the emitter for a target. */
-import { CompileError, type Interner } from "@rucc/base";
+import type { Interner } from "@rucc/base";
 import { type Arch, type ObjectFormat, parseTriple, TargetInfo, type Triple } from "@rucc/target";
 import { TRIPLES } from "@rucc/target/internal";
 import { AARCH64 } from "./aarch64/writer.ts";
@@ -11,6 +11,7 @@ import type { Emitter, EmitterContext, ObjectWriter, SymbolLookup } from "./emit
 import type { InstructionWriter } from "./instruction-writer.ts";
 import { MachoObjectEmitter } from "./macho/object-emitter.ts";
 import { MachoTextEmitter } from "./macho/text-emitter.ts";
+import { RISCV64 } from "./riscv64/writer.ts";
 import { X86_64 } from "./x86_64/writer.ts";
 
 export interface EmitterOptions {
@@ -26,7 +27,7 @@ export interface EmitterOptions {
 
 const unknown: SymbolLookup = () => undefined;
 
-const ARCHITECTURES: Partial<Record<Arch, InstructionWriter>> = { x86_64: X86_64, aarch64: AARCH64 };
+const ARCHITECTURES: Readonly<Record<Arch, InstructionWriter>> = { x86_64: X86_64, aarch64: AARCH64, riscv64: RISCV64 };
 
 interface Format {
   readonly object: new (context: EmitterContext) => ObjectWriter;
@@ -44,7 +45,6 @@ function prepare(names: Interner, options: EmitterOptions): [Format, EmitterCont
   const target = new TargetInfo(options.triple ?? (parseTriple(TRIPLES[0]) as Triple));
   const architecture = ARCHITECTURES[target.triple.arch];
   const format = FORMATS[target.objectFormat];
-  if (architecture === undefined) throw new CompileError(`there is no assembler for ${target.triple.text}`);
   return [format, { names, target, architecture, lookup, debugInfo, functionSections, dataSections }];
 }
 

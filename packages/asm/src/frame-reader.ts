@@ -57,8 +57,8 @@ export abstract class FrameReader {
     this.add("move-stack", 0, bytes);
   }
 
-  protected setFrame(reg: PhysReg): void {
-    this.frameDepth = this.depth;
-    this.add("set-frame", reg);
+  protected setFrame(reg: PhysReg, bytes = 0): void {
+    this.frameDepth = this.depth - bytes;
+    this.add("set-frame", reg, bytes, this.frameDepth);
   }
 }

@@ -14,6 +14,8 @@ export interface InstructionWriter {
   readonly returnAddressDepth: number;
   /** The byte between functions, which traps. */
   readonly filler: number;
+  /** The directives that its assembly text starts with. */
+  readonly preamble?: readonly string[];
   readonly createAssembler: (names: Interner, system: System, debugInfo: boolean) => Assembler;
   /** The lines of assembly for an instruction. */
   readonly format: (func: MachineFunc, block: Block, inst: Inst, labels: Labels) => string[];

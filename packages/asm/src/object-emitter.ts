@@ -33,7 +33,7 @@ export abstract class ObjectEmitter implements ObjectWriter {
   constructor(context: EmitterContext, sections: SectionScheme) {
     const { names, target, architecture, lookup, debugInfo } = context;
     this.sections = sections;
-    this.object = new ObjectFile(names, target.triple.arch as ObjectFile["arch"]);
+    this.object = new ObjectFile(names, target.triple.arch);
     this.architecture = architecture;
     this.lookup = lookup;
     this.assembler = architecture.createAssembler(names, target.system, debugInfo);

@@ -255,7 +255,8 @@ export abstract class TextEmitter implements Emitter<string> {
     }
     this.lineTables?.finish();
     this.addTrailer();
-    return `${this.lines.slice(1).join("\n")}\n`;
+    const preamble = (this.architecture.preamble ?? []).map((line) => `\t${line}\n`).join("");
+    return `${preamble}${this.lines.slice(1).join("\n")}\n`;
   }
 
   private debugSink(): TextSink {

@@ -17,6 +17,8 @@ export interface Layout {
   readonly size: number;
   readonly align: number;
   readonly fields: readonly Field[];
+  /** For a union of one member, which its fields do not show. Some conventions pass it otherwise than a struct. */
+  readonly isUnion?: true;
 }
 
 export type Member = ScalarName | Layout | { readonly type: ScalarName | Layout; readonly count: number };
@@ -82,7 +84,7 @@ function layOut(members: readonly Member[], options: LayoutOptions, overlap: boo
     // AAPCS64 goes by the members' alignment, which a layout aligned beyond `pack` would no longer tell.
     return { type: own < Math.min(alignOfMember(type), align) ? realigned(type, own) : type, count, offset };
   });
-  return { size: alignUp(end, most), align: most, fields };
+  return { size: alignUp(end, most), align: most, fields, ...(overlap && fields.length === 1 && { isUnion: true }) };
 }
 
 function asArray(member: unknown, name: string): Omit<Field, "offset"> {

@@ -4,7 +4,7 @@ import type { GlobalSymbol, Inst, Type, Value } from "@rucc/ir";
 import type { Address, Block, Inst as MachineInst, MachineFunc, VReg } from "@rucc/mir";
 import type { Convention, InstForm, Os, PhysReg, Placement } from "@rucc/target";
 import { type InstructionSet } from "@rucc/target/internal";
-import type { LeavesZeros } from "./analysis/upper-bits.ts";
+import type { Leaves } from "./analysis/upper-bits.ts";
 import type { Cursor } from "./context/cursor.ts";
 import type { FrameLayout, FrameWriter, SavedRegister } from "./context/frame-writer.ts";
 import type { Platform } from "./context/platform.ts";
@@ -26,15 +26,17 @@ export interface Backend {
   readonly trap: InstForm;
   /** What a hot loop is aligned to. */
   readonly loopAlign: number;
-  readonly leavesZeros: LeavesZeros;
+  readonly leavesZeros: Leaves;
+  /** For a machine whose narrow constants, and some of its narrow results, are sign-extended. */
+  readonly leavesSigns?: Leaves;
   /** Both may depend on the target's features. */
   readonly expansions: (platform: Platform, optimises: boolean) => readonly Expansion[];
   readonly rules: (platform: Platform) => Rules;
-  /** Those whose pattern has a vector type, and the shuffles that they cover. Few programs need them made. */
+  /** Those whose pattern has a vector type, and the shuffles that they cover. Few programs need them made. A target without vectors has none. */
   readonly vectorRules: (platform: Platform) => readonly Rule[];
   readonly shuffles: (platform: Platform) => readonly Shuffle[];
   readonly createSelection: (selection: Selection, system: SystemLowering) => TargetSelection;
-  readonly createPeepholes: () => PeepholePass;
+  readonly createPeepholes?: () => PeepholePass;
   /** Once the layout is fixed, rewrites whatever is too far or too large for its instruction. */
   readonly legalise?: (func: MachineFunc) => void;
   readonly negateBranch: (branch: InstForm) => InstForm;
@@ -95,7 +97,7 @@ export interface TargetSelection {
 /** What an architecture adds to calls and returns. */
 export interface CallLowering {
   readonly forms: CallForms;
-  /** A narrow integer as 32 bits. */
+  /** A narrow integer as 32 bits, or as a whole word where the convention asks that. */
   extend(vreg: VReg, type: Type, signed: boolean): VReg;
   afterCall?(call: Inst): void;
   beforeReturn?(ret: Inst): void;

@@ -1,11 +1,12 @@
 import { type Arch, type Convention, TargetInfo } from "@rucc/target";
 import { type InstructionSet, withImplied } from "@rucc/target/internal";
-import { createBackend } from "./aarch64/backend.ts";
+import { createBackend as aarch64 } from "./aarch64/backend.ts";
 import type { Backend, SystemLowering } from "./backend.ts";
 import { Platform } from "./context/platform.ts";
+import { createBackend as riscv64 } from "./riscv64/backend.ts";
 import { X86_64 } from "./x86_64/backend.ts";
 
-const BACKENDS: Partial<Record<Arch, () => Backend>> = { x86_64: () => X86_64, aarch64: createBackend };
+const BACKENDS: Readonly<Record<Arch, () => Backend>> = { x86_64: () => X86_64, aarch64, riscv64 };
 
 /** A target, with the code generator for its architecture and its system. */
 export class Machine {
@@ -38,6 +39,10 @@ export class Machine {
     return Machine.withConvention("aarch64", convention);
   }
 
+  static riscv64(convention: Convention): Machine {
+    return Machine.withConvention("riscv64", convention);
+  }
+
   /** The machine for a target, or undefined if there is no back end for it. */
   static forTarget(target: TargetInfo): Machine | undefined {
     return target.convention && Machine.create(target, target.convention);
@@ -62,8 +67,8 @@ export class Machine {
   }
 
   private static create(target: TargetInfo, convention: Convention): Machine | undefined {
-    const backend = BACKENDS[target.triple.arch]?.();
-    const system = backend?.systems[target.system.os];
+    const backend = BACKENDS[target.triple.arch]();
+    const system = backend.systems[target.system.os];
     return system && new Machine(new Platform(target, convention, backend.conventions), backend, system);
   }
 }

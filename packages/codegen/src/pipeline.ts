@@ -6,6 +6,7 @@ import { type Inst, MachineFunc } from "@rucc/mir";
 import { NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import { type Allocation, AllocationError, check, type Environment, validate } from "@rucc/regalloc";
 import { defaultAllocator } from "./allocators.ts";
+import type { PeepholePass } from "./backend.ts";
 import { PAGE_SIZE } from "./context/platform.ts";
 import { Rewriter } from "./context/rewriter.ts";
 import { InternalError, Unsupported } from "./errors.ts";
@@ -171,8 +172,9 @@ const PASSES: readonly Pass[] = [
   {
     name: "peephole",
     from: 1,
+    applies: ({ parts }) => parts.peepholes() !== undefined,
     run: ({ func, parts }) => {
-      const peepholes = parts.peepholes();
+      const peepholes = parts.peepholes() as PeepholePass;
       for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) peepholes.run(func, block);
     },
   },

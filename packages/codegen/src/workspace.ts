@@ -80,8 +80,8 @@ export class Parts {
     return (this.lowerings[Number(optimises)] ??= new Lowering(this.out, platform, backend, system, flow));
   }
 
-  peepholes(): PeepholePass {
-    return (this.tidier ??= this.machine.backend.createPeepholes());
+  peepholes(): PeepholePass | undefined {
+    return (this.tidier ??= this.machine.backend.createPeepholes?.());
   }
 
   allocator(name: AllocatorName): Allocator {

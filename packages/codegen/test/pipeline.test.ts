@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { Interner, Source } from "@rucc/base";
 import { Builder, Module, parseModule, signature, Type } from "@rucc/ir";
 import { parseFunc, printFunc } from "@rucc/mir";
-import { aarch64, parseTriple, TargetInfo, x86_64 } from "@rucc/target";
+import { aarch64, parseTriple, riscv64, TargetInfo, x86_64 } from "@rucc/target";
 import { describe, expect, test } from "vitest";
 import { compile, InternalError, Machine, resume, Unsupported, Workspace } from "../src/index.ts";
 import { compileText, golden, SYSV } from "./compile.ts";
@@ -78,7 +78,8 @@ test("a target says which machine it is and which convention it uses", () => {
   expect(machineFor("x86_64-pc-windows-msvc").convention).toBe(x86_64.WIN64);
   expect(machineFor("aarch64-unknown-linux-gnu").convention).toBe(aarch64.AAPCS64);
   expect(machineFor("arm64-apple-darwin").convention).toBe(aarch64.APPLE);
-  expect(machineFor("riscv64-unknown-linux-gnu")).toBeUndefined();
+  expect(machineFor("riscv64-unknown-linux-gnu").convention).toBe(riscv64.LP64D);
+  expect(machineFor("x86_64-apple-darwin")).toBeUndefined();
 });
 
 test.each([

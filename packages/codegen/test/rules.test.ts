@@ -1,11 +1,12 @@
 import { CompileError, structLayout } from "@rucc/base";
 import { Builder, Module, Opcode, printFunc, signature, Type, verifyFunc } from "@rucc/ir";
 import { has, mnemonic, Trait } from "@rucc/ir/internal";
-import { aarch64, x86_64 } from "@rucc/target";
+import { aarch64, riscv64, x86_64 } from "@rucc/target";
 import { featuresOf } from "@rucc/target/internal";
 import { expect, test } from "vitest";
 import { createRules as createArmRules } from "../src/aarch64/rules.ts";
 import { compile, Machine, Workspace } from "../src/index.ts";
+import { createRules as createRiscvRules } from "../src/riscv64/rules.ts";
 import { immediate, op, register } from "../src/rules/rule.ts";
 import { createRules } from "../src/x86_64/rules.ts";
 
@@ -40,11 +41,10 @@ test.for([
   [createRules, []],
   [createRules, featuresOf("x86_64")],
   [createArmRules, featuresOf("aarch64")],
+  [createRiscvRules, []],
 ])("no rule is shadowed by an earlier one", ([create, features]) => {
-  const {
-    values,
-    flags: { conditions },
-  } = create({ features });
+  const { values, flags } = create({ features });
+  const conditions = flags?.conditions ?? [];
   expect([...shadowed(values), ...shadowed(conditions)]).toEqual([]);
   for (const rules of [values, conditions]) expect(new Set(rules.map(({ name }) => name)).size).toBe(rules.length);
 
@@ -98,25 +98,27 @@ function* validFunctions(opcode) {
 /** What only a libm can do, and Windows has none for. */
 const LIBM_ONLY = /f128[^]*= (sqrt|fma) /;
 
-test.for([x86_64.SYSV, x86_64.WIN64, aarch64.AAPCS64])(
-  "under $name every operation compiles at every type that it is valid for",
-  (convention) => {
-    const machine = convention === aarch64.AAPCS64 ? Machine.aarch64(convention) : Machine.x86_64(convention);
-    const workspace = new Workspace(machine);
-    for (let opcode = Opcode.Add; !has(opcode, Trait.Terminator); opcode++) {
-      // e2e/full/proofs/vectors.test.ts runs those on vectors. A selector needs a call that catches.
-      if (opcode === Opcode.Call || opcode === Opcode.SelectorOf || has(opcode, Trait.Lanes)) continue;
-      let count = 0;
-      for (const [func, names] of validFunctions(opcode)) {
-        const compiling = () => compile(func, names, machine, { verify: true }, workspace);
-        if (convention === aarch64.AAPCS64 && printFunc(func, names).includes("f80"))
-          expect(compiling).toThrow("f80 on this");
-        else if (convention === x86_64.WIN64 && LIBM_ONLY.test(printFunc(func, names)))
-          expect(compiling).toThrow("on f128 with this C library");
-        else compiling();
-        count++;
-      }
-      expect(count, mnemonic(opcode)).toBeGreaterThan(0);
+test.for([
+  Machine.x86_64(x86_64.SYSV),
+  Machine.x86_64(x86_64.WIN64),
+  Machine.aarch64(aarch64.AAPCS64),
+  Machine.riscv64(riscv64.LP64D),
+])("under $convention.name every operation compiles at every type that it is valid for", (machine) => {
+  const { convention } = machine;
+  const hasF80 = convention === x86_64.SYSV || convention === x86_64.WIN64;
+  const workspace = new Workspace(machine);
+  for (let opcode = Opcode.Add; !has(opcode, Trait.Terminator); opcode++) {
+    // e2e/full/proofs/vectors.test.ts runs those on vectors. A selector needs a call that catches.
+    if (opcode === Opcode.Call || opcode === Opcode.SelectorOf || has(opcode, Trait.Lanes)) continue;
+    let count = 0;
+    for (const [func, names] of validFunctions(opcode)) {
+      const compiling = () => compile(func, names, machine, { verify: true }, workspace);
+      if (!hasF80 && printFunc(func, names).includes("f80")) expect(compiling).toThrow("f80 on this");
+      else if (convention === x86_64.WIN64 && LIBM_ONLY.test(printFunc(func, names)))
+        expect(compiling).toThrow("on f128 with this C library");
+      else compiling();
+      count++;
     }
-  },
-);
+    expect(count, mnemonic(opcode)).toBeGreaterThan(0);
+  }
+});

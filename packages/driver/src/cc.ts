@@ -23,6 +23,7 @@ const WINDOWS = { extension: ".exe", defaultOutput: "a.exe" };
 const LINKERS: Partial<Record<string, Linker>> = {
   "x86_64-linux-gnu": { ...UNIX, native: "cc", program: "x86_64-linux-gnu-gcc" },
   "aarch64-linux-gnu": { ...UNIX, native: "cc", program: "aarch64-linux-gnu-gcc" },
+  "riscv64-linux-gnu": { ...UNIX, native: "cc", program: "riscv64-linux-gnu-gcc" },
   "x86_64-linux-musl": { ...UNIX, program: "x86_64-linux-musl-gcc" },
   "aarch64-linux-musl": { ...UNIX, program: "aarch64-linux-musl-gcc" },
   "aarch64-darwin-apple": { ...UNIX, native: "cc" },

@@ -76,7 +76,7 @@ function longOptions(io: Io): Command {
       "[options] INPUT...\n       rucc run [--interpret] [options] INPUT... [-- ARGS...]\n       rucc --server [options] INPUT...\n       rucc --stop-server",
     )
     .description(
-      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64 or AArch64 code, and links them with objects and libraries. The input - is standard input.",
+      "Compiles .rir, .ll, .mir, .tree and .c files to x86-64, AArch64 or RISC-V code, and links them with objects and libraries. The input - is standard input.",
     )
     .addOption(
       new Option("--emit <stage>", "print a stage as text, or write an addon for Node").choices([

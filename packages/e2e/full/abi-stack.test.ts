@@ -6,6 +6,7 @@ import { compileModule } from "@rucc/module";
 import { describe, expect, test } from "vitest";
 import { AAPCS64 } from "../test/abi/aarch64/platforms.ts";
 import { kindModules } from "../test/abi/kinds.ts";
+import { LP64D } from "../test/abi/riscv64/platforms.ts";
 import { LEVELS, Toolchain } from "../test/abi/toolchain.ts";
 import { MS_ABI, SYSV, WINDOWS } from "../test/abi/x86_64/platforms.ts";
 import { run, scratchFolder } from "../test/native.ts";
@@ -81,9 +82,10 @@ describe.each([
   ["Windows", WINDOWS, MS_ABI],
   ["SysV on Windows", { ...WINDOWS, convention: "sysv" }, SYSV],
   ["AAPCS64", AAPCS64, AAPCS64],
+  ["lp64d", LP64D, LP64D],
 ])("%s", (_, { target, convention = "" }, host) => {
-  const isX86 = host !== AAPCS64;
-  const objcopy = isX86 ? "objcopy" : "aarch64-linux-gnu-objcopy";
+  const isX86 = target.startsWith("x86_64");
+  const objcopy = host.compilers.gcc[0].replace(/gcc$/, "objcopy");
   const tools = new Toolchain(host, folder);
   let runner;
 

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { ALLOCATORS } from "@rucc/codegen/internal";
 import { describe, expect, test } from "vitest";
-import { AARCH64, execute, KERNELS, LINUX, prepare, PROGRAMS, WINDOWS } from "../../../tools/corpus/corpus.js";
+import { AARCH64, execute, KERNELS, LINUX, prepare, PROGRAMS, RISCV64, WINDOWS } from "../../../tools/corpus/corpus.js";
 import { MACOS } from "../../../tools/macos/tools.js";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 
@@ -25,7 +25,7 @@ test.each(
   cases(["plain", "-O2"], ["raw", "-O2"], ["scalar", "-O2"], ["scalar", "-O2 -fno-optimise"], ["scalar", "-O1"]),
 )("%s, %s prints what clang's build prints at %s", (name, flavour, level) => expectSameOutput(name, flavour, level));
 
-describe.each(process.env.RUCC_SHORT ? [LINUX] : [LINUX, AARCH64, MACOS, WINDOWS])("for %s", (target) => {
+describe.each(process.env.RUCC_SHORT ? [LINUX] : [LINUX, AARCH64, RISCV64, MACOS, WINDOWS])("for %s", (target) => {
   test.each(KERNELS)("the kernel %s prints what clang's build prints", (name) => {
     for (const flavour of ["raw", "vector"]) expectSameOutput(name, flavour, "-O2", target);
   });
@@ -45,6 +45,10 @@ test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %
 
 test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on AArch64", (name, flavour, level) =>
   expectSameOutput(name, flavour, level, AARCH64),
+);
+
+test.each(cases(["scalar", "-O2"], ["plain", "-O0"]))("%s, %s does the same at %s on RISC-V", (name, flavour, level) =>
+  expectSameOutput(name, flavour, level, RISCV64),
 );
 
 test.each(cases(["scalar", "-O2"], ["scalar", "-O0"]))("%s, %s does the same at %s on macOS", (name, flavour, level) =>

@@ -9,7 +9,7 @@ import { unpack } from "../../../tools/corpus/corpus.js";
 import { brokenRules } from "../../../tools/macos/check.js";
 import { sample } from "../test/addon/sample.ts";
 import { ROOT, run, scratchFolder } from "../test/native.ts";
-import { AARCH64 } from "./aarch64.ts";
+import { AARCH64 } from "./emulated.ts";
 import { wine } from "./link/platforms.ts";
 
 const TESTS = path.join(ROOT, "packages/jit/test");

@@ -8,11 +8,12 @@ const cwd = scratchFolder();
 const tool = (...command) => run(command.flat(), { cwd });
 const source = (file) => path.join(import.meta.dirname, "languages", file);
 const some = (list) => (process.env.RUCC_SHORT ? list.slice(1, 2) : list);
-const [LINUX, ARM, WINDOWS] = PLATFORMS;
+const [LINUX, ARM, RISCV, WINDOWS] = PLATFORMS;
 
 describe.each([
   { ...LINUX, linker: ["g++"] },
   { ...ARM, linker: ["aarch64-linux-gnu-g++"] },
+  { ...RISCV, linker: ["riscv64-linux-gnu-g++"] },
   { ...WINDOWS, linker: ["x86_64-w64-mingw32-g++", "-static"] },
 ])("C++ for $target", ({ target, linker, execute }) => {
   const outputOf = (part) => {

@@ -2,7 +2,11 @@ import { compileModule } from "@rucc/module";
 import { describe, expect, test } from "vitest";
 import { GROUPED, parse, testLinking } from "../test/linking.ts";
 import { run } from "../test/native.ts";
-import { AARCH64 } from "./aarch64.ts";
+import { AARCH64, RISCV64 } from "./emulated.ts";
+
+describe("RISC-V", () => {
+  testLinking(RISCV64);
+});
 
 describe("AArch64", () => {
   const { cwd, write } = testLinking(AARCH64);

@@ -5,6 +5,7 @@ import { Source } from "@rucc/base";
 import { importLlvm } from "@rucc/llvm";
 import { describe, expect, test } from "vitest";
 import { AAPCS64 } from "../test/abi/aarch64/platforms.ts";
+import { LP64D } from "../test/abi/riscv64/platforms.ts";
 import { Toolchain } from "../test/abi/toolchain.ts";
 import { SYSV, WINDOWS } from "../test/abi/x86_64/platforms.ts";
 import { run, scratchFolder } from "../test/native.ts";
@@ -12,7 +13,7 @@ import { run, scratchFolder } from "../test/native.ts";
 const folder = scratchFolder();
 const input = (name) => path.join(import.meta.dirname, "llvm-text", name);
 
-describe.each([SYSV, WINDOWS, AAPCS64])("$name", (platform) => {
+describe.each([SYSV, WINDOWS, AAPCS64, LP64D])("$name", (platform) => {
   const tools = new Toolchain(platform, folder);
   const { target, compilers } = platform;
   const compile = (text, level, emit = "object") =>

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
-import { AARCH64 } from "./aarch64.ts";
+import { EMULATED } from "./emulated.ts";
 
 const folder = scratchFolder();
 const source = (name) => path.join(import.meta.dirname, "libc", `${name}.c`);
@@ -46,14 +46,14 @@ test("a program for Windows is interpreted with that target's arguments and head
   expect(ruccRun("printf", ["--interpret", "--target=x86_64-w64-windows-gnu"])).toEqual(reference("printf"));
 });
 
-test.each(["printf", "varargs"])(
-  "%s.c for AArch64 is interpreted with that target's va_list and long double",
-  (name) => {
-    const executable = path.join(folder, `${name}-aarch64`);
-    run([AARCH64.compiler, "-w", "-fno-builtin", source(name), "-o", executable]);
-    const expected = outcome([...AARCH64.launcher, executable]);
+test.each(EMULATED.flatMap((platform) => ["printf", "varargs"].map((name) => [name, platform.target, platform])))(
+  "%s.c for %s is interpreted with that target's va_list and long double",
+  (name, target, { compiler, launcher }) => {
+    const executable = path.join(folder, `${name}-${target}`);
+    run([compiler, "-w", "-fno-builtin", source(name), "-o", executable]);
+    const expected = outcome([...launcher, executable]);
     expect(expected.status).toBe(0);
     for (const level of ["-O0", "-O2"])
-      expect(ruccRun(name, ["--interpret", level, `--target=${AARCH64.target}`])).toEqual(expected);
+      expect(ruccRun(name, ["--interpret", level, `--target=${target}`])).toEqual(expected);
   },
 );

@@ -94,6 +94,11 @@ function pingPong() {
 const LINKERS = {
   "x86_64-unknown-linux-gnu": [["gcc"], ["clang-19", "-fuse-ld=lld", "-Wl,--gc-sections"], ["gcc", "-static"]],
   "aarch64-unknown-linux-gnu": [["aarch64-linux-gnu-gcc", "-Wl,--gc-sections"]],
+  "riscv64-unknown-linux-gnu": [
+    ["riscv64-linux-gnu-gcc", "-Wl,--gc-sections"],
+    ["riscv64-linux-gnu-gcc", "-static"],
+    ["clang-19", "--target=riscv64-linux-gnu", "-fuse-ld=lld", "-Wl,--gc-sections"],
+  ],
   "x86_64-w64-windows-gnu": [["x86_64-w64-mingw32-gcc", "-Wl,--gc-sections"]],
   [MACOS]: [
     [...LLD, "-dead_strip"],

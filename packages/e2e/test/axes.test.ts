@@ -29,6 +29,7 @@ other:
 test.each([
   ["x86_64-linux-gnu", writeElf],
   ["aarch64-linux-gnu", writeElf],
+  ["riscv64-linux-gnu", writeElf],
   ["x86_64-w64-windows-gnu", writeCoff],
 ])("for %s, a clone of a compiled function gives the same object", (text, write) => {
   const triple = parseTriple(text);

@@ -13,6 +13,11 @@ export const EMULATED_AARCH64 = {
   compiler: "aarch64-linux-gnu-gcc",
   emulator: ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
 };
+export const EMULATED_RISCV64 = {
+  target: "riscv64-linux-gnu",
+  compiler: "riscv64-linux-gnu-gcc",
+  emulator: ["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"],
+};
 
 /** The record after each of the calls, which name a function of the object by its `number` among `names`. */
 export function runRecords({ compiler, emulator }, folder, names, object, calls) {

@@ -141,7 +141,7 @@ test.each([
   ["x86_64-pc-windows-msvc", true],
   ["arm64-apple-darwin", true],
   ["aarch64-pc-windows-msvc", false],
-  ["riscv64-unknown-linux-gnu", false],
+  ["riscv64-unknown-linux-gnu", true],
 ])("the interpreter knows the va_list of %s: %s", (triple, isKnown) => {
   const text = `target triple = "${triple}"
     declare void @llvm.va_start(ptr)

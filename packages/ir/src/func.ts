@@ -13,7 +13,7 @@ import {
 import type { Landing } from "./landing.ts";
 import { type Block, type Inst, NO_BLOCK, NO_INST, NO_VALUE, Node, Nodes, type Slot, type Value } from "./nodes.ts";
 import { CallFlag, type FloatCond, type IntCond, Opcode, type Ordering, type RmwOp } from "./opcode.ts";
-import type { Signature } from "./signature.ts";
+import type { Param, Signature } from "./signature.ts";
 import type { GlobalSymbol } from "./symbol.ts";
 import { Type } from "./type.ts";
 
@@ -149,6 +149,20 @@ export class Func extends Nodes implements Graph<Block> {
     this.renameSymbols(renamed);
     this.landings.forEach((landing, index) => (this.landings[index] = mapLanding(landing, renamed)));
     for (const [block, label] of this.labels) this.labels.set(block, renamed(label));
+  }
+
+  /** @internal Changes types throughout, in its signatures too, and says whether any value had one of them. */
+  retype(changed: (type: Type) => Type): boolean {
+    if (!this.retypeValues(changed)) return false;
+    const each = <P extends Param>(param: P): P => ({ ...param, type: changed(param.type) });
+    const retyped = (old: Signature): Signature => ({
+      ...old,
+      params: old.params.map(each),
+      results: old.results.map(each),
+    });
+    this.signature = retyped(this.signature);
+    this.signatures.forEach((signature, index) => (this.signatures[index] = retyped(signature)));
+    return true;
   }
 
   /** Where a node was written, or failing that the function. */

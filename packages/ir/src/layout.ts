@@ -33,6 +33,7 @@ function sameMember(left: unknown, right: unknown): boolean {
   if (!isLayout(left) || !isLayout(right)) return left === right;
   if (left.size !== right.size || left.align !== right.align || left.fields.length !== right.fields.length)
     return false;
+  if (left.isUnion !== right.isUnion) return false;
   return left.fields.every(({ type, count, offset }, index) => {
     const other = right.fields[index];
     return count === other.count && offset === other.offset && sameMember(type, other.type);

@@ -264,6 +264,18 @@ export class Nodes {
     return false;
   }
 
+  /** Gives every value the type that `changed` makes of its own, and says whether any differs. */
+  protected retypeValues(changed: (type: Type) => Type): boolean {
+    let isAnyChanged = false;
+    for (let value = 0 as Value; value < this.nodeCount; value++) {
+      const difference = this.type(value) ^ changed(this.type(value));
+      this.nodes[value * Node.Stride + Node.Head] ^= difference << 8;
+      isAnyChanged ||= difference !== 0;
+    }
+    if (isAnyChanged) this.rehash();
+    return isAnyChanged;
+  }
+
   /** @internal Makes a value to use before its definition is known. It must be given one with `replace`. */
   createPlaceholder(type: Type): Value {
     const value = this.createNode(Opcode.Alias | (type << 8), 0) as Value;

@@ -13,6 +13,8 @@ const HARMLESS = new RegExp(
     "(PIC Level|PIE Level|RtLibUseGOT|SemanticInterposition|direct-access-external-data|uwtable|frame-pointer)=.*",
     "(probe-stack|stack-probe-size)=.*",
     "Code Model=[01]",
+    // Code that uses fewer extensions, and no small sections, suits these too.
+    "target-abi=lp64d|(riscv-isa|SmallDataLimit)=.*",
     // A feature that is turned off.
     "(cf-protection-.*|branch-.*|sign-return-address.*|guarded-control-stack|ptrauth-.*)=0",
   ].join("|")})$`,
@@ -23,6 +25,7 @@ const LINKER_LISTS = ["!llvm.linker.options", "!llvm.dependent-libraries"];
 /** Lists of what is to go in a section of its own. */
 const SECTION_LISTS = ["!llvm.commandline", "!llvm.stats"];
 const FLAG_LIST = "!llvm.module.flags";
+const DISTINCT = "distinct ";
 
 export class ModuleFlags {
   private readonly scanner: Scanner;
@@ -46,6 +49,8 @@ export class ModuleFlags {
       return;
     }
     while (bytes[at] === Char.Space || bytes[at] === Char.Tab || bytes[at] === Char.Equals) at++;
+    // `llvm-link` makes a flag distinct when it merges lists.
+    if (bytes[at] === DISTINCT.charCodeAt(0)) at += DISTINCT.length;
     if (bytes[at + 1] !== Char.OpenBrace) return;
     const start = at;
     for (at += 2; bytes[at] === Char.Space;) at++;
@@ -105,8 +110,10 @@ export class ModuleFlags {
     scanner.expect(Char.Bang);
     const name = scanner.readText();
     scanner.expect(Char.Comma);
-    scanner.advance();
-    if (HARMLESS.test(`${name}=${scanner.text()}`)) return;
+    const isText = scanner.startsWith('!"');
+    if (isText) scanner.expect(Char.Bang);
+    else scanner.advance();
+    if (HARMLESS.test(`${name}=${isText ? scanner.readText() : scanner.text()}`)) return;
     const wayOut = name.startsWith("cf-protection") ? "compile with -fcf-protection=none" : DROP_THE_OPTION;
     throw scanner.refuse(`the module flag ${JSON.stringify(name)}`, position, wayOut);
   }

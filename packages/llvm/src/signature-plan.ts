@@ -123,7 +123,7 @@ export function planResult(
   isFast: boolean,
   returnsF80: boolean,
 ): Carriers | undefined {
-  const { intResults, floatResults, x87Results } = rules.convention;
+  const { intResults, floatResults, x87Results, asIntegers } = rules.convention;
   const registersFor = (carrier: Type): number => {
     if (carrier === Type.V128) return floatResults.length;
     return isFast && carrier !== Type.F128 ? rules.fastFloatResults : rules.scalarFloatResults;
@@ -135,6 +135,7 @@ export function planResult(
   for (const piece of pieces) {
     let carrier = carrierOf(piece, rules);
     if (takesIntRegisters(carrier)) ints += wordsIn(piece);
+    else if (asIntegers !== undefined && sizeOf(carrier) > WORD) ints += 2;
     else if (carrier === Type.F80) {
       if (!returnsF80) return undefined;
       x87s++;
@@ -145,5 +146,6 @@ export function planResult(
     } else return undefined;
     carriers.push(inRegister(piece, carrier));
   }
+  if (ints + floats > (rules.resultRegisters ?? Infinity)) return undefined;
   return ints <= intResults.length && x87s <= x87Results ? carriers : undefined;
 }

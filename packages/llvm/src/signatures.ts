@@ -56,8 +56,13 @@ export class Signatures {
     const hasUnnamedFloat = types.some((type, index) => type.scalar === Type.F32 && !isNamed(prototype, index));
     const plain = !hasUnnamedFloat && types.every(isSimple) && (result.kind === Kind.Void || isSimple(result));
     const plan = plain ? PLAIN : this.plan(prototype, position);
+    const {
+      departs,
+      convention: { extendsToWords = false },
+    } = callRules(prototype, this.target.rules);
     const carry = (type: LlvmType, passing: Passing, carriers: Carriers): ScalarParam[] => {
-      const extension = type.kind === Kind.Integer && type.bits <= 16 ? EXTENSIONS[passing] : undefined;
+      const isExtended = type.bits <= 16 || (type.bits <= 32 && passing === Passing.SignExtended && extendsToWords);
+      const extension = type.kind === Kind.Integer && isExtended ? EXTENSIONS[passing] : undefined;
       if (plain) return [scalar(type.scalar, extension)];
       return this.piecesOf(type, position).flatMap((piece, index) => {
         const carrier = scalar(this.checked(piece, carriers[index], position), extension);
@@ -80,7 +85,30 @@ export class Signatures {
       else throw this.scanner.refuse("sret on a later parameter or together with a result", position);
       if (index + 1 === prototype.namedCount) namedCount = params.length;
     }
-    return { signature: { params, results, namedCount, convention }, plain, ...plan };
+    const disputed = departs ? this.departure(prototype, position) : plan.disputed;
+    return { signature: { params, results, namedCount, convention }, plain, ...plan, disputed };
+  }
+
+  /** What llc passes in a way of its own, under rules that say so. No C compiler writes any of it in an interface. */
+  private departure(
+    { convention, result, resultPassing, types, passings }: Prototype,
+    position: number,
+  ): string | undefined {
+    const pieces = types.flatMap((type) => this.piecesOf(type, position, true));
+    const vector = [...pieces, ...(result.kind === Kind.Void ? [] : this.piecesOf(result, position))].find(
+      ({ kind }) => kind === Kind.Vector,
+    );
+    const isZeroExtendedWord = (type: LlvmType, passing: Passing): boolean =>
+      passing === Passing.ZeroExtended && type.bits === 32;
+    if (vector !== undefined) return `${vector.text()} ${AS_PASSED} on this target`;
+    if (passings.some((passing) => passing >= Passing.FirstByValue)) return "byval on this target";
+    if (
+      isZeroExtendedWord(result, resultPassing) ||
+      types.some((type, index) => isZeroExtendedWord(type, passings[index]))
+    )
+      return "zeroext on an i32 on this target";
+    const words = pieces.reduce((sum, piece) => sum + wordsIn(piece), 0);
+    return convention === "fast" && words > 8 ? "fastcc with over 8 words of arguments on this target" : undefined;
   }
 
   /** llc gives `byval` whole words, even where it packs other arguments. */

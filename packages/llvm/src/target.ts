@@ -1,12 +1,23 @@
 /** All that the meaning of LLVM text owes to its target. */
 import type { Location, ScalarName } from "@rucc/base";
 import { type ConventionName, type Module, Type } from "@rucc/ir";
-import { aarch64, type Convention, type Feature, parseTriple, TargetInfo, type Triple, x86_64 } from "@rucc/target";
+import {
+  aarch64,
+  type Convention,
+  type Feature,
+  parseTriple,
+  riscv64,
+  TargetInfo,
+  type Triple,
+  x86_64,
+} from "@rucc/target";
 import { featuresOf, hostTriple, TRIPLES } from "@rucc/target/internal";
 
 /** What LLVM adds to a C convention, for the types that C does not pass. */
 export interface CallRules {
   readonly convention: Convention;
+  /** What `tailcc` is where this is the target's convention. */
+  readonly tail: Convention;
   /** Whether an array of one type goes wholly in registers or wholly on the stack. */
   readonly keepsArraysWhole: boolean;
   /** Whether a vector of 8 bytes is a type of its own. Otherwise each short vector is widened to 16 bytes. */
@@ -19,10 +30,15 @@ export interface CallRules {
   readonly returnsF80: boolean;
   /** Likewise, whether callers expect a `coldcc` function to save more registers than a C one. */
   readonly coldSavesMore: boolean;
+  /** The most registers that a result may take, of both classes together. */
+  readonly resultRegisters?: number;
+  /** Whether llc passes a vector lane by lane and `byval` by reference, and gives `fastcc` more registers, as rucc does not. */
+  readonly departs?: true;
 }
 
 const SYSV: CallRules = {
   convention: x86_64.SYSV,
+  tail: x86_64.TAIL,
   keepsArraysWhole: false,
   hasShortVectors: false,
   scalarFloatResults: 2,
@@ -33,6 +49,7 @@ const SYSV: CallRules = {
 const WIN64: CallRules = { ...SYSV, convention: x86_64.WIN64, returnsF80: false };
 const AAPCS64: CallRules = {
   convention: aarch64.AAPCS64,
+  tail: aarch64.TAIL,
   keepsArraysWhole: true,
   hasShortVectors: true,
   scalarFloatResults: 8,
@@ -43,12 +60,25 @@ const AAPCS64: CallRules = {
 
 const APPLE: CallRules = { ...AAPCS64, convention: aarch64.APPLE };
 
+const LP64D: CallRules = {
+  convention: riscv64.LP64D,
+  tail: riscv64.TAIL,
+  keepsArraysWhole: false,
+  hasShortVectors: false,
+  scalarFloatResults: 2,
+  fastFloatResults: 2,
+  returnsF80: false,
+  coldSavesMore: false,
+  resultRegisters: 2,
+  departs: true,
+};
+
+const CALL_RULES = [SYSV, WIN64, AAPCS64, APPLE, LP64D];
+
 /** Those of a convention that is named, on a target whose own are given. */
 export function namedCallRules(name: ConventionName, own: CallRules): CallRules {
   if (name !== "tail") return name === "sysv" ? SYSV : WIN64;
-  return own === SYSV || own === WIN64
-    ? { ...SYSV, convention: x86_64.TAIL }
-    : { ...AAPCS64, convention: aarch64.TAIL };
+  return { ...(CALL_RULES.find(({ tail }) => tail === own.tail) as CallRules), convention: own.tail };
 }
 
 export interface TargetRules {
@@ -67,7 +97,7 @@ const LONG_DOUBLES: Partial<Record<ScalarName, Type>> = { f80: Type.F80, f128: T
 
 function rulesOf(target: TargetInfo): TargetRules {
   const { triple, system, features } = target;
-  const calls = [SYSV, WIN64, AAPCS64, APPLE].find(({ convention }) => convention.name === target.convention?.name);
+  const calls = CALL_RULES.find(({ convention }) => convention.name === target.convention?.name);
   if (calls === undefined) throw new Error(`there are no call rules for ${triple.text}`);
   const libmSuffixes: Partial<Record<Type, string>> = { [Type.F32]: "f", [Type.F64]: "" };
   if (system.hasQuadMath) libmSuffixes[Type.F128] = "f128";

@@ -67,7 +67,7 @@ export function linkProgram(inputs: readonly LinkInput[], request: LinkRequest):
     // Machine IR was written before its model was known.
     for (const input of inputs) if (shared === undefined && "sections" in input) relaxThreadLocals(input);
     return linkInputs(info.objectFormat, inputs, {
-      arch: info.triple.arch as ObjectFile["arch"],
+      arch: info.triple.arch,
       shared,
       exportAll,
       exportOnly,

@@ -6,9 +6,9 @@ import { Func, type FunctionDefinition, type GlobalSymbol, type Module, verifyFu
 import { verifyDeclarations, VISIT_ROOTS } from "@rucc/ir/internal";
 import type { MachineFunc } from "@rucc/mir";
 import type { ObjectFile } from "@rucc/object";
-import { optimiseFunctions, type OptimiseOptions } from "@rucc/opt";
-import type { System } from "@rucc/target";
-import { parseCpu } from "@rucc/target/internal";
+import { optimiseFunctions, type OptimiseOptions, PASSES, type PassName } from "@rucc/opt";
+import { type System, TargetInfo } from "@rucc/target";
+import { hostTriple, parseCpu } from "@rucc/target/internal";
 import type { Checks } from "./hosted/checks.ts";
 import { destructorRegistration } from "./destructors.ts";
 import { machineBodyOf } from "./machine-module.ts";
@@ -27,10 +27,27 @@ export interface ModuleOptions extends CompileOptions {
   readonly checks?: Checks | undefined;
 }
 
-export function optimisationFor(module: Module, options: ModuleOptions): OptimiseOptions | undefined {
-  const { level = 0, passes, mayBeOptimised, verify, debugInfo, statistics, siblings = [], taken = [] } = options;
+const VECTORISERS: readonly PassName[] = ["vectorise-loops", "pack-lanes"];
+
+/** IR can be optimised for a target that rucc does not know. */
+export function optimisationFor(
+  module: Module,
+  options: ModuleOptions,
+  target = TargetInfo.find(options.target ?? module.triple ?? hostTriple()),
+): OptimiseOptions | undefined {
+  const {
+    level = 0,
+    passes: wanted = PASSES,
+    mayBeOptimised,
+    verify,
+    debugInfo,
+    statistics,
+    siblings = [],
+    taken = [],
+  } = options;
   if (level === 0 || module.functions.some((definition) => machineBodyOf(definition) !== undefined)) return undefined;
   const isTaken = (name: string): boolean => taken.includes(name) || findExported(siblings, name) !== undefined;
+  const passes = wanted.filter((pass) => target?.hasVectors !== false || !VECTORISERS.includes(pass));
   return { level, passes, mayBeOptimised, isTaken, verify, debugInfo, onTime: statistics?.addTime };
 }
 
@@ -82,7 +99,7 @@ export class ModuleCompiler {
     this.machine = machine;
     this.statistics = statistics;
     this.workspace = workspace;
-    this.optimising = optimisationFor(module, options);
+    this.optimising = optimisationFor(module, options, info);
     this.emitting = { triple: info.triple, lookup, debugInfo, functionSections, dataSections };
     this.flags = flagsFor(module, target, options);
     this.timed("verify", () => {

@@ -45,7 +45,7 @@ test("the input is verified without being asked", () => {
 });
 
 test.each([
-  ["", "riscv64-unknown-linux-gnu", "there is no back end for riscv64-unknown-linux-gnu"],
+  ["", "riscv32-unknown-linux-gnu", "there is no back end for riscv32-unknown-linux-gnu"],
   ["", "pdp11", "there is no back end for pdp11"],
   ["", "x86_64-apple-darwin", "there is no back end for x86_64-apple-darwin; use rucc run --interpret"],
   ['target "x86_64-w64-windows-gnu"\n', "x86_64-linux-gnu", "the input was written for x86_64-w64-windows-gnu"],

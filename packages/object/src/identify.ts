@@ -15,6 +15,7 @@ export interface Identity {
 const SIGNATURES: readonly (readonly [RegExp, Format, Identity["arch"]])[] = [
   [/^\x7fELF\x02\x01.{12}\x3e\0/s, "elf", "x86_64"],
   [/^\x7fELF\x02\x01.{12}\xb7\0/s, "elf", "aarch64"],
+  [/^\x7fELF\x02\x01.{12}\xf3\0/s, "elf", "riscv64"],
   [/^\x7fELF/, "elf", undefined],
   [/^\xcf\xfa\xed\xfe\x0c\0\0\x01[\0\x01]|^--- !tapi-tbd/, "mach-o", "aarch64"],
   [/^[\xce\xcf]\xfa\xed\xfe/, "mach-o", undefined],
@@ -30,7 +31,7 @@ const OTHERS = [
 ] as const;
 
 export const FORMAT_NAMES = { elf: "ELF", coff: "COFF", "mach-o": "Mach-O" } as const;
-export const ARCH_NAMES = { x86_64: "x86-64", aarch64: "AArch64" } as const;
+export const ARCH_NAMES = { x86_64: "x86-64", aarch64: "AArch64", riscv64: "RISC-V" } as const;
 
 export function isArchive(file: InputFile): boolean {
   return file.startsWith(ARCHIVE_MAGIC);

@@ -16,3 +16,5 @@ export { referenceOf } from "./relocation-kind.ts";
 export { windowsSpellings } from "./coff/link/libraries.ts";
 export { IMPORT_PREFIX } from "./coff/format.ts";
 export { writeLoadedElf } from "./elf/object.ts";
+export { LOW_PARTS } from "./relocation-kind.ts";
+export * as rvFields from "./riscv64/fields.ts";

@@ -136,7 +136,7 @@ export class Section {
 
 export class ObjectFile {
   readonly names: Interner;
-  readonly arch: "x86_64" | "aarch64";
+  readonly arch: "x86_64" | "aarch64" | "riscv64";
   /** Both in order of first mention, which makes the output independent of how names are numbered. */
   readonly sections = new Map<string, Section>();
   readonly symbols = new Map<Name, ObjectSymbol>();

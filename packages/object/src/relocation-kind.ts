@@ -45,7 +45,7 @@ export enum RelocationKind {
   ThreadModule,
   ThreadBlock32,
   ThreadBlock64,
-  /** S + A counted from the thread pointer: in 4 bytes, and on AArch64 in the two `add` of a sequence. */
+  /** S + A counted from the thread pointer: in 4 bytes, and in the two instructions that add its parts. */
   ThreadLocal32,
   ThreadLocalHigh,
   ThreadLocalLow,
@@ -55,7 +55,36 @@ export enum RelocationKind {
   Near21,
   /** On AArch64, S's entry counted from the page of the table, in a 64-bit load. */
   GotOffset15,
+
+  // These are fields of RISC-V instructions. A distance is a high part, in an `auipc`, and twelve low bits.
+  /** As Call, in an `auipc` and the `jalr` after it. */
+  CallPair,
+  /**
+   * The parts of Relative32, Got, ThreadOffset and ThreadIndex. A low part comes next after its high part among the
+   * relocations, and its addend is greater by the distance between the two.
+   */
+  RelativeHigh,
+  RelativeLow,
+  GotHigh,
+  GotLow,
+  ThreadOffsetHigh,
+  ThreadOffsetLow,
+  ThreadIndexHigh,
+  ThreadIndexLow,
+  /** S + A - P in a branch and in a `jal`, and in the compressed form of each. Only other compilers' code has these. */
+  Branch,
+  Jump,
+  ShortBranch,
+  ShortJump,
 }
+
+/** By the high part of a distance, its low part. */
+export const LOW_PARTS: Readonly<Partial<Record<RelocationKind, RelocationKind>>> = {
+  [RelocationKind.RelativeHigh]: RelocationKind.RelativeLow,
+  [RelocationKind.GotHigh]: RelocationKind.GotLow,
+  [RelocationKind.ThreadOffsetHigh]: RelocationKind.ThreadOffsetLow,
+  [RelocationKind.ThreadIndexHigh]: RelocationKind.ThreadIndexLow,
+};
 
 /** An entry of the global offset table, by what it holds. The last two are what the loader needs to find thread-locals. */
 export type Entry = "address" | "threadOffset" | "threadDynamic" | "threadModule";
@@ -98,6 +127,29 @@ const ROWS: Readonly<Record<RelocationKind, readonly [Reference, distanceSize?: 
   [RelocationKind.Near14]: ["call"],
   [RelocationKind.Near21]: ["direct"],
   [RelocationKind.GotOffset15]: ["address"],
+  [RelocationKind.CallPair]: ["call"],
+  [RelocationKind.RelativeHigh]: ["direct"],
+  [RelocationKind.RelativeLow]: ["direct"],
+  [RelocationKind.GotHigh]: ["address"],
+  [RelocationKind.GotLow]: ["address"],
+  [RelocationKind.ThreadOffsetHigh]: ["threadOffset"],
+  [RelocationKind.ThreadOffsetLow]: ["threadOffset"],
+  [RelocationKind.ThreadIndexHigh]: ["threadDynamic"],
+  [RelocationKind.ThreadIndexLow]: ["threadDynamic"],
+  [RelocationKind.Branch]: ["call"],
+  [RelocationKind.Jump]: ["call"],
+  [RelocationKind.ShortBranch]: ["call"],
+  [RelocationKind.ShortJump]: ["call"],
+};
+
+/** The fields of any other size than 4 bytes. */
+const FIELD_SIZES: Readonly<Partial<Record<RelocationKind, number>>> = {
+  [RelocationKind.Absolute64]: 8,
+  [RelocationKind.Relative64]: 8,
+  [RelocationKind.ThreadBlock64]: 8,
+  [RelocationKind.CallPair]: 8,
+  [RelocationKind.ShortBranch]: 2,
+  [RelocationKind.ShortJump]: 2,
 };
 
 export function referenceOf(kind: RelocationKind): Reference {
@@ -109,7 +161,7 @@ export function distanceSizeOf(kind: RelocationKind): 4 | 8 | undefined {
 }
 
 export function fieldSizeOf(kind: RelocationKind): number {
-  return kind === RelocationKind.Absolute64 || kind === RelocationKind.ThreadBlock64 ? 8 : (ROWS[kind][1] ?? 4);
+  return FIELD_SIZES[kind] ?? 4;
 }
 
 const ENTRIES = new Set<Reference>(["address", "threadOffset", "threadDynamic", "threadModule"]);

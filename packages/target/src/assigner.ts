@@ -2,10 +2,11 @@
 import { alignUp, type PhysReg } from "@rucc/base/internal";
 import type { Convention, Place, Placement, Shape } from "./convention.ts";
 
-type Switches = "positional" | "backfills" | "alignsPairs" | "packsStack" | "stacksUnnamed";
+type Switches = "positional" | "backfills" | "alignsPairs" | "packsStack" | "stacksUnnamed" | "asIntegers";
 type Rules = Pick<Convention, "intArgs" | "floatArgs" | "sretArgument" | "homeSize" | Switches>;
 
 const WORD = 8;
+const ONE_WORD: Shape = { kind: "int", size: WORD, align: WORD };
 const ON_STACK: readonly PhysReg[] = [];
 
 export class Assigner implements Placement {
@@ -22,11 +23,21 @@ export class Assigner implements Placement {
     this.stackSize = this.stackEnd = rules.homeSize;
   }
 
-  /** Places one value: in registers if enough are left, and otherwise wholly on the stack. */
-  take(shape: Shape, isNamed = true): Place {
+  /** Places one value: in registers if enough are left, and otherwise on the stack. */
+  take(given: Shape, isNamed = true): Place {
+    const shape = this.rules.asIntegers === undefined ? given : this.fallBack(given, isNamed);
     const registers = isNamed || !this.rules.stacksUnnamed ? this.takeRegisters(shape) : ON_STACK;
-    this.places.push({ registers, offset: registers.length > 0 ? 0 : this.takeStack(shape, isNamed) });
+    const rest =
+      registers.length === 0 ? shape : shape.kind === "pair" && registers.length === 1 ? ONE_WORD : undefined;
+    this.places.push({ registers, offset: rest === undefined ? 0 : this.takeStack(rest, isNamed) });
     return this.places[this.places.length - 1];
+  }
+
+  private fallBack(given: Shape, isNamed: boolean): Shape {
+    const shape = withoutWideFloats(given);
+    if (shape.kind === "pair" && !isNamed) this.intCount = alignUp(this.intCount, 2);
+    const isRefused = shape.kind === "float" && (!isNamed || this.floatCount === this.rules.floatArgs.length);
+    return isRefused ? ONE_WORD : shape;
   }
 
   private takeStack({ size, align }: Shape, isNamed: boolean): number {
@@ -37,11 +48,12 @@ export class Assigner implements Placement {
     return offset;
   }
 
-  /** Places all the parts of a struct, or none. It must then be taken whole, as `memory`. */
+  /** Places all the parts of a struct, or none. It must then be taken as integers, or else whole, as `memory`. */
   takeParts(parts: readonly Shape[], isNamed = true): Place[] | undefined {
-    const { intArgs, floatArgs, positional, backfills, alignsPairs, stacksUnnamed } = this.rules;
-    if (stacksUnnamed && !isNamed) return undefined;
+    const { intArgs, floatArgs, positional, backfills, alignsPairs, stacksUnnamed, asIntegers } = this.rules;
     const count = (wanted: Shape["kind"]): number => parts.filter(({ kind }) => kind === wanted).length;
+    if (asIntegers !== undefined && count("float") === 0) return parts.map((part) => this.take(part, isNamed));
+    if ((stacksUnnamed || asIntegers !== undefined) && !isNamed) return undefined;
     if (alignsPairs && count("pair") > 0) this.intCount = alignUp(this.intCount, 2);
     const hasInts = this.intCount + count("int") + 2 * count("pair") <= intArgs.length;
     const hasFloats = this.floatCount + count("float") <= floatArgs.length;
@@ -53,7 +65,7 @@ export class Assigner implements Placement {
   }
 
   private takeRegisters({ kind }: Shape): readonly PhysReg[] {
-    const { intArgs, floatArgs, positional, backfills, alignsPairs, sretArgument } = this.rules;
+    const { intArgs, floatArgs, positional, backfills, alignsPairs, sretArgument, asIntegers } = this.rules;
     if (positional) this.intCount = this.floatCount = Math.min(this.places.length, intArgs.length);
     if (kind === "pair" && alignsPairs) this.intCount = alignUp(this.intCount, 2);
     if (kind === "sret" && sretArgument !== undefined) return [sretArgument];
@@ -61,9 +73,15 @@ export class Assigner implements Placement {
     if (kind === "float" && this.floatCount < floatArgs.length) return [floatArgs[this.floatCount++]];
     if (kind === "pair" && this.intCount + 2 <= intArgs.length)
       return [intArgs[this.intCount++], intArgs[this.intCount++]];
+    if (kind === "pair" && asIntegers !== undefined && this.intCount < intArgs.length)
+      return [intArgs[this.intCount++]];
     if (kind === "pair" && !backfills) this.intCount = intArgs.length;
     return ON_STACK;
   }
+}
+
+function withoutWideFloats(shape: Shape): Shape {
+  return shape.kind === "float" && shape.size > WORD ? { ...shape, kind: "pair" } : shape;
 }
 
 /**
@@ -82,7 +100,9 @@ export function placeArguments(
 export function placeResults(convention: Convention, shapes: readonly Shape[]): Placement | undefined {
   const { intResults: intArgs, floatResults: floatArgs, x87Results } = convention;
   const plain = { positional: false, backfills: true, alignsPairs: false, sretArgument: undefined, homeSize: 0 };
-  const placement = place({ ...convention, intArgs, floatArgs, ...plain }, shapes, shapes.length);
+  const { asIntegers, ...rules } = convention;
+  const held = asIntegers === undefined ? shapes : shapes.map(withoutWideFloats);
+  const placement = place({ ...rules, intArgs, floatArgs, ...plain }, held, shapes.length);
   const rest = shapes.filter((_, index) => placement.places[index].registers.length === 0);
   return rest.length <= x87Results && rest.every(({ kind }) => kind === "x87") ? placement : undefined;
 }

@@ -6,6 +6,12 @@ export interface Convention {
   readonly name: string;
   /** How a value travels, if there are registers enough left for all its parts. */
   readonly classify: (type: ScalarName | Layout, role: "argument" | "result") => Passing;
+  /**
+   * With this, whatever is unnamed or finds too few float registers travels as integers instead, and so does a float of 16
+   * bytes. A pair may then have its low word in the last register and its high word on the stack. An unnamed one starts at an
+   * even register.
+   */
+  readonly asIntegers?: (type: ScalarName | Layout) => Passing;
   /** The alignment of a struct that goes among the stack arguments. */
   readonly argumentAlign: (layout: Layout, isNamed: boolean) => number;
   readonly intArgs: readonly PhysReg[];
@@ -22,6 +28,8 @@ export interface Convention {
   readonly stacksUnnamed: boolean;
   /** Whether arguments over 8 bytes are passed as a pointer to a copy. */
   readonly largeByReference: boolean;
+  /** Whether an i32 is sign-extended to a whole word, and a narrower integer that is extended at all fills one too. */
+  readonly extendsToWords?: true;
   readonly intResults: readonly PhysReg[];
   readonly floatResults: readonly PhysReg[];
   /** How many f80 results can be left on the x87 stack. */
@@ -65,7 +73,7 @@ export interface Shape {
 }
 
 export interface Place {
-  /** The registers that hold the value, the low part first. None if it is on the stack. */
+  /** The registers that hold the value, the low part first. What they leave is on the stack. */
   readonly registers: readonly PhysReg[];
   /** On the stack, its distance above the stack pointer at the call. */
   readonly offset: number;

@@ -8,4 +8,5 @@ export { type CType, TargetInfo } from "./target-info.ts";
 export { parseTriple, type Triple } from "./triple.ts";
 export * as x86_64 from "./x86_64/index.ts";
 export * as aarch64 from "./aarch64/index.ts";
+export * as riscv64 from "./riscv64/index.ts";
 export type { Feature } from "./cpus.ts";

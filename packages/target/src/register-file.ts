@@ -10,7 +10,7 @@ export interface RegClassInfo {
   readonly name: string;
   /** The bytes that a whole register takes in memory. */
   readonly size: number;
-  /** In encoding order. */
+  /** An allocator takes the first that is free. */
   readonly registers: readonly string[];
   /** The number of each register in DWARF, which is not its number in instructions. */
   readonly dwarfNumbers: readonly number[];

@@ -3,6 +3,7 @@ import { CompileError, type ScalarName } from "@rucc/base";
 import { AAPCS64, APPLE } from "./aarch64/conventions.ts";
 import type { Convention } from "./convention.ts";
 import type { Feature } from "./cpus.ts";
+import { LP64D } from "./riscv64/conventions.ts";
 import type { ObjectFormat, System } from "./system.ts";
 import { parseTriple, type Triple } from "./triple.ts";
 import { SYSV, WIN64 } from "./x86_64/conventions.ts";
@@ -12,11 +13,13 @@ interface Row {
   readonly longDouble: ScalarName;
   /** Without one, rucc knows the target's C types, and has no back end for it. */
   readonly convention?: Convention;
-  readonly features?: readonly Feature[];
+  readonly features: readonly Feature[];
+  readonly hasVectors: boolean;
 }
 
-const X86_64 = { longDouble: "f80", features: ["sse2"] } as const;
-const AARCH64 = { longDouble: "f128", features: ["neon", "fma"] } as const;
+const X86_64 = { longDouble: "f80", features: ["sse2"], hasVectors: true } as const;
+const AARCH64 = { longDouble: "f128", features: ["neon", "fma"], hasVectors: true } as const;
+const RISCV64 = { longDouble: "f128", features: ["fma"], hasVectors: false } as const;
 
 const ROWS: readonly Row[] = [
   { triple: "x86_64-unknown-linux-gnu", ...X86_64, convention: SYSV },
@@ -27,7 +30,7 @@ const ROWS: readonly Row[] = [
   { triple: "x86_64-pc-windows-msvc", ...X86_64, convention: WIN64, longDouble: "f64" },
   { triple: "arm64-apple-macos", ...AARCH64, convention: APPLE, longDouble: "f64", features: ["neon", "fma", "crc"] },
   { triple: "x86_64-apple-macos", ...X86_64 },
-  { triple: "riscv64-unknown-linux-gnu", longDouble: "f128" },
+  { triple: "riscv64-unknown-linux-gnu", ...RISCV64, convention: LP64D },
 ];
 
 /** Those that there is a back end for. The first is the target where nothing names one. */
@@ -62,6 +65,8 @@ export class TargetInfo {
   readonly convention: Convention | undefined;
   /** What every processor of the target has. */
   readonly features: readonly Feature[];
+  /** Whether it has registers of 16 bytes. Without them, vectors are done lane by lane. */
+  readonly hasVectors: boolean;
   private readonly longDouble: ScalarName;
 
   /** @throws CompileError if its architecture and its system are known, but not together. */
@@ -72,7 +77,8 @@ export class TargetInfo {
     this.system = triple.system;
     this.objectFormat = triple.system.format;
     this.convention = row.convention;
-    this.features = row.features ?? [];
+    this.features = row.features;
+    this.hasVectors = row.hasVectors;
     this.longDouble = row.longDouble;
   }
 

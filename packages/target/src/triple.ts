@@ -21,6 +21,7 @@ const ARCHES = new Map<string, Arch>([
   ["aarch64", "aarch64"],
   ["arm64", "aarch64"],
   ["riscv64", "riscv64"],
+  ["riscv64gc", "riscv64"],
 ]);
 
 const SYSTEMS = [GLIBC, MUSL, MINGW, MSVC, MACOS];

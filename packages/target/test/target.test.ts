@@ -1,6 +1,6 @@
 import { structLayout, unionLayout } from "@rucc/base";
 import { describe, expect, test } from "vitest";
-import { aarch64, parseTriple, placeArguments, placeResults, TargetInfo, x86_64 } from "../src/index.ts";
+import { aarch64, parseTriple, placeArguments, placeResults, riscv64, TargetInfo, x86_64 } from "../src/index.ts";
 
 const { INSTRUCTIONS, REGS, SYSV, WIN64 } = x86_64;
 const int = { kind: "int", size: 8, align: 8 };
@@ -17,7 +17,7 @@ describe("triples", () => {
     ["x86_64-pc-windows-msvc19.33.0", "x86_64", "coff", WIN64],
     ["x86_64-w64-mingw32", "x86_64", "coff", WIN64],
     ["arm64-apple-macosx14.0.0", "aarch64", "mach-o", aarch64.APPLE],
-    ["riscv64-unknown-linux-gnu", "riscv64", "elf", undefined],
+    ["riscv64-unknown-linux-gnu", "riscv64", "elf", riscv64.LP64D],
   ])("%s is understood", (text, arch, format, convention) => {
     const info = new TargetInfo(parseTriple(text));
     expect([info.triple.arch, info.objectFormat, info.convention]).toEqual([arch, format, convention]);

@@ -9,7 +9,8 @@ import { Assembler, NO_FIELD, type Note, type Relocate } from "../assembler.ts";
 import type { FrameReader } from "../frame-reader.ts";
 import { encodeWord } from "./encoder.ts";
 import { A64FrameReader } from "./frame-steps.ts";
-import { formOf, trailingJump } from "./jumps.ts";
+import { trailingJump } from "../jumps.ts";
+import { formOf } from "./forms.ts";
 import { relocationsOf } from "./references.ts";
 
 const WORD = 4;

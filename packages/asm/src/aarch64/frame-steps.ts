@@ -3,7 +3,7 @@ import type { Inst, MachineFunc } from "@rucc/mir";
 import { aarch64 } from "@rucc/target";
 import { a64 } from "@rucc/target/internal";
 import { FrameReader } from "../frame-reader.ts";
-import { formOf } from "./jumps.ts";
+import { formOf } from "./forms.ts";
 
 export class A64FrameReader extends FrameReader {
   private readonly lea = aarch64.instructions().get("lea");

@@ -3,7 +3,7 @@ import { type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
 import { RelocationKind } from "@rucc/object";
 import { Flow } from "@rucc/target/internal";
-import { formOf } from "./jumps.ts";
+import { formOf } from "./forms.ts";
 
 const { Call26, Jump26, Page, PageOffset, PageOffset64, GotPage, GotPageOffset } = RelocationKind;
 const { ThreadPage, ThreadPageOffset, DescriptorPage, DescriptorLoad, DescriptorAdd, DescriptorCall } = RelocationKind;

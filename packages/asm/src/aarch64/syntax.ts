@@ -5,7 +5,8 @@ import { IndexWidth } from "@rucc/mir/internal";
 import { aarch64 } from "@rucc/target";
 import { type a64, Flow } from "@rucc/target/internal";
 import type { Labels } from "../instruction-writer.ts";
-import { formOf, trailingJump } from "./jumps.ts";
+import { trailingJump } from "../jumps.ts";
+import { formOf } from "./forms.ts";
 import { relocationsOf } from "./references.ts";
 
 const EXTENSIONS = { [IndexWidth.Whole]: "lsl", [IndexWidth.Unsigned32]: "uxtw", [IndexWidth.Signed32]: "sxtw" };

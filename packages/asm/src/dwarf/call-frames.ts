@@ -34,7 +34,7 @@ export class CallFrames {
     if (poppedSize > 0) describeEntry(sink, architecture, poppedSize);
   }
 
-  describe({ action, reg, depth }: FrameStep): void {
+  describe({ action, reg, bytes, depth }: FrameStep): void {
     const { sink } = this;
     const { registers, stackPointer } = this.architecture;
     const number = registers.dwarfNumber(reg);
@@ -42,6 +42,7 @@ export class CallFrames {
     // The format counts depths in whole words.
     if ((action === "push" || action === "save") && depth > 0 && depth % WORD === 0) sink.saved(number, depth);
     else if (action === "restore") sink.restored(number);
+    else if (action === "set-frame" && bytes !== 0) sink.defineCfa(number, depth);
     else if (action === "set-frame") sink.defineCfaRegister(number);
     else if (action === "drop-frame") sink.defineCfa(registers.dwarfNumber(stackPointer), depth);
     else if (action === "leave") sink.rememberState();

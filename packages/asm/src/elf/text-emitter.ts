@@ -40,6 +40,10 @@ const MODIFIERS: Partial<Record<RelocationKind, readonly [prefix: string, suffix
   [RelocationKind.DescriptorPage]: [":tlsdesc:", ""],
   [RelocationKind.DescriptorLoad]: [":tlsdesc_lo12:", ""],
   [RelocationKind.DescriptorAdd]: [":tlsdesc_lo12:", ""],
+  [RelocationKind.RelativeHigh]: ["%pcrel_hi(", ")"],
+  [RelocationKind.GotHigh]: ["%got_pcrel_hi(", ")"],
+  [RelocationKind.ThreadOffsetHigh]: ["%tls_ie_pcrel_hi(", ")"],
+  [RelocationKind.ThreadIndexHigh]: ["%tls_gd_pcrel_hi(", ")"],
 };
 /** GNU as looks no further than one of these for a suffix, even in quotes. */
 const ENDS_OPERAND = /[,;]/;
@@ -71,7 +75,7 @@ export class ElfTextEmitter extends TextEmitter {
 
   protected spellReference(kind: RelocationKind, target: string): string {
     const [prefix, suffix] = MODIFIERS[kind] ?? ["", ""];
-    if (suffix === "" || !ENDS_OPERAND.test(target)) return prefix + target + suffix;
+    if (!suffix.startsWith("@") || !ENDS_OPERAND.test(target)) return prefix + target + suffix;
     // A call goes through the PLT whether or not it says so.
     if (kind === RelocationKind.Call) return target;
     throw new CompileError(`the address of ${target} cannot be written in assembly; write an object instead`);

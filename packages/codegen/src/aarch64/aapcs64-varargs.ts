@@ -7,7 +7,7 @@ import { IntCond, Opcode, Type } from "@rucc/ir";
 import { Address } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
 import type { SaveArea, Varargs } from "../backend.ts";
-import { alignPointer, STACK_SLOT } from "../expand/varargs.ts";
+import { alignPointer, listConvention, STACK_SLOT } from "../expand/varargs.ts";
 
 const STACK_FIELD = 0;
 
@@ -18,7 +18,7 @@ const SAVE_AREAS = [
 ] as const;
 
 const nextArgument: Varargs["next"] = (b, list, type) => {
-  const passing = b.convention.classify(type, "argument");
+  const passing = listConvention(b).classify(type, "argument");
   if (typeof passing === "string") {
     const pointer = b.load(Type.Ptr, nextArgument(b, list, "ptr")[0].address);
     return [{ address: pointer, offset: 0, size: sizeOfMember(type) }];
@@ -37,7 +37,7 @@ const nextArgument: Varargs["next"] = (b, list, type) => {
   const onStack = alignPointer(
     b,
     top,
-    typeof type === "string" ? sizeOfMember(type) : b.convention.argumentAlign(type, false),
+    typeof type === "string" ? sizeOfMember(type) : listConvention(b).argumentAlign(type, false),
   );
   b.store(b.select(fits, top, b.offset(onStack, alignUp(sizeOfMember(type), STACK_SLOT))), b.offset(list, STACK_FIELD));
   return passing.map((part, index) => ({

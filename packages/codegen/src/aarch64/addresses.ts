@@ -3,7 +3,6 @@ import { type Func, Opcode, Type, type Value } from "@rucc/ir";
 import { type Address } from "@rucc/mir";
 import { AddressKind, IndexWidth } from "@rucc/mir/internal";
 import { a64 } from "@rucc/target/internal";
-import type { Cursor } from "../context/cursor.ts";
 import type { Selection } from "../context/selection.ts";
 
 /** Keeps a long chain of additions from being walked by each of its users. */
@@ -44,7 +43,7 @@ function foldOffsets({ cursor, folding }: Selection, pointer: Value, into: Addre
   for (let count = 0; count < most && hasSmallOffset(func, base); count++) {
     const total = into.displacement + constantOf(func, base);
     // A slot's own offset is not known yet, so there is no telling what will fit.
-    const mayFit = fits(total, size) || (isFrameSlot(cursor, func.arg(base, 0)) && Math.abs(total) <= MAX_DISPLACEMENT);
+    const mayFit = fits(total, size) || (cursor.isFrameSlot(func.arg(base, 0)) && Math.abs(total) <= MAX_DISPLACEMENT);
     if (!mayFit || !folding.takesApart(base, true)) break;
     into.displacement = total;
     base = func.arg(base, 0);
@@ -53,7 +52,7 @@ function foldOffsets({ cursor, folding }: Selection, pointer: Value, into: Addre
 }
 
 function selectBase({ cursor, values }: Selection, base: Value, into: Address): void {
-  if (isFrameSlot(cursor, base)) into.set(AddressKind.Slot, values.slot(base), into.displacement);
+  if (cursor.isFrameSlot(base)) into.set(AddressKind.Slot, values.slot(base), into.displacement);
   else into.set(AddressKind.Register, values.operand(base), into.displacement);
 }
 
@@ -88,10 +87,6 @@ function widthOf(func: Func, index: Value): IndexWidth {
 
 function fits(displacement: number, size: number): boolean {
   return (size === COMPUTED ? a64.encodeSum(displacement) : a64.encodeOffset(displacement, size)) !== undefined;
-}
-
-function isFrameSlot({ func, out }: Cursor, value: Value): boolean {
-  return func.opcode(value) === Opcode.SlotAddr && func.slot(func.slotOf(value)).align <= out.convention.stackAlign;
 }
 
 function isScaledBy(func: Func, offset: Value, size: number): boolean {

@@ -41,7 +41,7 @@ export class A64Constants extends Constants {
     );
   }
 
-  protected whole(literal: Address): VReg {
+  protected override whole(literal: Address): VReg {
     return this.cursor.computeWithAddress(form("ldr_vector"), literal);
   }
 

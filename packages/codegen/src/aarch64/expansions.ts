@@ -1,16 +1,16 @@
 /** What ARMv8.0 has no instructions for. */
-import { FloatCond, IntCond, Opcode, Type } from "@rucc/ir";
-import { has, INT_CONDS, isEquality, OPCODES, Trait } from "@rucc/ir/internal";
+import { FloatCond, IntCond, Opcode, RmwOp, Type } from "@rucc/ir";
+import { INT_CONDS, isEquality } from "@rucc/ir/internal";
 import type { Platform } from "../context/platform.ts";
 import type { Expand, Expansion } from "../context/rewriter.ts";
 import { divideByConstant } from "../expand/division.ts";
 import { conversions, libm } from "../expand/floats.ts";
 import * as integers from "../expand/integers.ts";
 import { allocateOnStack, copyMemory, fillMemory, retryAtomic } from "../expand/memory.ts";
-import { WIDE_FLOATS } from "../expand/wide-floats.ts";
+import { WIDE_FLOATS, withoutF80 } from "../expand/wide-floats.ts";
 import { WIDE_INTEGERS } from "../expand/wide-integers.ts";
 
-const { I1, I8, I16, I32, I64, I128, F32, F64, F80, F128 } = Type;
+const { I1, I8, I16, I32, I64, I128, F32, F64, F128 } = Type;
 
 /** A test of the sign, or of some bits for zero, has rules at every width. */
 const widenCompare: Expand = (b, { inst, args: [left, right] }) => {
@@ -34,19 +34,14 @@ const compareTwice: Expand = (b, { inst, args: [left, right] }) => {
     : undefined;
 };
 
-const refuseF80: Expand = (b, { inst }) => {
-  throw b.unsupported(inst, "f80 on this architecture");
-};
-
 export function expansions({ convention, features }: Platform, optimises: boolean): Expansion[] {
   const narrow = [I1, I8, I16];
   const divisions = [Opcode.SDiv, Opcode.UDiv, Opcode.SRem, Opcode.URem];
   const extremes = [Opcode.SMin, Opcode.SMax, Opcode.UMin, Opcode.UMax];
   const rotations = [Opcode.Rotl, Opcode.Rotr];
   const sumOverflows = [Opcode.SAddOverflow, Opcode.UAddOverflow, Opcode.SSubOverflow, Opcode.USubOverflow];
-  const all = OPCODES.filter((opcode) => opcode !== Opcode.Call && !has(opcode, Trait.Terminator));
   return [
-    { opcodes: all, types: [F80], expand: refuseF80 },
+    withoutF80(),
     ...WIDE_INTEGERS,
     ...conversions(true),
     libm([Opcode.FRem]),
@@ -75,7 +70,7 @@ export function expansions({ convention, features }: Platform, optimises: boolea
     { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
     { opcodes: [Opcode.ObjectSize], expand: (b) => b.int(I64, -1) },
     { opcodes: [Opcode.MemSet], expand: fillMemory },
-    { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
+    { opcodes: [Opcode.AtomicRmw], expand: retryAtomic([RmwOp.Xchg, RmwOp.Add, RmwOp.Sub]) },
     { opcodes: [Opcode.Alloca], expand: allocateOnStack(convention.stackAlign) },
   ];
 }

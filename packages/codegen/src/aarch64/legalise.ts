@@ -7,6 +7,7 @@ import { Address, type Block, type Inst, type MachineFunc } from "@rucc/mir";
 import { AddressKind, NO_BLOCK, NO_INST } from "@rucc/mir/internal";
 import { aarch64, type PhysReg } from "@rucc/target";
 import { a64, Flow } from "@rucc/target/internal";
+import { insertBefore } from "../layout/insert.ts";
 import { form } from "./forms.ts";
 
 const WORD = 4;
@@ -115,13 +116,6 @@ export class Legaliser {
   }
 
   private insert(inserted: a64.A64Form, before: Inst, ...registers: PhysReg[]): Inst {
-    const { func } = this;
-    const inst = func.createInst(inserted, func.position(before));
-    registers.forEach((reg, index) => {
-      func.addOperand(reg, inserted.operands[index].constraint);
-    });
-    func.setRole(inst, func.role(before));
-    func.insertInst(inst, this.block, before);
-    return inst;
+    return insertBefore(this.func, this.block, before, inserted, registers);
   }
 }

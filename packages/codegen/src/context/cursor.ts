@@ -1,7 +1,7 @@
 /** Where selection is, in the IR and in the machine function, and the emitting of instructions there. */
 import type { Interner } from "@rucc/base";
 import { def, NO_POSITION, Policy } from "@rucc/base/internal";
-import { type Block, type Func, type GlobalSymbol, type Inst, NO_INST } from "@rucc/ir";
+import { type Block, type Func, type GlobalSymbol, type Inst, NO_INST, Opcode, type Value } from "@rucc/ir";
 import * as mir from "@rucc/mir/internal";
 import { type InstForm } from "@rucc/target";
 import { RegClass } from "@rucc/target/internal";
@@ -94,6 +94,12 @@ export class Cursor {
     const entries = new Array<number>(Number(cases[cases.length - 1].value) + 1).fill(0);
     for (const { value, edge } of cases) entries[Number(value)] = edge;
     this.out.tables.set(this.block, entries);
+  }
+
+  /** Whether the value is the address of a slot that needs no aligning at run time. */
+  isFrameSlot(value: Value): boolean {
+    const { func, out } = this;
+    return func.opcode(value) === Opcode.SlotAddr && func.slot(func.slotOf(value)).align <= out.convention.stackAlign;
   }
 
   unsupported(construct: string): Unsupported {

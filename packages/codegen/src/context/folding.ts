@@ -36,6 +36,11 @@ export class Folding {
     return false;
   }
 
+  /** The same for copies of its sign. */
+  isSignExtended(_value: Value): boolean {
+    return false;
+  }
+
   /** Whether a two-address instruction should overwrite this operand, and not the other. */
   prefers(_value: Value, _other: Value): boolean {
     return false;

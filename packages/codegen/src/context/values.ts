@@ -118,6 +118,7 @@ export class Values {
       const opcode = func.opcode(source);
       if (!func.is(source, Trait.Converts)) return source;
       if (opcode === Opcode.Trunc || (opcode === Opcode.Bitcast && this.staysInPlace(source))) continue;
+      if (opcode === Opcode.SExt && this.folding.isSignExtended(func.arg(source, 0))) continue;
       if (opcode !== Opcode.ZExt || !this.folding.isZeroExtended(func.arg(source, 0))) return source;
     }
   }

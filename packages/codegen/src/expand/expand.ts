@@ -11,6 +11,7 @@ import type { Flags } from "../options.ts";
 import { reshapeBranches } from "./branches.ts";
 import { isolateLandings } from "./exceptions.ts";
 import { expandIndirectBranches } from "./indirect-branches.ts";
+import { holdInPairs } from "./pairs.ts";
 import { clearRootSlots } from "./root-slots.ts";
 import { legaliseSignatures } from "./signatures.ts";
 import { protectStack } from "./stack-protector.ts";
@@ -67,6 +68,7 @@ export function expand(b: Rewriter, table: ExpansionTable, { level = 0, stackPro
       inst = previous;
     }
   }
+  if (!b.platform.target.hasVectors) holdInPairs(func);
   func.resolveAliases();
 }
 

@@ -41,6 +41,10 @@ export const minMaxBySelect: Expand = (b, { opcode, args: [left, right] }) =>
 
 export const rotateByShifts: Expand = (b, { opcode, type, args: [value, count] }) => {
   const [toward, away] = opcode === Opcode.Rotl ? [Opcode.Shl, Opcode.LShr] : [Opcode.LShr, Opcode.Shl];
+  if (b.func.isInt32(count)) {
+    const shiftBy = (op: Opcode, by: number): Value => b.withConstant(op, value, by & (bitsOf(type) - 1));
+    return b.binary(Opcode.Or, shiftBy(toward, b.func.constantLow(count)), shiftBy(away, -b.func.constantLow(count)));
+  }
   const shift = (op: Opcode, by: Value): Value => b.binary(op, value, b.withConstant(Opcode.And, by, bitsOf(type) - 1));
   return b.binary(Opcode.Or, shift(toward, count), shift(away, b.binary(Opcode.Sub, b.int(type, 0), count)));
 };
@@ -94,6 +98,28 @@ function combineRuns(b: Rewriter, value: Value, combine: (low: Value, high: Valu
 export const popcountByMasks: Expand = (b, { type, args: [value] }) => {
   const bytes = combineRuns(b, value, (low, high) => b.binary(Opcode.Add, low, high));
   return b.withConstant(Opcode.LShr, b.withConstant(Opcode.Mul, bytes, 0x0101_0101_0101_0101n), bitsOf(type) - 8);
+};
+
+/** Counts the zeros that are left when every bit beyond the first set one has been set too. */
+export const countZerosByPopcount: Expand = (b, { opcode, type, args: [value] }) => {
+  let spread = value;
+  if (opcode === Opcode.Ctz || opcode === Opcode.CtzNonzero)
+    spread = b.binary(Opcode.Or, value, b.binary(Opcode.Sub, b.int(type, 0), value));
+  else
+    for (let run = 1; run < bitsOf(type); run *= 2)
+      spread = b.binary(Opcode.Or, spread, b.withConstant(Opcode.LShr, spread, run));
+  return b.unary(Opcode.Popcnt, b.withConstant(Opcode.Xor, spread, -1));
+};
+
+/** Swaps neighbouring bytes, then neighbouring pairs of them, and at last the two halves. */
+export const swapBytesByMasks: Expand = (b, { type, args: [value] }) => {
+  let swapped = value;
+  for (let run = 8; 2 * run < bitsOf(type); run *= 2) {
+    const mask = (2n ** 64n - 1n) / (2n ** BigInt(run) + 1n);
+    const raised = b.withConstant(Opcode.Shl, b.withConstant(Opcode.And, swapped, mask), run);
+    swapped = b.binary(Opcode.Or, raised, b.withConstant(Opcode.And, b.withConstant(Opcode.LShr, swapped, run), mask));
+  }
+  return b.withConstant(Opcode.Rotl, swapped, bitsOf(type) / 2);
 };
 
 export const bitReverseByMasks: Expand = (b, { type, args: [value] }) => {

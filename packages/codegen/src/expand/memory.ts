@@ -49,32 +49,58 @@ export const fillMemory: Expand = (b, site) => {
   return [];
 };
 
-const RMW_OPCODES = new Map([
-  [RmwOp.And, Opcode.And],
-  [RmwOp.Nand, Opcode.And],
-  [RmwOp.Or, Opcode.Or],
-  [RmwOp.Xor, Opcode.Xor],
-  [RmwOp.SMin, Opcode.SMin],
-  [RmwOp.SMax, Opcode.SMax],
-  [RmwOp.UMin, Opcode.UMin],
-  [RmwOp.UMax, Opcode.UMax],
-]);
+const RMW_OPCODES: Readonly<Record<RmwOp, Opcode | undefined>> = {
+  [RmwOp.Xchg]: undefined,
+  [RmwOp.Add]: Opcode.Add,
+  [RmwOp.Sub]: Opcode.Sub,
+  [RmwOp.And]: Opcode.And,
+  [RmwOp.Nand]: Opcode.And,
+  [RmwOp.Or]: Opcode.Or,
+  [RmwOp.Xor]: Opcode.Xor,
+  [RmwOp.SMin]: Opcode.SMin,
+  [RmwOp.SMax]: Opcode.SMax,
+  [RmwOp.UMin]: Opcode.UMin,
+  [RmwOp.UMax]: Opcode.UMax,
+};
 
-/** Any read-modify-write but an exchange, an addition or a subtraction, as a loop around `cmpxchg`. */
-export const retryAtomic: Expand = (b, { inst, type, args: [address, operand] }) => {
-  const op = b.func.rmwOp(inst);
-  const opcode = RMW_OPCODES.get(op);
-  if (opcode === undefined) return undefined;
+/** A read-modify-write as a loop around `cmpxchg`, unless it is one that the machine has. */
+export function retryAtomic(native: readonly RmwOp[]): Expand {
+  return (b, { inst, type, args: [address, operand] }) => {
+    const op = b.func.rmwOp(inst);
+    if (native.includes(op)) return undefined;
+    const opcode = RMW_OPCODES[op];
+    const done = b.cut(inst);
+    const loop = b.blockAfter([type]);
+    b.jump({ block: loop, args: [b.load(type, address, true)] });
+    b.moveTo(loop);
+    const expected = b.func.firstParam(loop);
+    const combined = opcode === undefined ? operand : b.binary(opcode, expected, operand);
+    const desired = op === RmwOp.Nand ? b.withConstant(Opcode.Xor, combined, -1) : combined;
+    const [found, succeeded] = b.cmpxchg(b.func.ordering(inst), address, expected, desired);
+    b.brIf(succeeded, done, { block: loop, args: [found] });
+    return found;
+  };
+}
+
+/** A narrow `cmpxchg` on the 32 bits around it. It tries again for as long as only the neighbouring bytes were wrong. */
+export const exchangeWithinWord: Expand = (b, { inst, type, args: [address, expected, replacement] }) => {
   const done = b.cut(inst);
-  const loop = b.blockAfter([type]);
-  b.jump({ block: loop, args: [b.load(type, address, true)] });
+  const bits = b.convert(Opcode.Bitcast, Type.I64, address);
+  const place = b.convert(Opcode.Bitcast, Type.Ptr, b.withConstant(Opcode.And, bits, -4));
+  const shift = b.withConstant(Opcode.Shl, b.withConstant(Opcode.And, b.convert(Opcode.Trunc, Type.I32, bits), 3), 3);
+  const placed = (value: Value): Value => b.binary(Opcode.Shl, b.extend(value, Type.I32, false), shift);
+  const others = b.withConstant(Opcode.Xor, placed(b.int(type, -1)), -1);
+  const [before, after] = [placed(expected), placed(replacement)];
+  const loop = b.blockAfter([Type.I32]);
+  b.jump({ block: loop, args: [b.binary(Opcode.And, b.load(Type.I32, place, true), others)] });
   b.moveTo(loop);
-  const expected = b.func.firstParam(loop);
-  const combined = b.binary(opcode, expected, operand);
-  const desired = op === RmwOp.Nand ? b.withConstant(Opcode.Xor, combined, -1) : combined;
-  const [found, succeeded] = b.cmpxchg(b.func.ordering(inst), address, expected, desired);
-  b.brIf(succeeded, done, { block: loop, args: [found] });
-  return found;
+  const neighbours = b.func.firstParam(loop);
+  const whole = (part: Value): Value => b.binary(Opcode.Or, neighbours, part);
+  const [found, succeeded] = b.cmpxchg(b.func.ordering(inst), place, whole(before), whole(after));
+  const old = b.convert(Opcode.Trunc, type, b.binary(Opcode.LShr, found, shift));
+  const actual = b.binary(Opcode.And, found, others);
+  b.brIf(b.icmp(IntCond.Eq, actual, neighbours), done, { block: loop, args: [actual] });
+  return [old, succeeded];
 };
 
 /** Lowers the stack a page at a time. Each `stack_restore` touches the new top, so no guard page is stepped over. */

@@ -1,13 +1,13 @@
 /**
  * Rewrites signatures into what selection can place: scalars, `memory` and a plain `sret`.
  *
- * A struct becomes the parts that its convention gives it, or goes to the stack whole if any of them would find no
- * register. A value that goes by reference becomes the address of a copy. A function and its calls follow one plan.
+ * A struct becomes the parts that its convention gives it, or goes as integers or to the stack whole if any of them would
+ * find no register. A value that goes by reference becomes the address of a copy. A function and its calls follow one plan.
  */
 import { type Layout, structLayout } from "@rucc/base";
 import { CallFlag, type Inst, memory, NO_BLOCK, Opcode, type Param, scalar, type ScalarParam } from "@rucc/ir";
 import { type Landing, type Signature, SRET, Type, type Value } from "@rucc/ir";
-import { scalarName, sizeOf } from "@rucc/ir/internal";
+import { bitsOf, integerType, scalarName, sizeOf } from "@rucc/ir/internal";
 import { type Convention, type Part, type Passing, placeResults } from "@rucc/target";
 import { Assigner } from "@rucc/target/internal";
 import type { Rewriter } from "../context/rewriter.ts";
@@ -16,8 +16,8 @@ import { loadPart, partType, storePart } from "./parts.ts";
 
 interface Plan {
   readonly legal: PlacedSignature;
-  /** For each parameter: its parts, or by reference, or undefined if it stays one parameter with the same value. */
-  readonly params: readonly (Exclude<Passing, "memory"> | undefined)[];
+  /** For each parameter: its parts, by reference, as the `bits` of a float, or undefined if it stays as it is. */
+  readonly params: readonly (Exclude<Passing, "memory"> | "bits" | undefined)[];
   /** The parts of a struct that is returned in registers. Its pointer is then not passed. */
   readonly structResult: readonly Part[] | undefined;
   /** For a lone scalar result that is not returned as its own type, or for results that go through memory. */
@@ -28,14 +28,25 @@ interface Plan {
 const COPY_ALIGN = 16;
 const TAIL_FLAGS = CallFlag.Tail | CallFlag.Optional;
 
-export function isLegal({ params, results }: Signature, convention: Convention): boolean {
-  const { largeByReference } = convention;
+export function isLegal(signature: Signature, convention: Convention): boolean {
+  const { params, results } = signature;
+  const { largeByReference, asIntegers } = convention;
+  if (asIntegers !== undefined && !floatsFindRegisters(signature, convention)) return false;
   if (results.length > 1 && !fitInRegisters(results, convention)) return false;
   for (const param of params) {
     if (param.kind === "struct" || (param.kind === "sret" && param.layout !== undefined)) return false;
     if (largeByReference && (param.kind === "memory" || sizeOf(param.type) > 8)) return false;
   }
   return !(largeByReference && hasLargeResult(params, results));
+}
+
+function isNarrowFloat({ type }: Param): boolean {
+  return type === Type.F32 || type === Type.F64;
+}
+
+function floatsFindRegisters({ params, namedCount = Infinity }: Signature, { floatArgs }: Convention): boolean {
+  let count = 0;
+  return params.every((param, index) => !isNarrowFloat(param) || (index < namedCount && ++count <= floatArgs.length));
 }
 
 /** Several results are beyond C. They go in registers if they all can, and otherwise through a hidden pointer. */
@@ -63,9 +74,11 @@ function extent(param: Param): Pick<Layout, "size" | "align"> {
 function planFor(signature: Signature, convention: Convention): Plan {
   const legal: Param[] = [];
   const assigner = new Assigner(convention);
-  const pass = (param: Param, isNamed = true): void => {
-    legal.push(param);
-    assigner.take(shapeOf(param), isNamed);
+  const pass = (param: Param, isNamed = true): "bits" | undefined => {
+    const { registers } = assigner.take(shapeOf(param), isNamed);
+    const isInInteger = isNarrowFloat(param) && convention.intArgs.includes(registers[0]);
+    legal.push(isInInteger ? scalar(integerType(bitsOf(param.type))) : param);
+    return isInInteger ? "bits" : undefined;
   };
   let { results } = signature;
   let structResult: Plan["structResult"];
@@ -90,21 +103,20 @@ function planFor(signature: Signature, convention: Convention): Plan {
     }
     const inMemory = convention.largeByReference ? "reference" : "memory";
     const type = param.kind === "struct" ? param.layout : scalarName(param.type);
-    const passing = param.kind === "memory" ? inMemory : convention.classify(type, "argument");
-    if (passing === "reference") {
-      pass(scalar(Type.Ptr), isNamed);
-      return passing;
-    }
-    if (param.kind === "struct" && passing !== "memory") {
-      const parts = passing.map((part) => scalar(partType(part)));
-      if (assigner.takeParts(parts.map(shapeOf), isNamed) !== undefined) {
-        legal.push(...parts);
+    const first = param.kind === "memory" ? inMemory : convention.classify(type, "argument");
+    for (const passing of param.kind === "struct" ? [first, convention.asIntegers?.(type)] : [first]) {
+      if (passing === "reference") {
+        pass(scalar(Type.Ptr), isNamed);
         return passing;
       }
+      if (param.kind !== "struct" || passing === undefined || passing === "memory") break;
+      const parts = passing.map((part) => scalar(partType(part)));
+      if (assigner.takeParts(parts.map(shapeOf), isNamed) === undefined) continue;
+      legal.push(...parts);
+      return passing;
     }
     const layout = param.kind === "struct" ? param.layout : undefined;
-    pass(layout === undefined ? param : memory(layout.size, convention.argumentAlign(layout, isNamed)), isNamed);
-    return undefined;
+    return pass(layout === undefined ? param : memory(layout.size, convention.argumentAlign(layout, isNamed)), isNamed);
   };
 
   let namedCount = signature.namedCount === undefined ? undefined : legal.length;
@@ -187,6 +199,7 @@ class Definition {
         const legal = plan.legal.params[next];
         return legal.kind === "memory" ? realign(b, param, arrived[next++], legal.align) : arrived[next++];
       }
+      if (passing === "bits") return b.convert(Opcode.Bitcast, param.type, arrived[next++]);
       if (passing === "reference") return dereference(b, param, arrived[next++]);
       const { size, align } = extent(param);
       const copy = b.slot(size, align);
@@ -288,6 +301,7 @@ function passArguments(b: Rewriter, { params }: Signature, plan: Plan, args: rea
   return args.flatMap((arg, index) => {
     const passing = plan.params[index];
     if (passing === undefined) return arg;
+    if (passing === "bits") return b.convert(Opcode.Bitcast, integerType(bitsOf(b.typeOf(arg))), arg);
     if (passing !== "reference") return passing.map((part) => loadPart(b, arg, part));
     const { size, align } = extent(params[index]);
     const copy = b.temporaries.take(size, Math.max(align, COPY_ALIGN));

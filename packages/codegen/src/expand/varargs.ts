@@ -1,4 +1,5 @@
 /** Reads and copies a `va_list`, which is that of the function's own convention. */
+import { alignUp, sizeOfMember } from "@rucc/base/internal";
 import { Opcode, Type, type Value } from "@rucc/ir";
 import { scalarName } from "@rucc/ir/internal";
 import type { Convention } from "@rucc/target";
@@ -8,7 +9,7 @@ import type { Expand, Expansion, Rewriter } from "../context/rewriter.ts";
 export const STACK_SLOT = 8;
 
 /** One that pops its arguments has no variadic functions, and so no list of its own. */
-function listConvention({ convention, platform }: Rewriter): Convention {
+export function listConvention({ convention, platform }: Rewriter): Convention {
   return convention.calleePops ? platform.convention : convention;
 }
 
@@ -37,3 +38,14 @@ export function alignPointer(b: Rewriter, pointer: Value, align: number): Value 
   const bits = b.convert(Opcode.Bitcast, Type.I64, b.offset(pointer, align - 1));
   return b.convert(Opcode.Bitcast, Type.Ptr, b.withConstant(Opcode.And, bits, -align));
 }
+
+/** For a list that is one pointer, into arguments that each take whole words. */
+export const nextByPointer: Varargs["next"] = (b, list, type) => {
+  const { asIntegers, classify, argumentAlign } = listConvention(b);
+  const size = sizeOfMember(type);
+  const isReference = (asIntegers?.(type) ?? classify(type, "argument")) === "reference";
+  const align = typeof type === "string" ? size : argumentAlign(type, false);
+  const start = alignPointer(b, b.load(Type.Ptr, list), isReference ? STACK_SLOT : align);
+  b.store(b.offset(start, isReference ? STACK_SLOT : alignUp(size, STACK_SLOT)), list);
+  return [{ address: isReference ? b.load(Type.Ptr, start) : start, offset: 0, size }];
+};

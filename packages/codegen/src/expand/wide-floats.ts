@@ -1,6 +1,6 @@
 /** What f80 and f128 have no instructions for. Arithmetic on f128 is all the runtime's. Speed matters little here. */
 import { FloatCond, IntCond, Opcode, Type, type Value } from "@rucc/ir";
-import { bitsOf } from "@rucc/ir/internal";
+import { bitsOf, has, OPCODES, Trait } from "@rucc/ir/internal";
 import type { Expand, Expansion } from "../context/rewriter.ts";
 import { libm, runtimeMode } from "./floats.ts";
 import { callLibrary } from "./library.ts";
@@ -32,6 +32,10 @@ const selectByBranch: Expand = (b, { inst, type, args: [condition, ifTrue, ifFal
 
 const hide: Expand = (b, { type, args: [value] }) =>
   b.reinterpret(b.unary(Opcode.Opaque, b.reinterpret(value, F128)), type);
+
+/** Without vector registers an f128 is where an i128 is already. */
+const castThroughMemory: Expand = (b, { type, args: [value] }) =>
+  b.platform.target.hasVectors ? b.reinterpret(value, type) : undefined;
 
 const ARITHMETIC = new Map([
   [Opcode.FAdd, "__addtf3"],
@@ -77,5 +81,16 @@ export const WIDE_FLOATS: readonly Expansion[] = [
   { opcodes: [Opcode.FPromote, Opcode.FDemote], types: [F128], expand: resize },
   { opcodes: [Opcode.Fcmp], types: [F128], expand: compare },
   { opcodes: [Opcode.Opaque], types: [F80], expand: hide },
-  { opcodes: [Opcode.Bitcast], types: [F128], expand: (b, { type, args }) => b.reinterpret(args[0], type) },
+  { opcodes: [Opcode.Bitcast], types: [F128], expand: castThroughMemory },
 ];
+
+/** For a machine that has none. Calls and returns are refused as their arguments are placed. */
+export function withoutF80(): Expansion {
+  return {
+    opcodes: OPCODES.filter((opcode) => opcode !== Opcode.Call && !has(opcode, Trait.Terminator)),
+    types: [F80],
+    expand(b, { inst }) {
+      throw b.unsupported(inst, "f80 on this architecture");
+    },
+  };
+}

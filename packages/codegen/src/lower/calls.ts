@@ -13,6 +13,11 @@ import { type Selection, Selector } from "../context/selection.ts";
 import { classOfType } from "../context/shapes.ts";
 import { Placer } from "./placer.ts";
 
+/** Wholly, or for a pair perhaps only its high word. */
+function isOnStack({ type }: Param, { registers }: Place): boolean {
+  return registers.length < (type === Type.I128 ? 2 : 1);
+}
+
 export class Calls extends Selector {
   private readonly target: CallLowering;
   private readonly forms: CallForms;
@@ -102,8 +107,7 @@ export class Calls extends Selector {
     }
     // Stack arguments first, so that those in registers are held for as short a time as possible.
     for (let index = 0; index < params.length; index++) {
-      if (places[index].registers.length === 0)
-        this.pushArgument(inst, index, AddressKind.Outgoing, places[index].offset);
+      if (isOnStack(params[index], places[index])) this.pushArgument(inst, index, AddressKind.Outgoing, places[index]);
     }
     const returned = this.placer.results(signature).places;
     for (let index = 0; index < results.length; index++) this.receive(func.result(inst, index), returned[index]);
@@ -172,8 +176,8 @@ export class Calls extends Selector {
     this.placer.results(signature);
     if (isStaged) {
       out.outgoingSize = Math.max(out.outgoingSize, size);
-      placement.places.forEach(({ registers, offset }, index) => {
-        if (registers.length === 0) this.pushArgument(call, index, AddressKind.Outgoing, offset);
+      placement.places.forEach((place, index) => {
+        if (isOnStack(signature.params[index], place)) this.pushArgument(call, index, AddressKind.Outgoing, place);
       });
     } else this.overwriteArguments(call, placement);
     const jump = this.transfer(call, placement, this.forms.tailCall, this.forms.tailCallIndirect);
@@ -203,8 +207,13 @@ export class Calls extends Selector {
     const { func, out } = cursor;
     const signature = func.callSignature(call);
     const onStack = signature.params
-      .map((param, index) => ({ param, position: index, value: func.arg(call, index + 1), ...placement.places[index] }))
-      .filter(({ registers }) => registers.length === 0);
+      .map((param, index) => ({
+        param,
+        position: index,
+        value: func.arg(call, index + 1),
+        place: placement.places[index],
+      }))
+      .filter(({ param, place }) => isOnStack(param, place));
     // What is passed in memory may be among this function's own arguments, so all of it is read before any is written.
     const copies = onStack.map(({ param, value }) => {
       if (param.kind !== "memory") return NO_REG;
@@ -212,10 +221,10 @@ export class Calls extends Selector {
       this.copy(this.values.use(value), param.size, AddressKind.Slot, slot, 0);
       return cursor.computeWithAddress(this.forms.address, address.set(AddressKind.Slot, slot));
     });
-    onStack.forEach(({ param, position, offset }, index) => {
+    onStack.forEach(({ param, position, place }, index) => {
       out.reusesIncoming = true;
-      if (param.kind === "memory") this.copy(copies[index], param.size, AddressKind.Incoming, 0, offset);
-      else this.pushArgument(call, position, AddressKind.Incoming, offset);
+      if (param.kind === "memory") this.copy(copies[index], param.size, AddressKind.Incoming, 0, place.offset);
+      else this.pushArgument(call, position, AddressKind.Incoming, place);
     });
   }
 
@@ -294,7 +303,7 @@ export class Calls extends Selector {
 
     value = func.firstParam(func.entry);
     for (let index = 0; value !== NO_VALUE; index++, value = func.nextParam(value)) {
-      if (places[index].registers.length === 0 && this.values.isWanted(value))
+      if (isOnStack(params[index], places[index]) && this.values.isWanted(value))
         this.popArgument(params[index], value, places[index]);
     }
   }
@@ -342,9 +351,11 @@ export class Calls extends Selector {
     }
   }
 
-  /** The value, widened to 32 bits if the parameter asks. A bool is always clean, as the ABI has it. */
+  /** The value, widened if the parameter or the convention asks. A bool is always clean, as the ABI has it. */
   private extended(param: Param, value: Value, half: number): VReg {
     const vreg = this.values.use(value, half);
+    if (param.type === Type.I32 && this.platform.convention.extendsToWords)
+      return this.folding.isSignExtended(value) ? vreg : this.target.extend(vreg, param.type, true);
     if (param.kind !== "scalar" || sizeOf(param.type) >= 4) return vreg;
     const signed = param.extension === "sext";
     const isClean = !signed && this.folding.isZeroExtended(value);
@@ -353,7 +364,7 @@ export class Calls extends Selector {
       : this.target.extend(vreg, param.type, signed);
   }
 
-  private pushArgument(call: Inst, index: number, area: AddressKind, offset: number): void {
+  private pushArgument(call: Inst, index: number, area: AddressKind, { registers, offset }: Place): void {
     const { values, address } = this;
     const { func } = this.cursor;
     const signature = func.callSignature(call);
@@ -365,8 +376,8 @@ export class Calls extends Selector {
     } else {
       const isPacked = this.platform.conventionOf(signature).packsStack && index < (signature.namedCount ?? Infinity);
       const stored = isPacked ? integerType(Math.min(sizeOf(param.type), 8) * 8) : Type.I64;
-      for (let half = 0; half * 8 < sizeOf(param.type); half++)
-        this.store(stored, this.extended(param, value, half), address.set(area, 0, offset + half * 8));
+      for (let half = registers.length, at = offset; half * 8 < sizeOf(param.type); half++, at += 8)
+        this.store(stored, this.extended(param, value, half), address.set(area, 0, at));
     }
   }
 
@@ -374,7 +385,7 @@ export class Calls extends Selector {
   private copy(source: VReg, size: number, area: AddressKind, slot: number, offset: number): void {
     const { cursor, address } = this;
     if (size <= MAX_INLINE_BYTES) {
-      for (const chunk of chunks(size)) {
+      for (const chunk of chunks(size, this.platform.target.hasVectors ? Type.V128 : Type.I64)) {
         address.set(AddressKind.Register, source, chunk.offset);
         const part = cursor.computeWithAddress(this.forms.load(chunk.type), address);
         this.store(chunk.type, part, address.set(area, slot, offset + chunk.offset));
@@ -396,13 +407,13 @@ export class Calls extends Selector {
     cursor.out.addAddress(address);
   }
 
-  private popArgument(param: Param, value: Value, { offset }: Place): void {
+  private popArgument(param: Param, value: Value, { registers, offset }: Place): void {
     const { cursor } = this;
     const isPair = param.type === Type.I128;
     const load = param.kind === "memory" ? this.forms.address : this.forms.load(isPair ? Type.I64 : param.type);
-    for (let half = 0; half < (isPair ? 2 : 1); half++) {
+    for (let half = registers.length, at = offset; half < (isPair ? 2 : 1); half++, at += 8) {
       cursor.emitWith(load, this.values.define(value) + half);
-      cursor.out.addAddress(this.address.set(AddressKind.Incoming, 0, offset + half * 8));
+      cursor.out.addAddress(this.address.set(AddressKind.Incoming, 0, at));
     }
   }
 

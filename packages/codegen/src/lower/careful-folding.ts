@@ -4,7 +4,8 @@ import { type Block, NO_BLOCK, NO_INST, Opcode, type Slot, type Value } from "@r
 import type { ControlFlow } from "../analysis/control-flow.ts";
 import { SlotSharing } from "../analysis/slot-sharing.ts";
 import type { Survey } from "../analysis/survey.ts";
-import { type LeavesZeros, UpperBits } from "../analysis/upper-bits.ts";
+import { SignBits, ZeroBits } from "../analysis/upper-bits.ts";
+import type { Backend } from "../backend.ts";
 import type { Cursor } from "../context/cursor.ts";
 import { Folding } from "../context/folding.ts";
 import type { Ties } from "./ties.ts";
@@ -17,20 +18,24 @@ export class CarefulFolding extends Folding {
   /** Only `greedy` can take a constant back into its loop. */
   hoists = false;
   private readonly survey: Survey;
-  private readonly upperBits: UpperBits;
+  private readonly zeros: ZeroBits;
+  private readonly signs: SignBits | undefined;
   private readonly sharing = new SlotSharing();
 
   /** `flow` must have been run on each function before it comes here. */
-  constructor(cursor: Cursor, survey: Survey, flow: ControlFlow, leavesZeros: LeavesZeros) {
+  constructor(cursor: Cursor, survey: Survey, flow: ControlFlow, { leavesZeros, leavesSigns }: Backend) {
     super(cursor);
     this.survey = survey;
     this.flow = flow;
-    this.upperBits = new UpperBits(leavesZeros);
+    const trustsCalls = cursor.out.platform.extendsToWords === true;
+    this.zeros = new ZeroBits(leavesZeros, trustsCalls);
+    this.signs = leavesSigns && new SignBits(leavesSigns, trustsCalls);
   }
 
   override begin(): DepthFirst<Block> {
     const { func } = this.cursor;
-    this.upperBits.begin(func);
+    this.zeros.begin(func);
+    this.signs?.begin(func);
     this.ties.begin(func);
     this.sharing.run(func);
     return this.flow.dominators.search;
@@ -56,7 +61,11 @@ export class CarefulFolding extends Folding {
   }
 
   override isZeroExtended(value: Value): boolean {
-    return this.upperBits.areZero(value);
+    return this.zeros.isClean(value);
+  }
+
+  override isSignExtended(value: Value): boolean {
+    return this.signs?.isClean(value) === true;
   }
 
   override prefers(value: Value, other: Value): boolean {

@@ -1,5 +1,5 @@
 /** Puts constants in registers. An architecture says how, for each kind. The instructions may change the flags. */
-import { type GlobalSymbol, Opcode, type Value } from "@rucc/ir";
+import { type GlobalSymbol, Opcode, Type, type Value } from "@rucc/ir";
 import { sizeOf } from "@rucc/ir/internal";
 import { Address, type VReg } from "@rucc/mir";
 import { AddressKind } from "@rucc/mir/internal";
@@ -23,8 +23,6 @@ export abstract class Constants extends Selector implements ConstantMaker {
   abstract integer(low: number, high: number): VReg;
   /** Any constant of at most 64 bits, in the low half of a float register. The rest is cleared. */
   protected abstract float(constant: Value): VReg;
-  /** Loads a whole float register from a literal. */
-  protected abstract whole(literal: Address): VReg;
   protected abstract sum(sum: Value): VReg;
   protected abstract symbol(constant: Value): VReg;
 
@@ -37,6 +35,11 @@ export abstract class Constants extends Selector implements ConstantMaker {
     const type = func.type(constant);
     if (classOfType(type) === RegClass.Float) return sizeOf(type) > 8 ? this.vector(constant) : this.float(constant);
     return this.integer(func.constantLow(constant), sizeOf(type) < 8 ? 0 : func.constantHigh(constant));
+  }
+
+  /** Loads a whole vector register from a literal. */
+  protected whole(literal: Address): VReg {
+    return this.cursor.computeWithAddress(this.forms.load(Type.V128), literal);
   }
 
   protected threadLocal(symbol: GlobalSymbol): VReg {

@@ -55,7 +55,7 @@ export class Lowering {
   constructor(out: mir.MachineFunc, platform: Platform, backend: Backend, system: SystemLowering, flow?: ControlFlow) {
     const { survey } = this;
     const cursor = (this.cursor = new Cursor(out));
-    const careful = (this.careful = flow && new CarefulFolding(cursor, survey, flow, backend.leavesZeros));
+    const careful = (this.careful = flow && new CarefulFolding(cursor, survey, flow, backend));
     const folding = (this.folding = careful ?? new Folding(cursor));
     const values = (this.values = new Values(cursor, folding));
     const selection = { platform, cursor, values, folding, survey };

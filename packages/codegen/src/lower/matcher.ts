@@ -174,7 +174,10 @@ export class Matcher extends Selector {
   private canFold(value: Value, { opcode, type, variant }: Test, mayLoad: boolean): boolean {
     const { survey } = this;
     const { func, root, rootBlock } = this.cursor;
-    if (!survey.hasOneUse(value) || patternType(func, value) !== type) return false;
+    if (patternType(func, value) !== type) return false;
+    // Without flags too, a compare is done again by each user that branches on it.
+    if (opcode === Opcode.Icmp && this.flags === undefined) return variant === this.variantOf(value);
+    if (!survey.hasOneUse(value)) return false;
     if (opcode === Opcode.Load) return mayLoad && survey.canSinkLoad(value, root);
     return func.blockOf(value) === rootBlock && (variant === NONE || variant === this.variantOf(value));
   }

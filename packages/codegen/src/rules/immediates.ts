@@ -19,6 +19,9 @@ export function guardOf({ type, guard }: ImmediateLeaf): Fits {
       return (low, high) => low > 0 && high === 0 && hasOneBit(low);
     case "count":
       return (low, high) => low >= 0 && low < bits && high === 0;
+    case "low-ones":
+      return (low, high) =>
+        high === 0 ? low !== 0 && (low & (low + 1)) === 0 : low === -1 && high > 0 && (high & (high + 1)) === 0;
     case "one-bit":
       if (bits <= 32) return (low) => hasOneBit(low & (-1 >>> (32 - bits)));
       return (low, high) => (high === 0 ? hasOneBit(low) : low === 0 && hasOneBit(high));
@@ -39,6 +42,10 @@ export function transformed(func: Func, constant: Value, transform: Transform): 
       return low === 0 ? 32 + lowestBit(func.constantHigh(constant)) : lowestBit(low);
     case Transform.MinusOne:
       return low - 1;
+    case Transform.Negate:
+      return -low;
+    case Transform.LeadingZeros:
+      return func.constantHigh(constant) === 0 ? 32 + Math.clz32(low) : Math.clz32(func.constantHigh(constant));
     case Transform.ShiftCount:
       return low & 63;
     case Transform.Unsigned:

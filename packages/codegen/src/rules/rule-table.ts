@@ -97,7 +97,7 @@ export class FlatRule {
     if (count < 2 || this.tests.length !== count || pattern.args.slice(-2).some(({ kind }) => kind !== "register"))
       return;
     if (COMMUTATIVE.has(pattern.opcode)) [this.tied, this.untied] = [1, 2];
-    else if (pattern.opcode === Opcode.Select) [this.tied, this.untied] = [3, 2];
+    else if (pattern.args[0].kind === "flags") [this.tied, this.untied] = [3, 2];
   }
 
   private addTests(operation: Operation, parent: number): void {

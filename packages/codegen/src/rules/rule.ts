@@ -19,13 +19,14 @@ export interface RegisterLeaf {
 export type Fits = (low: number, high: number) => boolean;
 
 /**
- * A constant that passes the guard. Unless the guard is a function or `one-bit`, it fits in 32 bits with sign extension too.
- * `one-bit` is a power of two at any width, read as unsigned, and a `count` is below the type's width.
+ * A constant that passes the guard. Unless the guard is a function, `one-bit` or `low-ones`, it fits in 32 bits with sign
+ * extension too. `one-bit` is a power of two at any width, read as unsigned, and `low-ones` is positive and one less than a
+ * power of two. A `count` is below the type's width.
  */
 export interface ImmediateLeaf {
   readonly kind: "immediate";
   readonly type: Type;
-  readonly guard: "any" | "positive" | "power-of-two" | "one-bit" | "count" | number | Fits;
+  readonly guard: "any" | "positive" | "power-of-two" | "one-bit" | "low-ones" | "count" | number | Fits;
 }
 
 /** By the bits of a vector constant, the immediate that stands for it. */
@@ -88,6 +89,9 @@ export enum Transform {
   /** The number of the lowest set bit. */
   Log2,
   MinusOne,
+  Negate,
+  /** How many zeros lead it, in 64 bits. */
+  LeadingZeros,
   /** The low six bits, which are all that a shift or a rotation looks at. */
   ShiftCount,
   /** A narrow constant without its sign extension. */

@@ -41,7 +41,7 @@ export class X64Constants extends Constants {
     return cursor.computeWithAddress(form("fmov_rm_64"), this.address);
   }
 
-  protected whole(literal: Address): VReg {
+  protected override whole(literal: Address): VReg {
     return this.cursor.computeWithAddress(form("fmov_rm_128"), literal);
   }
 

@@ -1,5 +1,5 @@
 /** What x86-64 has no instructions for. */
-import { Opcode, Type } from "@rucc/ir";
+import { Opcode, RmwOp, Type } from "@rucc/ir";
 import type { Feature } from "@rucc/target";
 import type { Platform } from "../context/platform.ts";
 import type { Expansion } from "../context/rewriter.ts";
@@ -57,7 +57,7 @@ export function expansions({ convention, features }: Platform, optimises: boolea
     { opcodes: [Opcode.MemCopy, Opcode.MemMove], expand: copyMemory },
     { opcodes: [Opcode.ObjectSize], expand: (b) => b.int(I64, -1) },
     { opcodes: [Opcode.MemSet], expand: fillMemory },
-    { opcodes: [Opcode.AtomicRmw], expand: retryAtomic },
+    { opcodes: [Opcode.AtomicRmw], expand: retryAtomic([RmwOp.Xchg, RmwOp.Add, RmwOp.Sub]) },
     { opcodes: [Opcode.Alloca], expand: allocateOnStack(convention.stackAlign) },
   ];
 }

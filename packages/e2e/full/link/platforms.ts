@@ -4,7 +4,7 @@ import path from "node:path";
 import { brokenRules } from "../../../../tools/macos/check.js";
 import { MACOS, MACOS_HEADERS, macosLauncher } from "../../../../tools/macos/tools.js";
 import { run } from "../../test/native.ts";
-import { AARCH64 } from "../aarch64.ts";
+import { EMULATED } from "../emulated.ts";
 
 const clang = (target, ...flags) => ["clang-19", `--target=${target}`, ...flags];
 
@@ -42,12 +42,12 @@ export const PLATFORMS = [
     library: "libparts.so",
     execute: onLinux([]),
   },
-  {
-    target: AARCH64.target,
-    compilers: { gcc: [AARCH64.compiler], clang: clang(AARCH64.target) },
+  ...EMULATED.map(({ target, compiler, launcher }) => ({
+    target,
+    compilers: { gcc: [compiler], clang: clang(target) },
     library: "libparts.so",
-    execute: onLinux(AARCH64.launcher),
-  },
+    execute: onLinux(launcher),
+  })),
   {
     target: "x86_64-w64-windows-gnu",
     compilers: { gcc: ["x86_64-w64-mingw32-gcc"], clang: clang("x86_64-w64-windows-gnu") },

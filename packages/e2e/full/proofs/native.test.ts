@@ -4,6 +4,7 @@ import { Opcode, Interpreter, Module, printFunc, Type } from "@rucc/ir";
 import { compileModule } from "@rucc/module";
 import { beforeAll, describe, expect, test, vi } from "vitest";
 import { Matcher } from "../../../codegen/src/lower/matcher.ts";
+import { op, register } from "../../../codegen/src/rules/rule.ts";
 import { scratchFolder } from "../../test/native.ts";
 import { interpretRecord, runRecords } from "../../test/records.ts";
 import { rounds } from "./ir.ts";
@@ -46,8 +47,9 @@ function expectedCalls(cases) {
 }
 
 /** Also notes, in `fired`, each function in which the rule that it was built from is applied. */
-function compileWatching(cases, options, fired) {
-  const module = moduleOf(cases, true);
+function compileWatching({ target, cpu, semantics }, cases, level, fired) {
+  // Where a float fills its register, there can be no junk.
+  const module = moduleOf(cases, semantics.inFloatRegister === undefined);
   const wanted = new Map(cases.map(({ name, rule }) => [name, rule]));
   const { apply } = Matcher.prototype;
   const spy = vi.spyOn(Matcher.prototype, "apply").mockImplementation(function (flat, ...rest) {
@@ -57,7 +59,7 @@ function compileWatching(cases, options, fired) {
     apply.call(this, flat, ...rest);
   });
   try {
-    return compileModule(module, { ...options, passes: [], verify: true });
+    return compileModule(module, { target, cpu, level, passes: [], verify: true });
   } finally {
     spy.mockRestore();
   }
@@ -86,11 +88,7 @@ describe.each(PLATFORMS)("$name", (platform) => {
     calls = expectedCalls(cases);
     for (const level of LEVELS) {
       // At level 1 more is selected by hand, so it is level 0 that must reach every rule.
-      const object = compileWatching(
-        cases,
-        { target: platform.target, cpu: platform.cpu, level },
-        level === 0 ? fired : new Set(),
-      );
+      const object = compileWatching(platform, cases, level, level === 0 ? fired : new Set());
       runNatively(platform, cases, object, calls);
     }
   });
@@ -107,12 +105,12 @@ describe.each(PLATFORMS)("$name", (platform) => {
   });
 
   test("code for another operation is told apart", () => {
-    const [signed, unsigned] = ["smin.i32", "umin.i32"].map((name) => {
-      const rule = platform.rules.values.find((each) => each.name === name);
-      return casesFor(rule, new Random(1)).map((each) => ({ ...each, name: "minimum" }));
+    const [signed, unsigned] = [Opcode.SDiv, Opcode.UDiv].map((opcode) => {
+      const rule = { pattern: op(opcode, Type.I32, [register(Type.I32), register(Type.I32)]) };
+      return casesFor(rule, new Random(1)).map((each) => ({ ...each, name: "quotient" }));
     });
     const own = expectedCalls(signed);
-    runNatively(platform, signed, compileModule(moduleOf(unsigned, true), { target: platform.target }), own);
+    runNatively(platform, signed, compileModule(moduleOf(unsigned, false), { target: platform.target }), own);
     expect(new Set(own.map(({ expected, actual }) => actual[0] === expected))).toEqual(new Set([true, false]));
   });
 });

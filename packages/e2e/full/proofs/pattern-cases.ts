@@ -25,6 +25,7 @@ function mayPass({ type, guard }, bits) {
   const hasOneBit = bits !== 0n && (bits & (bits - 1n)) === 0n;
   if (typeof guard === "function") return guard(Number(BigInt.asIntN(32, number)), Number(number >> 32n));
   if (guard === "one-bit") return hasOneBit;
+  if (guard === "low-ones") return number > 0n && (number & (number + 1n)) === 0n;
   if (number !== BigInt.asIntN(32, number)) return false;
   if (guard === "count") return bits < bitsOf(type);
   return guard === "any" || (number > 0n && (guard === "positive" || hasOneBit));

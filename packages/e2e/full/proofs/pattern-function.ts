@@ -10,7 +10,7 @@ import { range } from "./choices.ts";
 
 export const FIELD_SIZE = 16;
 /** The operands come first. A compare that stands for a flags leaf has its right operand in a field of its own. */
-export const Field = { Compared: 3, Memory: 4, Result: 5, Extended: 7, Count: 8 };
+export const Field = { Compared: 3, Memory: 4, Result: 5, Extended: 7, Count: 9 };
 const OPERAND_COUNT = 3;
 const ORDERED = [Opcode.AtomicLoad, Opcode.AtomicStore, Opcode.AtomicRmw, Opcode.CmpXchg, Opcode.Fence];
 
@@ -82,9 +82,10 @@ class PatternBuilder extends Builder {
     const inst = this.operation(pattern);
     if (func.type(inst) === Type.Void) return;
     for (const index of range(func.resultCount(inst))) this.write(func.result(inst, index), Field.Result + index);
-    // Selection drops this extension where it trusts the rule to clear the upper bits.
+    // Selection drops an extension where it trusts the rule to have made it.
     if (func.type(inst) > Type.I1 && bitsOf(func.type(inst)) < 64 && !isFloat(func.type(inst)))
-      this.write(this.convert(Opcode.ZExt, Type.I64, inst), Field.Extended);
+      for (const [index, extend] of [Opcode.ZExt, Opcode.SExt].entries())
+        this.write(this.convert(extend, Type.I64, inst), Field.Extended + index);
   }
 
   /** Ends the block with a terminator, and records which of two others runs next. */

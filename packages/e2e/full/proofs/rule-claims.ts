@@ -1,9 +1,9 @@
 /** What must be true of a selection rule, stated over the flattened form that the matcher runs. */
 import { Opcode, Type } from "@rucc/ir";
-import { bitsOf, has } from "@rucc/ir/internal";
+import { bitsOf, has, isFloat } from "@rucc/ir/internal";
 import { NONE, RuleTable, TestKind } from "../../../codegen/src/rules/rule-table.ts";
 import { Transform } from "../../../codegen/src/rules/rule.ts";
-import { UpperBits } from "../../../codegen/src/analysis/upper-bits.ts";
+import { SignBits, ZeroBits } from "../../../codegen/src/analysis/upper-bits.ts";
 import { product, range } from "./choices.ts";
 import { refines } from "./ir.ts";
 import { Processor } from "./processor.ts";
@@ -25,6 +25,7 @@ function passesGuard(guard, value) {
   if (guard === "any") return isInt32;
   if (guard === "positive") return all(isInt32, number.sgt(0));
   if (guard === "count") return number.ult(value.width);
+  if (guard === "low-ones") return all(number.sgt(0), number.and(number.add(1)).eq(0));
   if (guard === "one-bit") return all(value.ne(0), value.and(value.sub(1)).eq(0));
   return typeof guard === "number" ? number.eq(guard) : TRUE;
 }
@@ -46,6 +47,8 @@ function immediateOf({ constant: place, transform, immediate }, values) {
     [Transform.None]: () => number,
     [Transform.Log2]: () => number.ctz(),
     [Transform.MinusOne]: () => number.sub(1),
+    [Transform.Negate]: () => number.neg(),
+    [Transform.LeadingZeros]: () => number.clz(),
     [Transform.ShiftCount]: () => number.and(63),
     [Transform.Unsigned]: () => values[place].zext(64),
     [Transform.Complement]: () => number.neg().and(width - 1),
@@ -53,7 +56,8 @@ function immediateOf({ constant: place, transform, immediate }, values) {
 }
 
 /** A register that holds a value, with anything at all in the bits that the rule has no right to. */
-function inRegister({ type, mask }, value, place) {
+function inRegister({ type, mask }, value, place, { inFloatRegister }) {
+  if (isFloat(type) && inFloatRegister !== undefined) return inFloatRegister(value);
   const junk = variable(`junk${place}`, type <= Type.I64 ? 64 : 128);
   if (mask === 0) return junk.withLow(value);
   return junk.and(~mask).or(value.zext(64).and(mask));
@@ -77,44 +81,73 @@ function evaluate(evaluation, node, values) {
   return evaluation.apply(node.opcode, node.type, node.variant, args);
 }
 
-/** Asks the real analysis about the pattern, given which of its leaves have no upper bits. */
-function isTakenAsClean(leavesZeros, root, cleanPlaces) {
-  const analysis = new UpperBits(leavesZeros);
-  const leafOpcode = (node) => (cleanPlaces.includes(node.place) ? Opcode.Load : Opcode.Trunc);
-  const opcodeOf = (node) => (node.kind === TestKind.Operation || isConstant(node) ? node.opcode : leafOpcode(node));
+const resultType = ({ opcode, type }) => (opcode === Opcode.Icmp || opcode === Opcode.Fcmp ? Type.I1 : type);
+const isExtended = (extend) => (register, type) => register.eq(register.slice(0, bitsOf(type))[extend](64));
+const [hasZeros, hasSign] = ["zext", "sext"].map(isExtended);
+
+/** Each analysis, with what it promises. Its leaves may come from these operations, and it then relies on this of them. */
+const ANALYSES = [
+  { Analysis: ZeroBits, leaves: "leavesZeros", isClean: hasZeros, sources: { [Opcode.ZExt]: hasZeros } },
+  {
+    Analysis: SignBits,
+    leaves: "leavesSigns",
+    isClean: hasSign,
+    sources: { [Opcode.SExt]: hasSign, [Opcode.ZExt]: (...leaf) => all(hasZeros(...leaf), hasSign(...leaf)) },
+  },
+];
+
+/** Asks the real analysis about the pattern, given by place the operations that some of its leaves come from. */
+function isTakenAsClean(analysis, root, sources) {
+  const opcodeOf = (node) =>
+    node.kind === TestKind.Operation || isConstant(node) ? node.opcode : (sources.get(node.place) ?? Opcode.Opaque);
   analysis.begin({
     opcode: opcodeOf,
     is: (node, trait) => has(opcodeOf(node), trait),
-    type: ({ opcode, type }) => (opcode === Opcode.Icmp || opcode === Opcode.Fcmp ? Type.I1 : type),
+    type: resultType,
     argCount: ({ args }) => args.length,
     arg: ({ args }, index) => args[index],
-    constantLow: ({ place }) => (cleanPlaces.includes(place) ? 0 : -1),
+    isInt32: isConstant,
+    constantLow: ({ place }) => (sources.get(place) === Opcode.ZExt ? 0 : -1),
   });
-  return analysis.areZero(root);
+  return analysis.isClean(root);
 }
 
-/** That the result has no upper bits wherever selection would drop an extension of it. */
-function keepsUpperBitsClear(leavesZeros, { tests }, root, values, registers, result) {
-  if (result === undefined || result.width !== 64 || root.type > Type.I32) return TRUE;
-  const isClean = (register, type) => register.lshr(bitsOf(type)).eq(0);
-  if (isTakenAsClean(leavesZeros, root, [])) return isClean(result, root.type);
-  const leaves = range(tests.length + 1).filter(
+/** That the result is already extended wherever selection would drop an extension of it. */
+function keepsUpperBits(backend, { tests }, root, values, registers, result) {
+  const type = resultType(root);
+  if (result === undefined || result.width !== 64 || type > Type.I32) return TRUE;
+  const places = range(tests.length + 1).filter(
     (place) => place > 0 && (isConstant(tests[place - 1]) || tests[place - 1].kind === TestKind.Register),
   );
-  const subsets = product(leaves.map((place) => [[], [place]])).map((choice) => choice.flat());
-  const leafIsClean = (place) => isClean(registers[place] ?? held(values[place]), tests[place - 1].type);
-  const cases = subsets.filter((places) => isTakenAsClean(leavesZeros, root, places));
-  return all(...cases.map((places) => all(...places.map(leafIsClean)).implies(isClean(result, root.type))));
+  const claims = ANALYSES.filter(({ leaves }) => backend[leaves]).flatMap(({ Analysis, leaves, isClean, sources }) => {
+    const analysis = new Analysis(backend[leaves], false);
+    if (isTakenAsClean(analysis, root, new Map())) return isClean(result, type);
+    const choices = places.map((place) => [[], ...Object.keys(sources).map((opcode) => [[place, Number(opcode)]])]);
+    const relied = ([place, opcode]) => sources[opcode](registers[place] ?? held(values[place]), tests[place - 1].type);
+    return product(choices)
+      .map((choice) => choice.flat())
+      .filter((choice) => isTakenAsClean(analysis, root, new Map(choice)))
+      .map((choice) => all(...choice.map(relied)).implies(isClean(result, type)));
+  });
+  return all(...claims);
+}
+
+/** That a float is left in its register as other instructions need it. */
+function keepsFloatWhole({ inFloatRegister }, root, result) {
+  const type = resultType(root);
+  if (result === undefined || inFloatRegister === undefined || !isFloat(type)) return TRUE;
+  return result.eq(inFloatRegister(result.slice(0, bitsOf(type))));
 }
 
 /** `cond` is the machine condition that stands for the flags leaf, and `swaps` whether the tied operands change places. */
-function claimFor(flat, semantics, leavesZeros, { values, variant, cond, swaps }) {
+function claimFor(flat, semantics, backend, { values, variant, cond, swaps }) {
   const { tests, emissions, tied, untied } = flat;
   const placeOf = (isWanted) => tests.findIndex(isWanted) + 1;
   const assumptions = [];
   const registers = [];
   tests.forEach((test, index) => {
-    if (test.kind === TestKind.Register) registers[index + 1] = inRegister(test, values[index + 1], index + 1);
+    if (test.kind === TestKind.Register)
+      registers[index + 1] = inRegister(test, values[index + 1], index + 1, semantics);
     else if (isConstant(test)) assumptions.push(passesGuard(guardAt(flat, index + 1), values[index + 1]));
   });
 
@@ -144,14 +177,15 @@ function claimFor(flat, semantics, leavesZeros, { values, variant, cond, swaps }
     return all(
       cpu.agreesWith(original),
       ...expected.map((value, index) => results[index].slice(0, value.width).eq(value)),
-      keepsUpperBitsClear(leavesZeros, flat, root, values, registers, results[0]),
+      keepsUpperBits(backend, flat, root, values, registers, results[0]),
+      keepsFloatWhole(semantics, root, results[0]),
     );
   });
   return all(...assumptions).implies(claim);
 }
 
 /** A claim for each order of the operands and each condition of a compare. */
-export function ruleClaims(rule, semantics, leavesZeros) {
+export function ruleClaims(rule, semantics, backend) {
   const { opcode, type } = rule.pattern;
   return new RuleTable([rule]).candidates(opcode, type).flatMap((flat, order) => {
     const { tests, emissions, conds } = flat;
@@ -166,7 +200,7 @@ export function ruleClaims(rule, semantics, leavesZeros) {
     ]);
     return product([variants, operands]).map(([variant, values]) => [
       `${rule.name}, order ${order}, variant ${variant}`,
-      all(...choices.map(([cond, swaps]) => claimFor(flat, semantics, leavesZeros, { values, variant, cond, swaps }))),
+      all(...choices.map(([cond, swaps]) => claimFor(flat, semantics, backend, { values, variant, cond, swaps }))),
     ]);
   });
 }

@@ -2,6 +2,7 @@
 import { IntCond, Opcode, Type } from "@rucc/ir";
 import { mnemonic } from "@rucc/ir/internal";
 import { describe, expect, test } from "vitest";
+import { rv } from "../../../codegen/src/riscv64/forms.ts";
 import { conds } from "../../../codegen/src/rules/rule-list.ts";
 import { address, flags, immediate, op, register } from "../../../codegen/src/rules/rule.ts";
 import { rounds } from "./ir.ts";
@@ -20,11 +21,11 @@ const isProved = ({ pattern }) =>
   computes(pattern) && !rounds(pattern.opcode) && !mnemonic(pattern.opcode).startsWith("crc");
 
 describe.each(PLATFORMS.filter(({ own }) => own.some(isProved)))("$name", ({ own, semantics, machine }) => {
-  test.each(own.filter(isProved))("$name", (rule) => prove(ruleClaims(rule, semantics, machine.backend.leavesZeros)));
+  test.each(own.filter(isProved))("$name", (rule) => prove(ruleClaims(rule, semantics, machine.backend)));
 });
 
-describe.each(BASELINES)("$name", ({ rules, semantics, machine }) => {
-  const proveRule = (rule) => prove(ruleClaims(rule, semantics, machine.backend.leavesZeros));
+describe.each(BASELINES.filter(({ rules }) => rules.flags !== undefined))("$name", ({ rules, semantics, machine }) => {
+  const proveRule = (rule) => prove(ruleClaims(rule, semantics, machine.backend));
   const named = (name, list = rules.values) => list.find((rule) => rule.name === name);
 
   test("an i1 goes from a register to the flags, and from the flags to a register", () => {
@@ -73,6 +74,29 @@ describe.each(BASELINES)("$name", ({ rules, semantics, machine }) => {
     }),
   )("a rule that %s is refuted", (_, rule) => {
     expect(() => proveRule(rule)).toThrow(/^refuted/);
+  });
+});
+
+describe.each(BASELINES.filter(({ rules }) => rules.flags === undefined))("$name", ({ rules, semantics, machine }) => {
+  /** The instructions of a real rule, for another operation or type of the same operands. */
+  const altered = (name, change) => {
+    const rule = rules.values.find((each) => each.name === name);
+    return { ...rule, pattern: { ...rule.pattern, ...change } };
+  };
+  const [x, y, at, single] = [register(I32), register(I32), address(), register(Type.F32)];
+  const made = (name, pattern, ...inputs) => ({ name, pattern, replacement: [rv(name, ...inputs)] });
+
+  test.each(
+    Object.entries({
+      "compares without a sign": altered("ltu.i64", { variant: IntCond.Slt }),
+      "leaves an i32 without its sign": made("add", op(Opcode.Add, I32, [x, y]), x, y),
+      "loads an i32 with zeros": made("lwu", op(Opcode.Load, I32, [at]), at),
+      "leaves the sign above a narrow load": made("lb", op(Opcode.Load, I8, [at]), at),
+      "takes a single for a double": made("fsgnjn_d", op(Opcode.FNeg, Type.F32, [single]), single, single),
+      "leaves a single unboxed": made("fmv_d_x", op(Opcode.Bitcast, Type.F32, [x]), x),
+    }),
+  )("a rule that %s is refuted", (_, rule) => {
+    expect(() => prove(ruleClaims(rule, semantics, machine.backend))).toThrow(/^refuted/);
   });
 });
 

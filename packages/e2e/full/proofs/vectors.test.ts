@@ -74,9 +74,9 @@ describe.each(PLATFORMS.filter(({ cpu }) => cpu !== "armv8.1-a"))("$name", (plat
     expectAgreement(platform, trees, calls, { level });
   });
 
+  const rules = platform.machine.backend.vectorRules(platform.machine.platform);
+  if (rules.length === 0) return;
   test("every rule", () => {
-    const { machine } = platform;
-    const rules = machine.backend.vectorRules(machine.platform);
     const random = new Random(2);
     const trees = rules.flatMap((rule) => treesOfRule(rule, random));
     const unfired = new Set(rules.map(keyOf));

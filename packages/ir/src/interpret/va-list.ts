@@ -2,24 +2,25 @@
  * Variadic arguments, laid out in memory as a convention does it: a C front end reads a `va_list` with plain loads, so
  * the interpreter cannot keep them in a form of its own.
  */
+import { sizeOfMember } from "@rucc/base/internal";
 import type { ConventionName, Signature } from "../signature.ts";
 import { Fault } from "./error.ts";
-import { AAPCS64 } from "./va-list/aapcs64.ts";
-import { APPLE } from "./va-list/apple.ts";
+import { AAPCS64, goesByReference } from "./va-list/aapcs64.ts";
 import type { VaListLayout } from "./va-list/layout.ts";
+import { pointerList } from "./va-list/pointer.ts";
 import { SYSV } from "./va-list/sysv.ts";
 import { WIN64 } from "./va-list/win64.ts";
 
 /**
- * What a signature that names no convention may have. Each AArch64 system has only one, so no signature names those. With `other`,
+ * What a signature that names no convention may have. Most systems have only one, which no signature names. With `other`,
  * everything runs but a variadic function.
  */
-export type DefaultConvention = Exclude<ConventionName, "tail"> | "aapcs64" | "apple" | "other";
+export type DefaultConvention = Exclude<ConventionName, "tail"> | "aapcs64" | "apple" | "lp64d" | "other";
 
 function refuse(): never {
   throw new Fault(
     "unsupported",
-    "the interpreter does not know this target's va_list; it knows those of x86-64, and of AArch64 on Linux and macOS",
+    "the interpreter does not know this target's va_list; it knows those of x86-64 and RISC-V, and of AArch64 on Linux and macOS",
   );
 }
 
@@ -27,7 +28,8 @@ export const VA_LIST_LAYOUTS: Readonly<Record<DefaultConvention, VaListLayout>> 
   sysv: SYSV,
   win64: WIN64,
   aapcs64: AAPCS64,
-  apple: APPLE,
+  apple: pointerList(goesByReference),
+  lp64d: pointerList((type) => sizeOfMember(type) > 16),
   other: {
     get size() {
       return refuse();
@@ -50,6 +52,7 @@ const CONVENTIONS: readonly (readonly [RegExp, DefaultConvention])[] = [
   [/^(x86_64h?|amd64)-/, "sysv"],
   [/^(aarch64|arm64)-(.*-)?(linux|(free|net|open)bsd|none)/, "aapcs64"],
   [/^(aarch64|arm64)-apple-/, "apple"],
+  [/^riscv64(gc)?-/, "lp64d"],
 ];
 
 export function conventionOfTriple(triple: string): DefaultConvention {

@@ -39,7 +39,8 @@ export function atLayout(lexer: Lexer): boolean {
 export function readLayout(lexer: Lexer, depth = 1): Layout {
   if (!atLayout(lexer)) throw lexer.expected("a layout such as struct(i32, f64)");
   if (depth > MAX_LAYOUT_DEPTH) throw lexer.error(`structs and unions nest at most ${MAX_LAYOUT_DEPTH} deep`);
-  const defaults = new Defaults(lexer.at("union"));
+  const isUnion = lexer.at("union");
+  const defaults = new Defaults(isUnion);
   const fields: Field[] = [];
   let size: number | undefined;
   let align: number | undefined;
@@ -57,7 +58,7 @@ export function readLayout(lexer: Lexer, depth = 1): Layout {
   }
   if (!lexer.accept(")")) throw lexer.expected("',' or ')'");
   align ??= defaults.align;
-  return { size: size ?? defaults.size(align), align, fields };
+  return { size: size ?? defaults.size(align), align, fields, ...(isUnion && fields.length === 1 && { isUnion }) };
 }
 
 function readField(lexer: Lexer, defaults: Defaults, depth: number): Field {
@@ -81,7 +82,7 @@ export function formatLayout(layout: Layout): string {
 function formatMember(member: Field["type"]): string {
   if (typeof member === "string") return member;
   const { size, align, fields } = member;
-  const isUnion = fields.length > 1 && fields.every((field) => field.offset === 0);
+  const isUnion = member.isUnion ?? (fields.length > 1 && fields.every((field) => field.offset === 0));
   const defaults = new Defaults(isUnion);
   const items = fields.map((field) => {
     const { type, count, offset } = field;

@@ -15,8 +15,12 @@ export function embeddedRuntime(
   machine: Machine,
   wanted: readonly string[],
 ): { funcs: Func[]; data: DataDefinition[] } {
-  const framePointer = machine.instructions.registers.dwarfNumber(machine.system.frame.framePointer);
-  const texts = machine.platform.target.objectFormat === "coff" ? WINDOWS_UNWINDING : itaniumUnwinding(framePointer);
+  const { framePointer, exceptionRegisters } = machine.system.frame;
+  const [frame, exception] = [framePointer, exceptionRegisters[0]].map((reg) =>
+    machine.instructions.registers.dwarfNumber(reg),
+  );
+  const texts =
+    machine.platform.target.objectFormat === "coff" ? WINDOWS_UNWINDING : itaniumUnwinding(frame, exception);
   const items: string[] = [];
   // The loop also visits what it adds.
   const reached = new Set(wanted);

@@ -100,8 +100,8 @@ const WORD_FIELD = 64;
 const [SEARCH_PHASE, HANDLER_FRAME] = [1, 4];
 const [HANDLER_FOUND, INSTALL_CONTEXT, CONTINUE_UNWIND] = [6, 7, 8];
 
-/** For the unwinder of the Itanium C++ ABI. `framePointer` is that register's DWARF number. */
-export function itaniumUnwinding(framePointer: number): Record<string, string> {
+/** For the unwinder of the Itanium C++ ABI. It knows the two registers by their DWARF numbers. */
+export function itaniumUnwinding(framePointer: number, exceptionRegister: number): Record<string, string> {
   return {
     ...COMMON,
 
@@ -155,7 +155,7 @@ land:
     %field = ptradd %exception, ${WORD_FIELD}
     %word = load i64 %field
     %target = add %start, %pad
-    call @_Unwind_SetGR(%frame, 0, %word) as (ptr, i32, i64)
+    call @_Unwind_SetGR(%frame, ${exceptionRegister}, %word) as (ptr, i32, i64)
     call @_Unwind_SetIP(%frame, %target) as (ptr, i64)
     call @free(%exception) as (ptr)
     return ${INSTALL_CONTEXT}

@@ -1,5 +1,6 @@
 /** The numbers of the ELF format, from the System V ABI and the LSB. */
 import { ByteBuffer } from "@rucc/base/internal";
+import type { ObjectSymbol } from "../object-file.ts";
 
 /** The magic number, 64-bit, little-endian, version 1. */
 export const IDENTITY = [0x7f, 0x45, 0x4c, 0x46, 2, 1, 1];
@@ -127,4 +128,12 @@ export class StringTable {
     this.contents.u8(0);
     return offset;
   }
+}
+
+/** A relocation as a file has it. */
+export interface RelocationRow {
+  readonly offset: number;
+  readonly type: number;
+  readonly symbol: ObjectSymbol;
+  readonly addend: number;
 }

@@ -1,13 +1,19 @@
 /** What each architecture's supplement to the System V ABI says of its objects. */
-import type { ObjectFile } from "../object-file.ts";
-import { RelocationKind } from "../relocation-kind.ts";
+import type { ObjectFile, Section } from "../object-file.ts";
+import { LOW_PARTS, RelocationKind } from "../relocation-kind.ts";
+import type { RelocationRow } from "./format.ts";
+import { spellInPairs } from "./riscv64/pairs.ts";
 
 export interface ElfMachine {
   /** Its number in the header. */
   readonly number: number;
+  /** The flags there. */
+  readonly flags?: number;
   /** The type of `.eh_frame`. */
   readonly unwindType: number;
   readonly relocations: Readonly<Partial<Record<RelocationKind, number>>>;
+  /** Where one relocation may take several in the file, or another symbol than its own, gives what is written. */
+  readonly spell?: (object: ObjectFile, section: Section, rows: readonly RelocationRow[]) => RelocationRow[];
   /** Other numbers that are read as one of those kinds. */
   readonly synonyms: Readonly<Record<number, RelocationKind>>;
   /** Those that only code for a fixed address has. */
@@ -72,5 +78,35 @@ export const ELF_MACHINES: Readonly<Record<ObjectFile["arch"], ElfMachine>> = {
       ...[553, 555, 557, 559, 571].map((type) => [type, RelocationKind.ThreadLocalLow] as const),
     ]),
     fixedAddress: [258, 259, 263, 264, 265, 266, 267, 268, 269],
+  },
+  riscv64: {
+    number: 243,
+    // Compressed instructions, and doubles passed in registers.
+    flags: 0x5,
+    unwindType: 1,
+    relocations: {
+      [RelocationKind.SectionOffset32]: 1, // R_RISCV_32
+      [RelocationKind.Absolute64]: 2, // R_RISCV_64
+      [RelocationKind.ThreadBlock32]: 8, // R_RISCV_TLS_DTPREL32
+      [RelocationKind.ThreadBlock64]: 9, // R_RISCV_TLS_DTPREL64
+      [RelocationKind.Branch]: 16, // R_RISCV_BRANCH
+      [RelocationKind.Jump]: 17, // R_RISCV_JAL
+      [RelocationKind.CallPair]: 19, // R_RISCV_CALL_PLT
+      [RelocationKind.GotHigh]: 20, // R_RISCV_GOT_HI20
+      [RelocationKind.ThreadOffsetHigh]: 21, // R_RISCV_TLS_GOT_HI20
+      [RelocationKind.ThreadIndexHigh]: 22, // R_RISCV_TLS_GD_HI20
+      [RelocationKind.RelativeHigh]: 23, // R_RISCV_PCREL_HI20
+      ...Object.fromEntries(Object.values(LOW_PARTS).map((kind) => [kind, 24])), // R_RISCV_PCREL_LO12_I
+      [RelocationKind.ThreadLocalHigh]: 29, // R_RISCV_TPREL_HI20
+      [RelocationKind.ThreadLocalLow]: 30, // R_RISCV_TPREL_LO12_I
+      [RelocationKind.Relative64]: 36, // R_RISCV_ADD64
+      [RelocationKind.ShortBranch]: 44, // R_RISCV_RVC_BRANCH
+      [RelocationKind.ShortJump]: 45, // R_RISCV_RVC_JUMP
+      [RelocationKind.Relative32]: 57, // R_RISCV_32_PCREL
+    },
+    spell: spellInPairs,
+    // R_RISCV_CALL, R_RISCV_TPREL_LO12_S and R_RISCV_PLT32.
+    synonyms: { 18: RelocationKind.CallPair, 31: RelocationKind.ThreadLocalLow, 59: RelocationKind.Relative32 },
+    fixedAddress: [1, 26, 27, 28],
   },
 };

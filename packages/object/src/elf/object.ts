@@ -1,12 +1,12 @@
 /** Writes a relocatable ELF64 object. Names and numbers are those of the System V ABI. */
 import type { Name } from "@rucc/base";
 import { alignUp, ByteBuffer, encodeUtf8 } from "@rucc/base/internal";
-import { type ObjectFile, ObjectSymbol, type Relocation, type Section, type SectionKind } from "../object-file.ts";
+import { type ObjectFile, ObjectSymbol, type Section, type SectionKind } from "../object-file.ts";
 import { needsTableEntry } from "../relocation-kind.ts";
 import { resolveRelocations } from "../resolve.ts";
 import { Binding, ET_REL, FILE_HEADER_SIZE, IDENTITY, RELOCATION_SIZE, SECTION_HEADER_SIZE } from "./format.ts";
 import { SectionFlag, SectionType, SHN_COMMON, SHN_LORESERVE, SHN_XINDEX, StringTable, SYMBOL_SIZE } from "./format.ts";
-import { SymbolType, WORD } from "./format.ts";
+import { type RelocationRow, SymbolType, WORD } from "./format.ts";
 import { ELF_MACHINES, type ElfMachine } from "./machines.ts";
 
 const { Alloc, Write, Execute, ThreadLocal } = SectionFlag;
@@ -67,6 +67,8 @@ class ElfWriter {
   private readonly groups = new Map<Name, { signature: ObjectSymbol; members: ByteBuffer }>();
   private readonly sectionIndexes: Map<Section | undefined, number>;
   private readonly symbolIndexes = new Map<ObjectSymbol, number>();
+  /** Those that have an entry in the global offset table, and so must be listed even if they are private. */
+  private readonly withEntries = new Set<ObjectSymbol>();
   private readonly symbols = new ByteBuffer();
   /** By symbol, the index of its section, for when its own field is too small. */
   private readonly wideIndexes = new ByteBuffer();
@@ -84,9 +86,7 @@ class ElfWriter {
 
   write(): Uint8Array {
     const { sections, groups } = this;
-    const relocations = sections.map((section) =>
-      this.hasContents(section) ? resolveRelocations(this.object, section, (symbol) => symbol.isLocal()) : [],
-    );
+    const relocations = sections.map((section) => (this.hasContents(section) ? this.rowsOf(section) : []));
     const firstGlobal = this.writeSymbols(relocations);
     const symtab = groups.size + sections.length + 1;
     const words = { link: symtab, align: 4, entrySize: 4 };
@@ -130,7 +130,7 @@ class ElfWriter {
     });
     const names = headers.map(({ name }) => this.addString(encodeUtf8(name)));
     headers[symtab + 1] = { ...headers[symtab + 1], contents: this.strings.contents.view() };
-    return writeFile(headers, names, symtab + 1, this.machine.number);
+    return writeFile(headers, names, symtab + 1, this.machine);
   }
 
   /** A group is known by the name of a symbol, which need be nothing more than that. */
@@ -165,11 +165,21 @@ class ElfWriter {
     };
   }
 
-  /** Writes the locals and then the globals, and returns the index of the first global. */
-  private writeSymbols(relocations: readonly Relocation[][]): number {
-    const needed = new Set<ObjectSymbol>();
-    for (const list of relocations) for (const { kind, symbol } of list) if (needsTableEntry(kind)) needed.add(symbol);
+  private rowsOf(section: Section): RelocationRow[] {
+    const { object, machine } = this;
+    const rows = resolveRelocations(object, section, (symbol) => symbol.isLocal()).map(
+      ({ offset, kind, symbol, addend }) => {
+        const type = machine.relocations[kind];
+        if (type === undefined) throw new TypeError(`ELF has no relocation of kind ${kind}`);
+        if (needsTableEntry(kind)) this.withEntries.add(symbol);
+        return { offset, type, symbol, addend };
+      },
+    );
+    return machine.spell?.(object, section, rows) ?? rows;
+  }
 
+  /** Writes the locals and then the globals, and returns the index of the first global. */
+  private writeSymbols(relocations: readonly RelocationRow[][]): number {
     this.symbols.repeat(0, SYMBOL_SIZE);
     this.wideIndexes.u32(0);
     for (const section of this.sections) this.writeSymbol(section.start);
@@ -178,8 +188,13 @@ class ElfWriter {
     });
     const all = [...this.object.symbols.values()];
     for (const symbol of all) {
-      if (symbol.isLocal() && (symbol.facts?.linkage !== "private" || needed.has(symbol))) this.writeSymbol(symbol);
+      if (symbol.isLocal() && (symbol.facts?.linkage !== "private" || this.withEntries.has(symbol)))
+        this.writeSymbol(symbol);
     }
+    // The labels that spelling has added.
+    for (const rows of this.machine.spell === undefined ? [] : relocations)
+      for (const { symbol } of rows)
+        if (symbol.facts?.linkage === "internal" && !this.symbolIndexes.has(symbol)) this.writeSymbol(symbol);
     const firstGlobal = this.symbolIndexes.size + 1;
     for (const symbol of all) if (!symbol.isLocal()) this.writeSymbol(symbol);
     return firstGlobal;
@@ -204,14 +219,12 @@ class ElfWriter {
     symbols.u64(symbol.size);
   }
 
-  private encodeRelocations(relocations: readonly Relocation[]): Uint8Array {
+  private encodeRelocations(relocations: readonly RelocationRow[]): Uint8Array {
     const buffer = new ByteBuffer(relocations.length * RELOCATION_SIZE);
-    for (const { offset, kind, symbol, addend } of relocations) {
+    for (const { offset, type, symbol, addend } of relocations) {
       const own = this.symbolIndexes.get(symbol);
       const index = own ?? (symbol.section && this.symbolIndexes.get(symbol.section.start));
       if (index === undefined) throw new Error("a private symbol is used and not defined");
-      const type = this.machine.relocations[kind];
-      if (type === undefined) throw new TypeError(`ELF has no relocation of kind ${kind}`);
       buffer.u64(offset);
       buffer.u32(type);
       buffer.u32(index);
@@ -229,7 +242,7 @@ function writeFile(
   headers: SectionHeader[],
   names: readonly number[],
   stringsIndex: number,
-  machine: number,
+  machine: ElfMachine,
 ): Uint8Array {
   // The first section's header holds the numbers that are too large for the file's.
   const count = headers.length < SHN_LORESERVE ? headers.length : 0;
@@ -242,11 +255,11 @@ function writeFile(
   file.append(Uint8Array.of(...IDENTITY, headers.some(({ flags = 0 }) => flags & SectionFlag.Retain) ? OSABI_GNU : 0));
   file.align(16);
   file.u16(ET_REL);
-  file.u16(machine);
+  file.u16(machine.number);
   file.u32(1);
   // No entry point and no program headers.
   for (const field of [0, 0, tableOffset]) file.u64(field);
-  file.u32(0);
+  file.u32(machine.flags ?? 0);
   for (const field of [FILE_HEADER_SIZE, 0, 0, SECTION_HEADER_SIZE, count, shortIndex]) file.u16(field);
 
   const offsets = headers.map(({ contents, type }) => {

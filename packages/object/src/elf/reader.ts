@@ -30,6 +30,7 @@ const KINDS_BY_TYPE: Partial<Record<SectionType, SectionKind>> = {
 
 export class ElfReader extends ObjectReader {
   private readonly machine: ElfMachine;
+  private readonly kinds: ReadonlyMap<number, RelocationKind>;
   private readonly headers: Header[];
   /** By index. Undefined for those that are not linked. */
   private sections: (Section | undefined)[] = [];
@@ -38,6 +39,7 @@ export class ElfReader extends ObjectReader {
   constructor(file: InputFile, names: Interner, arch: ObjectFile["arch"]) {
     super(file, names, arch);
     this.machine = ELF_MACHINES[arch];
+    this.kinds = kindsOf(this.machine);
     // The first section's header holds the numbers that are too large for the file's.
     const table = file.u64(40);
     this.headers = file.records(table, file.u16(60) || file.u32(table + 32), SECTION_HEADER_SIZE).map((at) => ({
@@ -150,26 +152,37 @@ export class ElfReader extends ObjectReader {
   }
 
   private readRelocations({ start, size, info }: Header): void {
-    const { file, machine, symbols } = this;
     const section = this.sections[info];
     if (section === undefined) return;
-    const kinds = kindsOf(machine);
-    const table = file.table(start, size);
+    const table = this.file.table(start, size);
     for (let at = 0; at + RELOCATION_SIZE <= size; at += RELOCATION_SIZE) {
       const type = table.getUint32(at + 8, true);
-      if (type === 0) continue;
-      if (machine.fixedAddress.includes(type) && section.kind !== "debug")
-        throw file.unsupported("code for a fixed address", "compile it with -fPIE, or link with -no-pie");
-      const kind = kinds.get(type);
-      if (kind === undefined) throw file.unsupported(`a relocation of type ${type}`);
-      const symbol = symbols[table.getUint32(at + 12, true)];
-      if (symbol === undefined) throw file.damaged();
-      const base =
-        kind === RelocationKind.GotOffset15
-          ? this.object.symbol(this.object.names.intern("_GLOBAL_OFFSET_TABLE_"))
-          : undefined;
-      this.relocate(section, readU64(table, at), kind, symbol, readI64(table, at + 16), base);
+      const symbol = this.symbols[table.getUint32(at + 12, true)];
+      if (type !== 0) this.readRelocation(section, readU64(table, at), type, symbol, readI64(table, at + 16));
     }
+  }
+
+  protected readRelocation(
+    section: Section,
+    offset: number,
+    type: number,
+    symbol: ObjectSymbol | undefined,
+    addend: number,
+  ): void {
+    const kind = this.kindOfType(section, type);
+    if (symbol === undefined) throw this.file.damaged();
+    const { object } = this;
+    const base =
+      kind === RelocationKind.GotOffset15 ? object.symbol(object.names.intern("_GLOBAL_OFFSET_TABLE_")) : undefined;
+    this.relocate(section, offset, kind, symbol, addend, base);
+  }
+
+  protected kindOfType(section: Section, type: number): RelocationKind {
+    if (this.machine.fixedAddress.includes(type) && section.kind !== "debug")
+      throw this.file.unsupported("code for a fixed address", "compile it with -fPIE, or link with -no-pie");
+    const kind = this.kinds.get(type);
+    if (kind === undefined) throw this.file.unsupported(`a relocation of type ${type}`);
+    return kind;
   }
 }
 

@@ -2,6 +2,12 @@ import type { System } from "../system.ts";
 
 const PREFIXES = ["/usr/local/lib", "/usr/lib", "/lib"];
 
+/** Debian's libraries for cross-compiling come before any that may be the host's. */
+function crossFolders(tuple: string): string[] {
+  const common = ["/usr/local/lib", "/usr/lib64", "/usr/lib", "/lib64", "/lib"];
+  return [...PREFIXES.map((lib) => `${lib}/${tuple}`), `/usr/${tuple}/lib`, ...common];
+}
+
 export const GLIBC: System = {
   os: "linux",
   environment: "gnu",
@@ -17,11 +23,8 @@ export const GLIBC: System = {
   cLibraryFiles: ["libc.so.6", "libm.so.6", "libpthread.so.0", "libdl.so.2", "librt.so.1", "libgcc_s.so.1"],
   libraryFolders: {
     x86_64: PREFIXES.flatMap((lib) => [`${lib}/x86_64-linux-gnu`, `${lib}64`, lib]),
-    aarch64: [
-      ...PREFIXES.map((lib) => `${lib}/aarch64-linux-gnu`),
-      // Debian's libraries for cross-compiling come before any that may be the host's.
-      ...["/usr/aarch64-linux-gnu/lib", "/usr/local/lib", "/usr/lib64", "/usr/lib", "/lib64", "/lib"],
-    ],
+    aarch64: crossFolders("aarch64-linux-gnu"),
+    riscv64: crossFolders("riscv64-linux-gnu"),
   },
 };
 

@@ -16,7 +16,7 @@ function renumber(mask: Mask, change: (source: number, byte: number) => number):
 }
 
 /** The source of each lane of this size, with -1 for any. Undefined if lanes are cut. */
-function asLanes(mask: Mask, size: number): number[] | undefined {
+export function asLanes(mask: Mask, size: number): number[] | undefined {
   const lanes = Array.from({ length: VECTOR_BYTES / size }, (_, lane) => {
     const source = mask.slice(lane * size, (lane + 1) * size).find((byte) => byte !== ANY_BYTE);
     return source === undefined ? -1 : Math.floor(source / size);

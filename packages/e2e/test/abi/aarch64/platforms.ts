@@ -1,7 +1,7 @@
 /** The ways to run AArch64 code here. A system's one convention has no name in the IR. */
 import { aarch64 } from "@rucc/target";
 import { MACOS, MACOS_HEADERS, macosLauncher } from "../../../../../tools/macos/tools.js";
-import { AARCH64 } from "../../../full/aarch64.ts";
+import { AARCH64 } from "../../../full/emulated.ts";
 import { alignOf, isAggregate } from "../types.ts";
 
 const CLANG = process.env.RUCC_CLANG ?? "clang-19";

@@ -5,6 +5,7 @@ import { type Extent, type Layout, type OutputSection, Region } from "../../link
 import type { LinkSymbol } from "../../link/symbols.ts";
 import { ET_DYN, FILE_HEADER_SIZE, IDENTITY, SECTION_HEADER_SIZE, SectionFlag, SectionType } from "../format.ts";
 import { SEGMENT_HEADER_SIZE, SegmentType, SHN_LORESERVE, StringTable, WORD } from "../format.ts";
+import type { ElfMachine } from "../machines.ts";
 import type { Port } from "./port.ts";
 import type { ElfRelocator } from "./relocator.ts";
 import { assignAddresses, type Details, usualType } from "./sections.ts";
@@ -16,7 +17,7 @@ const MAX_SEGMENTS = 10;
 
 /** What the headers hold and point to. A library has no entry and no interpreter. */
 export interface Landmarks {
-  readonly machine: number;
+  readonly machine: ElfMachine;
   readonly details: Map<OutputSection, Details>;
   readonly entry: LinkSymbol | undefined;
   readonly interpreter: OutputSection | undefined;
@@ -61,10 +62,10 @@ export function writeImage(layout: Layout, relocator: ElfRelocator, landmarks: L
   head.append(Uint8Array.from(IDENTITY));
   head.align(16);
   head.u16(ET_DYN);
-  head.u16(landmarks.machine);
+  head.u16(landmarks.machine.number);
   head.u32(1);
   for (const field of [landmarks.entry?.address ?? 0, FILE_HEADER_SIZE, sectionHeaders]) head.u64(field);
-  head.u32(0);
+  head.u32(landmarks.machine.flags ?? 0);
   for (const field of [FILE_HEADER_SIZE, SEGMENT_HEADER_SIZE, segments.length]) head.u16(field);
   for (const field of [SECTION_HEADER_SIZE, sections.length + 1, nameTable.index]) head.u16(field);
   for (const [type, permissions, { start, storedEnd, end, align }] of segments) {

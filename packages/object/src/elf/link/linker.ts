@@ -19,13 +19,14 @@ import { LoadedLibraries } from "./loaded-libraries.ts";
 import { Marks } from "./marks.ts";
 import type { Port } from "./port.ts";
 import { ElfRelocator } from "./relocator.ts";
+import { RISCV64 } from "./riscv64.ts";
 import { type Details, homeOf, isAlwaysKept } from "./sections.ts";
 import { SharedLibrary } from "./shared-library.ts";
 import { relaxThreadLocals } from "./thread-models.ts";
 import { addUnwindIndex } from "./unwind-index.ts";
 import { X86_64 } from "./x86_64.ts";
 
-export const PORTS: Readonly<Record<ObjectFile["arch"], Port>> = { x86_64: X86_64, aarch64: AARCH64 };
+export const PORTS: Readonly<Record<ObjectFile["arch"], Port>> = { x86_64: X86_64, aarch64: AARCH64, riscv64: RISCV64 };
 
 export class ElfLinker extends Linker {
   declare protected readonly libraries: ElfLibrary[];
@@ -52,7 +53,7 @@ export class ElfLinker extends Linker {
     if (file.u16(16) === ET_DYN) return new SharedLibrary(file, this.names);
     if (file.u16(16) !== ET_REL)
       throw new CompileError(`${file.name} is an executable, not an object or a shared library`);
-    const object = new ElfReader(file, this.names, this.settings.arch).read();
+    const object = new (this.port.Reader ?? ElfReader)(file, this.names, this.settings.arch).read();
     if (!this.isShared) relaxThreadLocals(object);
     return object;
   }
@@ -142,7 +143,7 @@ export class ElfLinker extends Linker {
     );
     const unwindIndex = addUnwindIndex(layout);
     this.addSymbolTable(relocator, details);
-    const { number: machine } = ELF_MACHINES[this.settings.arch];
+    const machine = ELF_MACHINES[this.settings.arch];
     return writeImage(
       layout,
       relocator,

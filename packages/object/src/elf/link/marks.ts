@@ -23,6 +23,7 @@ const COMMON: Readonly<Record<string, Locate>> = {
 const MARKS: Readonly<Record<ObjectFile["arch"], Readonly<Record<string, Locate>>>> = {
   x86_64: COMMON,
   aarch64: { ...COMMON, __bss_start__: dataEnd, _bss_end__: end, __bss_end__: end, __end__: end },
+  riscv64: { ...COMMON, __BSS_END__: end, __DATA_BEGIN__: dataStart },
 };
 
 /** Each file has its own of these, so a library must not be given the program's. */

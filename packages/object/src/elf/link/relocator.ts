@@ -143,7 +143,11 @@ export class ElfRelocator extends Relocator {
   protected override offsetOf(symbol: LinkSymbol, kind: RelocationKind): number {
     if (referenceOf(kind) !== "threadLocal") return super.offsetOf(symbol, kind);
     const isInBlock = kind === RelocationKind.ThreadBlock32 || kind === RelocationKind.ThreadBlock64;
-    return isInBlock ? this.symbolValue(symbol) : this.fromThreadPointer(symbol);
+    return isInBlock ? this.inBlock(symbol) : this.fromThreadPointer(symbol);
+  }
+
+  private inBlock(symbol: LinkSymbol): number {
+    return this.symbolValue(symbol) - (this.port.threadBlockBias ?? 0);
   }
 
   private fromThreadPointer(symbol: LinkSymbol): number {
@@ -195,6 +199,6 @@ export class ElfRelocator extends Relocator {
     for (const [symbol, offset] of this.slots.get("threadOffset") ?? [])
       if (symbol.place !== undefined && !this.isShared) patch64(out, offset, this.fromThreadPointer(symbol));
     for (const [symbol, offset] of this.port.hasDescriptors ? [] : (this.slots.get("threadDynamic") ?? []))
-      patch64(out, offset + WORD, this.symbolValue(symbol));
+      patch64(out, offset + WORD, this.inBlock(symbol));
   }
 }

@@ -1,18 +1,18 @@
-/** AArch64 programs under QEMU: what is too far for one instruction, and all that rucc's own linker must supply. */
+/** Programs under QEMU: what is too far for one instruction, and all that rucc's own linker must supply. */
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
-import { AARCH64 } from "./aarch64.ts";
+import { AARCH64, EMULATED, RISCV64 } from "./emulated.ts";
 
 const folder = scratchFolder();
 const at = (file) => path.join(folder, file);
 const env = { ...process.env, RUCC_CLANG: "clang-19" };
-const execute = (file) => run([...AARCH64.launcher, at(file)]);
+const execute = ({ launcher }, file) => run([...launcher, at(file)]);
 
-function rucc(name, text, ...flags) {
+function rucc({ target }, name, text, ...flags) {
   fs.writeFileSync(at(name), text);
-  run([...RUCC, `--target=${AARCH64.target}`, "--verify", ...flags, name], { cwd: folder, env });
+  run([...RUCC, `--target=${target}`, "--verify", ...flags, name], { cwd: folder, env });
 }
 
 /** Each branch jumps over `count` instructions when its test holds, and they change the result if it does not. */
@@ -30,9 +30,18 @@ function farBranches(count) {
   return `data @sink align 4 = { i32 0 }\n${functions.join("\n")}`;
 }
 
-test.each([["a test of a bit", 4_000], ...(process.env.RUCC_SHORT ? [] : [["any condition", 90_000]])])(
-  "a branch goes farther than one on %s can reach",
-  (_, count) => {
+const NEAR = [
+  ["an AArch64 test of a bit", AARCH64, 4_000],
+  ["a RISC-V branch", RISCV64, 4_000],
+];
+const FAR = [
+  ["any AArch64 condition", AARCH64, 90_000],
+  ["a RISC-V jump", RISCV64, 140_000],
+];
+
+test.each(process.env.RUCC_SHORT ? NEAR : [...NEAR, ...FAR])(
+  "a branch goes farther than %s can reach",
+  (_, platform, count) => {
     const main = `#include <stdio.h>
     int far0(int), far1(int), far2(int);
     int main(void) { printf("%d%d %d%d %d%d", far0(4), far0(3), far1(0), far1(1), far2(6), far2(5)); }`;
@@ -41,9 +50,9 @@ test.each([["a test of a bit", 4_000], ...(process.env.RUCC_SHORT ? [] : [["any 
       ["-c", "far.o"],
       ["-S", "far.s"],
     ]) {
-      rucc("far.rir", farBranches(count), flag, "-o", output);
-      run([AARCH64.compiler, "main.c", output, "-o", "far"], { cwd: folder });
-      expect(execute("far")).toBe("21 21 21");
+      rucc(platform, "far.rir", farBranches(count), flag, "-o", output);
+      run([platform.compiler, "main.c", output, "-o", "far"], { cwd: folder });
+      expect(execute(platform, "far")).toBe("21 21 21");
     }
   },
 );
@@ -80,28 +89,31 @@ int main(void) {
   printf("%d %ld %.25Lf %d\\n", absent == 0, (long)(big / 3 >> 64), third / 3, depth(4) - depth(0));
 }`;
 
-describe.each(["-O0", "-O2"])("at %s", (level) => {
-  const expected = "first\n200000 5 0 1 1 22906492245 0.3333333333333333333333333 4\nlast\n";
+describe.each(EMULATED.flatMap((platform) => ["-O0", "-O2"].map((level) => [platform.target, level, platform])))(
+  "%s at %s",
+  (_, level, platform) => {
+    const expected = "first\n200000 5 0 1 1 22906492245 0.3333333333333333333333333 4\nlast\n";
 
-  test.each(["rucc", "cc"])("threads, constructors, helpers and unwinding work with the linker %s", (linker) => {
-    rucc("program.c", PROGRAM, level, `--linker=${linker}`, "-o", "program");
-    expect(execute("program")).toBe(expected);
-  });
+    test.each(["rucc", "cc"])("threads, constructors, helpers and unwinding work with the linker %s", (linker) => {
+      rucc(platform, "program.c", PROGRAM, level, `--linker=${linker}`, "-o", "program");
+      expect(execute(platform, "program")).toBe(expected);
+    });
 
-  test("its assembly gives the same program, and the line table names each function's line", () => {
-    rucc("program.c", PROGRAM, level, "-g", "-S");
-    run([AARCH64.compiler, "program.s", "-o", "assembled"], { cwd: folder });
-    expect(execute("assembled")).toBe(expected);
-    rucc("program.c", PROGRAM, level, "-g", "-o", "program");
-    for (const file of ["assembled", "program"]) {
-      const [address] = /^\w+(?= t depth$)/m.exec(run(["aarch64-linux-gnu-nm", at(file)]));
-      expect(run(["aarch64-linux-gnu-addr2line", "-s", "-e", at(file), address])).toBe("program.c:16\n");
-    }
-  });
-});
+    test("its assembly gives the same program, and the line table names each function's line", () => {
+      rucc(platform, "program.c", PROGRAM, level, "-g", "-S");
+      run([platform.compiler, "program.s", "-o", "assembled"], { cwd: folder });
+      expect(execute(platform, "assembled")).toBe(expected);
+      rucc(platform, "program.c", PROGRAM, level, "-g", "-o", "program");
+      for (const file of ["assembled", "program"]) {
+        const [address] = /^\w+(?= t depth$)/m.exec(run([platform.tool("nm"), at(file)]));
+        expect(run([platform.tool("addr2line"), "-s", "-e", at(file), address])).toBe("program.c:16\n");
+      }
+    });
+  },
+);
 
-test("RISC-V has no back end, and the error says what to do", () => {
+test("for a target with no back end, the error says what to do", () => {
   const compiling = () =>
-    run([...RUCC, "--target=riscv64-unknown-linux-gnu", "-c", "-x", "rir", "-", "-o", "-"], { input: "" });
+    run([...RUCC, "--target=x86_64-apple-darwin", "-c", "-x", "rir", "-", "-o", "-"], { input: "" });
   expect(compiling).toThrow(/no back end for .*--interpret.*--target/);
 });

@@ -1,0 +1,383 @@
+/**
+ * glibc 2.36 and what was added up to 2.39, and libgcc 12.
+ * tools/list-libraries.js writes this file, and `parseList` reads it.
+ */
+export function glibcForRiscv64(): Record<string, string> {
+  return {
+    "libc.so.6": `
+@GLIBC_2.27 _Exit _IO_2_1_stderr_:224:1205016 _IO_2_1_stdin_:224:1202024 _IO_2_1_stdout_:224:1205240 _IO_adjust_column
+_IO_adjust_wcolumn _IO_default_doallocate _IO_default_finish _IO_default_pbackfail _IO_default_uflow _IO_default_xsgetn
+_IO_default_xsputn _IO_do_write _IO_doallocbuf _IO_fclose _IO_fdopen _IO_feof _IO_ferror _IO_fflush _IO_fgetpos
+_IO_fgetpos64 _IO_fgets _IO_file_attach _IO_file_close _IO_file_close_it _IO_file_doallocate _IO_file_finish
+_IO_file_fopen _IO_file_init _IO_file_jumps:168:1190608 _IO_file_open _IO_file_overflow _IO_file_read _IO_file_seek
+_IO_file_seekoff _IO_file_setbuf _IO_file_stat _IO_file_sync _IO_file_underflow _IO_file_write _IO_file_xsputn
+_IO_flockfile _IO_flush_all _IO_flush_all_linebuffered _IO_fopen _IO_fprintf _IO_fputs _IO_fread _IO_free_backup_area
+_IO_free_wbackup_area _IO_fsetpos _IO_fsetpos64 _IO_ftell _IO_ftrylockfile _IO_funlockfile _IO_fwrite _IO_getc
+_IO_getline _IO_getline_info _IO_gets _IO_init _IO_init_marker _IO_init_wmarker _IO_iter_begin _IO_iter_end
+_IO_iter_file _IO_iter_next _IO_least_wmarker _IO_link_in _IO_list_all:8:1205008 _IO_list_lock _IO_list_resetlock
+_IO_list_unlock _IO_marker_delta _IO_marker_difference _IO_padn _IO_peekc_locked _IO_popen _IO_printf _IO_proc_close
+_IO_proc_open _IO_putc _IO_puts _IO_remove_marker _IO_seekmark _IO_seekoff _IO_seekpos _IO_seekwmark _IO_setb
+_IO_setbuffer _IO_setvbuf _IO_sgetn _IO_sprintf _IO_sputbackc _IO_sputbackwc _IO_sscanf _IO_str_init_readonly
+_IO_str_init_static _IO_str_overflow _IO_str_pbackfail _IO_str_seekoff _IO_str_underflow _IO_sungetc _IO_sungetwc
+_IO_switch_to_get_mode _IO_switch_to_main_wget_area _IO_switch_to_wbackup_area _IO_switch_to_wget_mode _IO_un_link
+_IO_ungetc _IO_unsave_markers _IO_unsave_wmarkers _IO_vfprintf _IO_vsprintf _IO_wdefault_doallocate _IO_wdefault_finish
+_IO_wdefault_pbackfail _IO_wdefault_uflow _IO_wdefault_xsgetn _IO_wdefault_xsputn _IO_wdo_write _IO_wdoallocbuf
+_IO_wfile_jumps:168:1189768 _IO_wfile_overflow _IO_wfile_seekoff _IO_wfile_sync _IO_wfile_underflow _IO_wfile_xsputn
+_IO_wmarker_delta _IO_wsetb ___brk_addr:8:1230864 __adjtimex __argz_count __argz_next __argz_stringify __asprintf
+__asprintf_chk __assert __assert_fail __assert_perror_fail __backtrace __backtrace_symbols __backtrace_symbols_fd
+__bsd_getpgrp __bzero __check_rhosts_file:4:1200720 __chk_fail __clone __close __cmsg_nxthdr __confstr_chk __connect
+__ctype_b_loc __ctype_get_mb_cur_max __ctype_tolower_loc __ctype_toupper_loc __curbrk:8:1230864 __cxa_at_quick_exit
+__cxa_atexit __cxa_finalize __cxa_thread_atexit_impl __cyg_profile_func_enter __cyg_profile_func_exit
+__daylight:4:1227968 __dcgettext __dgettext __dprintf_chk __dup2 __duplocale __endmntent __environ:8:1230840
+__errno_location __explicit_bzero_chk __fbufsize __fcntl __fdelt_chk __fdelt_warn __ffs __fgets_chk
+__fgets_unlocked_chk __fgetws_chk __fgetws_unlocked_chk __finite __finitef __finitel __flbf __fork __fpending
+__fprintf_chk __fpu_control:4:1207504 __fpurge __fread_chk __fread_unlocked_chk __freadable __freading __freelocale
+__fsetlocking __fwprintf_chk __fwritable __fwriting __fxstat __fxstat64 __fxstatat __fxstatat64 __getauxval
+__getcwd_chk __getdelim __getdomainname_chk __getgroups_chk __gethostname_chk __getlogin_r_chk __getmntent_r
+__getpagesize __getpgid __getpid __gets_chk __gettimeofday __getwd_chk __gmtime_r __h_errno_location __isalnum_l
+__isalpha_l __isascii_l __isblank_l __iscntrl_l __isctype __isdigit_l __isgraph_l __isinf __isinff __isinfl __islower_l
+__isnan __isnanf __isnanl __isoc99_fscanf __isoc99_fwscanf __isoc99_scanf __isoc99_sscanf __isoc99_swscanf
+__isoc99_vfscanf __isoc99_vfwscanf __isoc99_vscanf __isoc99_vsscanf __isoc99_vswscanf __isoc99_vwscanf __isoc99_wscanf
+__isprint_l __ispunct_l __isspace_l __isupper_l __iswalnum_l __iswalpha_l __iswblank_l __iswcntrl_l __iswctype
+__iswctype_l __iswdigit_l __iswgraph_l __iswlower_l __iswprint_l __iswpunct_l __iswspace_l __iswupper_l __iswxdigit_l
+__isxdigit_l __ivaliduser __libc_allocate_rtsig __libc_calloc __libc_current_sigrtmax __libc_current_sigrtmin
+__libc_free __libc_freeres __libc_init_first __libc_mallinfo __libc_malloc __libc_mallopt __libc_memalign
+__libc_pvalloc __libc_realloc __libc_sa_len __libc_valloc __longjmp_chk __lseek __lxstat __lxstat64 __mbrlen __mbrtowc
+__mbsnrtowcs_chk __mbsrtowcs_chk __mbstowcs_chk __memcpy_chk __memmove_chk __mempcpy __mempcpy_chk __memset_chk
+__monstartup __nanosleep __newlocale __nl_langinfo_l __nss_configure_lookup __nss_hostname_digits_dots
+__obstack_printf_chk __obstack_vprintf_chk __open __open64 __open64_2 __open_2 __openat64_2 __openat_2 __overflow
+__pipe __poll __poll_chk __posix_getopt __ppoll_chk __pread64 __pread64_chk __pread_chk __printf_chk __printf_fp
+__profile_frequency __progname:8:1204704 __progname_full:8:1204712 __ptsname_r_chk __pwrite64 __rawmemchr
+__rcmd_errstr:8:1233504 __read __read_chk __readlink_chk __readlinkat_chk __realpath_chk __recv_chk __recvfrom_chk
+__register_atfork __res_init __res_nclose __res_ninit __res_randomid __res_state __riscv_flush_icache __sbrk
+__sched_cpualloc __sched_cpucount __sched_cpufree __sched_get_priority_max __sched_get_priority_min __sched_getparam
+__sched_getscheduler __sched_setscheduler __sched_yield __select __send __setmntent __setpgid __sigaction __signbit
+__signbitf __signbitl __sigpause __sigsetjmp __sigsuspend __snprintf_chk __sprintf_chk __stack_chk_fail __statfs
+__stpcpy __stpcpy_chk __stpncpy __stpncpy_chk __strcasecmp __strcasecmp_l __strcasestr __strcat_chk __strcoll_l
+__strcpy_chk __strdup __strerror_r __strfmon_l __strftime_l __strncasecmp_l __strncat_chk __strncpy_chk __strndup
+__strsep_g __strtod_internal __strtod_l __strtof_internal __strtof_l __strtok_r __strtol_internal __strtol_l
+__strtold_internal __strtold_l __strtoll_internal __strtoll_l __strtoul_internal __strtoul_l __strtoull_internal
+__strtoull_l __strverscmp __strxfrm_l __swprintf_chk __sysconf __syslog_chk __sysv_signal __timezone:8:1227960
+__toascii_l __tolower_l __toupper_l __towctrans __towctrans_l __towlower_l __towupper_l __ttyname_r_chk
+__tzname:16:1204688 __uflow __underflow __uselocale __vasprintf_chk __vdprintf_chk __vfork __vfprintf_chk __vfscanf
+__vfwprintf_chk __vprintf_chk __vsnprintf __vsnprintf_chk __vsprintf_chk __vsscanf __vswprintf_chk __vsyslog_chk
+__vwprintf_chk __wait __waitpid __wcpcpy_chk __wcpncpy_chk __wcrtomb_chk __wcscasecmp_l __wcscat_chk __wcscoll_l
+__wcscpy_chk __wcsftime_l __wcsncasecmp_l __wcsncat_chk __wcsncpy_chk __wcsnrtombs_chk __wcsrtombs_chk
+__wcstod_internal __wcstod_l __wcstof_internal __wcstof_l __wcstol_internal __wcstol_l __wcstold_internal __wcstold_l
+__wcstoll_internal __wcstoll_l __wcstombs_chk __wcstoul_internal __wcstoul_l __wcstoull_internal __wcstoull_l
+__wcsxfrm_l __wctomb_chk __wctrans_l __wctype_l __wmemcpy_chk __wmemmove_chk __wmempcpy_chk __wmemset_chk __woverflow
+__wprintf_chk __write __wuflow __wunderflow __xmknod __xmknodat __xpg_basename __xpg_sigpause __xpg_strerror_r __xstat
+__xstat64 _dl_mcount_wrapper _dl_mcount_wrapper_check _environ:8:1230840 _exit _flushlbf
+_libc_intl_domainname:5:1102496 _longjmp _mcleanup _mcount _nl_default_dirname:18:1102720 _nl_domain_bindings:8:1207360
+_nl_msg_cat_cntr:4:1207448 _obstack_allocated_p _obstack_begin _obstack_begin_1 _obstack_free _obstack_memory_used
+_obstack_newchunk _res_hconf:72:1234552 _setjmp _tolower _toupper a64l abort abs accept accept4 access acct addmntent
+addseverity adjtime adjtimex alarm aligned_alloc alphasort alphasort64 argp_err_exit_status:4:1200716 argp_error
+argp_failure argp_help argp_parse argp_program_bug_address:8:1232584 argp_program_version:8:1232600
+argp_program_version_hook:8:1232608 argp_state_help argp_usage argz_add argz_add_sep argz_append argz_count argz_create
+argz_create_sep argz_delete argz_extract argz_insert argz_next argz_replace argz_stringify asctime asctime_r asprintf
+atof atoi atol atoll backtrace backtrace_symbols backtrace_symbols_fd basename bcmp bcopy bind bind_textdomain_codeset
+bindresvport bindtextdomain brk bsd_signal bsearch btowc bzero c16rtomb c32rtomb calloc canonicalize_file_name capget
+capset catclose catgets catopen cfgetispeed cfgetospeed cfmakeraw cfsetispeed cfsetospeed cfsetspeed chdir chflags
+chmod chown chroot clearenv clearerr clearerr_unlocked clock clock_adjtime clock_getcpuclockid clock_getres
+clock_gettime clock_nanosleep clock_settime clone close closedir closelog confstr connect copy_file_range copysign
+copysignf copysignl creat creat64 ctermid ctime ctime_r cuserid daemon daylight:4:1227968 dcgettext dcngettext
+delete_module dgettext difftime dirfd dirname div dl_iterate_phdr dngettext dprintf drand48 drand48_r dup dup2 dup3
+duplocale dysize eaccess ecvt ecvt_r endaliasent endfsent endgrent endhostent endmntent endnetent endnetgrent
+endprotoent endpwent endrpcent endservent endsgent endspent endttyent endusershell endutent endutxent environ:8:1230840
+envz_add envz_entry envz_get envz_merge envz_remove envz_strip epoll_create epoll_create1 epoll_ctl epoll_pwait
+epoll_wait erand48 erand48_r err error error_at_line error_message_count:4:1231412 error_one_per_line:4:1231408
+error_print_progname:8:1231416 errx ether_aton ether_aton_r ether_hostton ether_line ether_ntoa ether_ntoa_r
+ether_ntohost euidaccess eventfd eventfd_read eventfd_write execl execle execlp execv execve execvp execvpe exit
+explicit_bzero faccessat fallocate fallocate64 fanotify_init fanotify_mark fchdir fchflags fchmod fchmodat fchown
+fchownat fclose fcloseall fcntl fcvt fcvt_r fdatasync fdopen fdopendir feof feof_unlocked ferror ferror_unlocked
+fexecve fflush fflush_unlocked ffs ffsl ffsll fgetc fgetc_unlocked fgetgrent fgetgrent_r fgetpos fgetpos64 fgetpwent
+fgetpwent_r fgets fgets_unlocked fgetsgent fgetsgent_r fgetspent fgetspent_r fgetwc fgetwc_unlocked fgetws
+fgetws_unlocked fgetxattr fileno fileno_unlocked finite finitef finitel flistxattr flock flockfile fmemopen fmtmsg
+fnmatch fopen fopen64 fopencookie fork fpathconf fprintf fputc fputc_unlocked fputs fputs_unlocked fputwc
+fputwc_unlocked fputws fputws_unlocked fread fread_unlocked free freeaddrinfo freeifaddrs freelocale fremovexattr
+freopen freopen64 frexp frexpf frexpl fscanf fseek fseeko fseeko64 fsetpos fsetpos64 fsetxattr fstatfs fstatfs64
+fstatvfs fstatvfs64 fsync ftell ftello ftello64 ftime ftok ftruncate ftruncate64 ftrylockfile fts64_children
+fts64_close fts64_open fts64_read fts64_set fts_children fts_close fts_open fts_read fts_set ftw ftw64 funlockfile
+futimens futimes futimesat fwide fwprintf fwrite fwrite_unlocked fwscanf gai_strerror gcvt get_avphys_pages
+get_current_dir_name get_nprocs get_nprocs_conf get_phys_pages getaddrinfo getaliasbyname getaliasbyname_r getaliasent
+getaliasent_r getauxval getc getc_unlocked getchar getchar_unlocked getcontext getcwd getdate getdate_err:4:1228152
+getdate_r getdelim getdirentries getdirentries64 getdomainname getdtablesize getegid getentropy getenv geteuid getfsent
+getfsfile getfsspec getgid getgrent getgrent_r getgrgid getgrgid_r getgrnam getgrnam_r getgrouplist getgroups
+gethostbyaddr gethostbyaddr_r gethostbyname gethostbyname2 gethostbyname2_r gethostbyname_r gethostent gethostent_r
+gethostid gethostname getifaddrs getipv4sourcefilter getitimer getline getloadavg getlogin getlogin_r getmntent
+getmntent_r getnameinfo getnetbyaddr getnetbyaddr_r getnetbyname getnetbyname_r getnetent getnetent_r getnetgrent
+getnetgrent_r getopt getopt_long getopt_long_only getpagesize getpass getpeername getpgid getpgrp getpid getppid
+getpriority getprotobyname getprotobyname_r getprotobynumber getprotobynumber_r getprotoent getprotoent_r getpt getpw
+getpwent getpwent_r getpwnam getpwnam_r getpwuid getpwuid_r getrandom getresgid getresuid getrlimit getrlimit64
+getrpcbyname getrpcbyname_r getrpcbynumber getrpcbynumber_r getrpcent getrpcent_r getrusage gets getservbyname
+getservbyname_r getservbyport getservbyport_r getservent getservent_r getsgent getsgent_r getsgnam getsgnam_r getsid
+getsockname getsockopt getsourcefilter getspent getspent_r getspnam getspnam_r getsubopt gettext gettimeofday getttyent
+getttynam getuid getusershell getutent getutent_r getutid getutid_r getutline getutline_r getutmp getutmpx getutxent
+getutxid getutxline getw getwc getwc_unlocked getwchar getwchar_unlocked getwd getxattr glob glob64 glob_pattern_p
+globfree globfree64 gmtime gmtime_r gnu_dev_major gnu_dev_makedev gnu_dev_minor gnu_get_libc_release
+gnu_get_libc_version grantpt group_member gsignal gtty h_errlist:40:1197792 h_nerr:4:1138960 hasmntopt hcreate
+hcreate_r hdestroy hdestroy_r herror hsearch hsearch_r hstrerror htonl htons iconv iconv_close iconv_open
+if_freenameindex if_indextoname if_nameindex if_nametoindex imaxabs imaxdiv in6addr_any:16:1090840
+in6addr_loopback:16:1090824 index inet6_opt_append inet6_opt_find inet6_opt_finish inet6_opt_get_val inet6_opt_init
+inet6_opt_next inet6_opt_set_val inet6_option_alloc inet6_option_append inet6_option_find inet6_option_init
+inet6_option_next inet6_option_space inet6_rth_add inet6_rth_getaddr inet6_rth_init inet6_rth_reverse
+inet6_rth_segments inet6_rth_space inet_addr inet_aton inet_lnaof inet_makeaddr inet_netof inet_network inet_nsap_addr
+inet_nsap_ntoa inet_ntoa inet_ntop inet_pton init_module initgroups initstate initstate_r innetgr inotify_add_watch
+inotify_init inotify_init1 inotify_rm_watch insque ioctl iruserok iruserok_af isalnum isalnum_l isalpha isalpha_l
+isascii isatty isblank isblank_l iscntrl iscntrl_l isctype isdigit isdigit_l isfdtype isgraph isgraph_l isinf isinff
+isinfl islower islower_l isnan isnanf isnanl isprint isprint_l ispunct ispunct_l isspace isspace_l isupper isupper_l
+iswalnum iswalnum_l iswalpha iswalpha_l iswblank iswblank_l iswcntrl iswcntrl_l iswctype iswctype_l iswdigit iswdigit_l
+iswgraph iswgraph_l iswlower iswlower_l iswprint iswprint_l iswpunct iswpunct_l iswspace iswspace_l iswupper iswupper_l
+iswxdigit iswxdigit_l isxdigit isxdigit_l jrand48 jrand48_r kill killpg klogctl l64a labs lchmod lchown lckpwdf lcong48
+lcong48_r ldexp ldexpf ldexpl ldiv lfind lgetxattr link linkat listen listxattr llabs lldiv llistxattr localeconv
+localtime localtime_r lockf lockf64 longjmp lrand48 lrand48_r lremovexattr lsearch lseek lseek64 lsetxattr lutimes
+madvise makecontext mallinfo malloc malloc_info malloc_stats malloc_trim malloc_usable_size mallopt mblen mbrlen
+mbrtoc16 mbrtoc32 mbrtowc mbsinit mbsnrtowcs mbsrtowcs mbstowcs mbtowc mcheck mcheck_check_all mcheck_pedantic memalign
+memccpy memchr memcmp memcpy memfd_create memfrob memmem memmove mempcpy memrchr memset mincore mkdir mkdirat mkdtemp
+mkfifo mkfifoat mkostemp mkostemp64 mkostemps mkostemps64 mkstemp mkstemp64 mkstemps mkstemps64 mktemp mktime mlock
+mlock2 mlockall mmap mmap64 modf modff modfl moncontrol monstartup mount mprobe mprotect mrand48 mrand48_r mremap
+msgctl msgget msgrcv msgsnd msync mtrace munlock munlockall munmap muntrace name_to_handle_at nanosleep newlocale nftw
+nftw64 ngettext nice nl_langinfo nl_langinfo_l nrand48 nrand48_r ntohl ntohs ntp_adjtime ntp_gettime ntp_gettimex
+obstack_alloc_failed_handler:8:1204680 obstack_exit_failure:4:1200532 obstack_free obstack_printf obstack_vprintf
+on_exit open open64 open_by_handle_at open_memstream open_wmemstream openat openat64 opendir openlog optarg:8:1230776
+opterr:4:1200540 optind:4:1200544 optopt:4:1200536 parse_printf_format pathconf pause pclose perror personality pipe
+pipe2 pivot_root pkey_alloc pkey_free pkey_get pkey_mprotect pkey_set poll popen posix_fadvise posix_fadvise64
+posix_fallocate posix_fallocate64 posix_madvise posix_memalign posix_openpt posix_spawn
+posix_spawn_file_actions_addclose posix_spawn_file_actions_adddup2 posix_spawn_file_actions_addopen
+posix_spawn_file_actions_destroy posix_spawn_file_actions_init posix_spawnattr_destroy posix_spawnattr_getflags
+posix_spawnattr_getpgroup posix_spawnattr_getschedparam posix_spawnattr_getschedpolicy posix_spawnattr_getsigdefault
+posix_spawnattr_getsigmask posix_spawnattr_init posix_spawnattr_setflags posix_spawnattr_setpgroup
+posix_spawnattr_setschedparam posix_spawnattr_setschedpolicy posix_spawnattr_setsigdefault posix_spawnattr_setsigmask
+posix_spawnp ppoll prctl pread pread64 preadv preadv2 preadv64 preadv64v2 printf printf_size printf_size_info prlimit
+prlimit64 process_vm_readv process_vm_writev profil program_invocation_name:8:1204712
+program_invocation_short_name:8:1204704 pselect psiginfo psignal pthread_attr_destroy pthread_attr_getdetachstate
+pthread_attr_getinheritsched pthread_attr_getschedparam pthread_attr_getschedpolicy pthread_attr_getscope
+pthread_attr_init pthread_attr_setdetachstate pthread_attr_setinheritsched pthread_attr_setschedparam
+pthread_attr_setschedpolicy pthread_attr_setscope pthread_cond_broadcast pthread_cond_destroy pthread_cond_init
+pthread_cond_signal pthread_cond_timedwait pthread_cond_wait pthread_condattr_destroy pthread_condattr_init
+pthread_equal pthread_exit pthread_getschedparam pthread_mutex_destroy pthread_mutex_init pthread_mutex_lock
+pthread_mutex_unlock pthread_self pthread_setcancelstate pthread_setcanceltype pthread_setschedparam ptrace ptsname
+ptsname_r putc putc_unlocked putchar putchar_unlocked putenv putgrent putpwent puts putsgent putspent pututline
+pututxline putw putwc putwc_unlocked putwchar putwchar_unlocked pvalloc pwrite pwrite64 pwritev pwritev2 pwritev64
+pwritev64v2 qecvt qecvt_r qfcvt qfcvt_r qgcvt qsort qsort_r quick_exit quotactl raise rand rand_r random random_r
+rawmemchr rcmd rcmd_af re_comp re_compile_fastmap re_compile_pattern re_exec re_match re_match_2 re_search re_search_2
+re_set_registers re_set_syntax re_syntax_options:8:1230712 read readahead readdir readdir64 readdir64_r readdir_r
+readlink readlinkat readv realloc reallocarray realpath reboot recv recvfrom recvmmsg recvmsg regcomp regerror regexec
+regfree register_printf_function register_printf_modifier register_printf_specifier register_printf_type
+remap_file_pages remove removexattr remque rename renameat revoke rewind rewinddir rexec rexec_af
+rexecoptions:4:1233512 rindex rmdir rpmatch rresvport rresvport_af ruserok ruserok_af ruserpass sbrk scalbn scalbnf
+scalbnl scandir scandir64 scandirat scandirat64 scanf sched_get_priority_max sched_get_priority_min sched_getaffinity
+sched_getcpu sched_getparam sched_getscheduler sched_rr_get_interval sched_setaffinity sched_setparam
+sched_setscheduler sched_yield secure_getenv seed48 seed48_r seekdir select semctl semget semop semtimedop send
+sendfile sendfile64 sendmmsg sendmsg sendto setaliasent setbuf setbuffer setcontext setdomainname setegid setenv
+seteuid setfsent setfsgid setfsuid setgid setgrent setgroups sethostent sethostid sethostname setipv4sourcefilter
+setitimer setjmp setlinebuf setlocale setlogin setlogmask setmntent setnetent setnetgrent setns setpgid setpgrp
+setpriority setprotoent setpwent setregid setresgid setresuid setreuid setrlimit setrlimit64 setrpcent setservent
+setsgent setsid setsockopt setsourcefilter setspent setstate setstate_r settimeofday setttyent setuid setusershell
+setutent setutxent setvbuf setxattr sgetsgent sgetsgent_r sgetspent sgetspent_r shmat shmctl shmdt shmget shutdown
+sigaction sigaddset sigaltstack sigandset sigblock sigdelset sigemptyset sigfillset siggetmask sighold sigignore
+siginterrupt sigisemptyset sigismember siglongjmp signal signalfd sigorset sigpause sigpending sigprocmask sigqueue
+sigrelse sigreturn sigset sigsetmask sigstack sigsuspend sigtimedwait sigwait sigwaitinfo sleep snprintf sockatmark
+socket socketpair splice sprintf sprofil srand srand48 srand48_r srandom srandom_r sscanf ssignal statfs statfs64
+statvfs statvfs64 stderr:8:1205464 stdin:8:1205480 stdout:8:1205472 stpcpy stpncpy strcasecmp strcasecmp_l strcasestr
+strcat strchr strchrnul strcmp strcoll strcoll_l strcpy strcspn strdup strerror strerror_l strerror_r strfmon strfmon_l
+strfromd strfromf strfromf128 strfromf32 strfromf32x strfromf64 strfromf64x strfroml strfry strftime strftime_l strlen
+strncasecmp strncasecmp_l strncat strncmp strncpy strndup strnlen strpbrk strptime strptime_l strrchr strsep strsignal
+strspn strstr strtod strtod_l strtof strtof128 strtof128_l strtof32 strtof32_l strtof32x strtof32x_l strtof64
+strtof64_l strtof64x strtof64x_l strtof_l strtoimax strtok strtok_r strtol strtol_l strtold strtold_l strtoll strtoll_l
+strtoq strtoul strtoul_l strtoull strtoull_l strtoumax strtouq strverscmp strxfrm strxfrm_l stty swab swapcontext
+swapoff swapon swprintf swscanf symlink symlinkat sync sync_file_range syncfs syscall sysconf sysinfo syslog system
+sysv_signal tcdrain tcflow tcflush tcgetattr tcgetpgrp tcgetsid tcsendbreak tcsetattr tcsetpgrp tdelete tdestroy tee
+telldir tempnam textdomain tfind time timegm timelocal timerfd_create timerfd_gettime timerfd_settime times
+timespec_get timezone:8:1227960 tmpfile tmpfile64 tmpnam tmpnam_r toascii tolower tolower_l toupper toupper_l towctrans
+towctrans_l towlower towlower_l towupper towupper_l truncate truncate64 tsearch ttyname ttyname_r ttyslot twalk
+tzname:16:1204688 tzset ualarm ulckpwdf ulimit umask umount umount2 uname ungetc ungetwc unlink unlinkat unlockpt
+unsetenv unshare updwtmp updwtmpx uselocale usleep utime utimensat utimes utmpname utmpxname valloc vasprintf vdprintf
+verr verrx versionsort versionsort64 vfork vfprintf vfscanf vfwprintf vfwscanf vhangup vlimit vmsplice vprintf vscanf
+vsnprintf vsprintf vsscanf vswprintf vswscanf vsyslog vwarn vwarnx vwprintf vwscanf wait wait3 wait4 waitid waitpid
+warn warnx wcpcpy wcpncpy wcrtomb wcscasecmp wcscasecmp_l wcscat wcschr wcschrnul wcscmp wcscoll wcscoll_l wcscpy
+wcscspn wcsdup wcsftime wcsftime_l wcslen wcsncasecmp wcsncasecmp_l wcsncat wcsncmp wcsncpy wcsnlen wcsnrtombs wcspbrk
+wcsrchr wcsrtombs wcsspn wcsstr wcstod wcstod_l wcstof wcstof128 wcstof128_l wcstof32 wcstof32_l wcstof32x wcstof32x_l
+wcstof64 wcstof64_l wcstof64x wcstof64x_l wcstof_l wcstoimax wcstok wcstol wcstol_l wcstold wcstold_l wcstoll wcstoll_l
+wcstombs wcstoq wcstoul wcstoul_l wcstoull wcstoull_l wcstoumax wcstouq wcswcs wcswidth wcsxfrm wcsxfrm_l wctob wctomb
+wctrans wctrans_l wctype wctype_l wcwidth wmemchr wmemcmp wmemcpy wmemmove wmempcpy wmemset wordexp wordfree wprintf
+write writev wscanf @GLIBC_2.28 fcntl64 renameat2 statx thrd_current thrd_equal thrd_sleep thrd_yield @GLIBC_2.29
+getcpu posix_spawn_file_actions_addchdir_np posix_spawn_file_actions_addfchdir_np @GLIBC_2.30 getdents64 gettid tgkill
+twalk_r @GLIBC_2.32 __libc_single_threaded:1:1231424 pthread_attr_getsigmask_np pthread_attr_setaffinity_np
+pthread_attr_setsigmask_np pthread_getaffinity_np pthread_getattr_np pthread_sigmask sigabbrev_np sigdescr_np
+strerrordesc_np strerrorname_np @GLIBC_2.33 fstat fstat64 fstatat fstatat64 lstat lstat64 mallinfo2 mknod mknodat stat
+stat64 @GLIBC_2.34 _Fork __libc_start_main __mq_open_2 __pthread_cleanup_routine __pthread_key_create
+__pthread_register_cancel __pthread_register_cancel_defer __pthread_unregister_cancel
+__pthread_unregister_cancel_restore __pthread_unwind_next _pthread_cleanup_pop _pthread_cleanup_push aio_cancel
+aio_cancel64 aio_error aio_error64 aio_fsync aio_fsync64 aio_init aio_read aio_read64 aio_return aio_return64
+aio_suspend aio_suspend64 aio_write aio_write64 call_once close_range closefrom cnd_broadcast cnd_destroy cnd_init
+cnd_signal cnd_timedwait cnd_wait dladdr dladdr1 dlclose dlerror dlinfo dlmopen dlopen dlsym dlvsym dn_comp dn_expand
+dn_skipname execveat forkpty gai_cancel gai_error gai_suspend getaddrinfo_a lio_listio lio_listio64 login login_tty
+logout logwtmp mq_close mq_getattr mq_notify mq_open mq_receive mq_send mq_setattr mq_timedreceive mq_timedsend
+mq_unlink mtx_destroy mtx_init mtx_lock mtx_timedlock mtx_trylock mtx_unlock ns_name_compress ns_name_ntop ns_name_pack
+ns_name_pton ns_name_skip ns_name_uncompress ns_name_unpack openpty posix_spawn_file_actions_addclosefrom_np
+pthread_attr_getaffinity_np pthread_attr_getguardsize pthread_attr_getstack pthread_attr_getstackaddr
+pthread_attr_getstacksize pthread_attr_setguardsize pthread_attr_setstack pthread_attr_setstackaddr
+pthread_attr_setstacksize pthread_barrier_destroy pthread_barrier_init pthread_barrier_wait pthread_barrierattr_destroy
+pthread_barrierattr_getpshared pthread_barrierattr_init pthread_barrierattr_setpshared pthread_cancel
+pthread_clockjoin_np pthread_cond_clockwait pthread_condattr_getclock pthread_condattr_getpshared
+pthread_condattr_setclock pthread_condattr_setpshared pthread_create pthread_detach pthread_getattr_default_np
+pthread_getconcurrency pthread_getcpuclockid pthread_getname_np pthread_getspecific pthread_join pthread_key_create
+pthread_key_delete pthread_kill pthread_mutex_clocklock pthread_mutex_consistent pthread_mutex_getprioceiling
+pthread_mutex_setprioceiling pthread_mutex_timedlock pthread_mutex_trylock pthread_mutexattr_destroy
+pthread_mutexattr_getprioceiling pthread_mutexattr_getprotocol pthread_mutexattr_getpshared pthread_mutexattr_getrobust
+pthread_mutexattr_gettype pthread_mutexattr_init pthread_mutexattr_setprioceiling pthread_mutexattr_setprotocol
+pthread_mutexattr_setpshared pthread_mutexattr_setrobust pthread_mutexattr_settype pthread_once
+pthread_rwlock_clockrdlock pthread_rwlock_clockwrlock pthread_rwlock_destroy pthread_rwlock_init pthread_rwlock_rdlock
+pthread_rwlock_timedrdlock pthread_rwlock_timedwrlock pthread_rwlock_tryrdlock pthread_rwlock_trywrlock
+pthread_rwlock_unlock pthread_rwlock_wrlock pthread_rwlockattr_destroy pthread_rwlockattr_getkind_np
+pthread_rwlockattr_getpshared pthread_rwlockattr_init pthread_rwlockattr_setkind_np pthread_rwlockattr_setpshared
+pthread_setaffinity_np pthread_setattr_default_np pthread_setconcurrency pthread_setname_np pthread_setschedprio
+pthread_setspecific pthread_sigqueue pthread_spin_destroy pthread_spin_init pthread_spin_lock pthread_spin_trylock
+pthread_spin_unlock pthread_testcancel pthread_timedjoin_np pthread_tryjoin_np res_dnok res_hnok res_mailok res_mkquery
+res_nmkquery res_nquery res_nquerydomain res_nsearch res_nsend res_ownok res_query res_querydomain res_search res_send
+sem_clockwait sem_close sem_destroy sem_getvalue sem_init sem_open sem_post sem_timedwait sem_trywait sem_unlink
+sem_wait shm_open shm_unlink thrd_create thrd_detach thrd_exit thrd_join timer_create timer_delete timer_getoverrun
+timer_gettime timer_settime timespec_getres tss_create tss_delete tss_get tss_set @GLIBC_2.35 __memcmpeq
+_dl_find_object epoll_pwait2 posix_spawn_file_actions_addtcsetpgrp_np @GLIBC_2.36 arc4random arc4random_buf
+arc4random_uniform c8rtomb fsconfig fsmount fsopen fspick mbrtoc8 mount_setattr move_mount open_tree pidfd_getfd
+pidfd_open pidfd_send_signal process_madvise process_mrelease @GLIBC_2.38 __isoc23_fscanf __isoc23_fwscanf
+__isoc23_scanf __isoc23_sscanf __isoc23_strtoimax __isoc23_strtol __isoc23_strtol_l __isoc23_strtoll __isoc23_strtoll_l
+__isoc23_strtoul __isoc23_strtoul_l __isoc23_strtoull __isoc23_strtoull_l __isoc23_strtoumax __isoc23_swscanf
+__isoc23_vfscanf __isoc23_vfwscanf __isoc23_vscanf __isoc23_vsscanf __isoc23_vswscanf __isoc23_vwscanf
+__isoc23_wcstoimax __isoc23_wcstol __isoc23_wcstol_l __isoc23_wcstoll __isoc23_wcstoll_l __isoc23_wcstoul
+__isoc23_wcstoul_l __isoc23_wcstoull __isoc23_wcstoull_l __isoc23_wcstoumax __isoc23_wscanf __strlcat_chk __strlcpy_chk
+__wcslcat_chk __wcslcpy_chk strlcat strlcpy wcslcat wcslcpy @GLIBC_2.39 pidfd_getpid pidfd_spawn pidfd_spawnp
+posix_spawnattr_getcgroup_np posix_spawnattr_setcgroup_np stdc_bit_ceil_uc stdc_bit_ceil_ui stdc_bit_ceil_ul
+stdc_bit_ceil_ull stdc_bit_ceil_us stdc_bit_floor_uc stdc_bit_floor_ui stdc_bit_floor_ul stdc_bit_floor_ull
+stdc_bit_floor_us stdc_bit_width_uc stdc_bit_width_ui stdc_bit_width_ul stdc_bit_width_ull stdc_bit_width_us
+stdc_count_ones_uc stdc_count_ones_ui stdc_count_ones_ul stdc_count_ones_ull stdc_count_ones_us stdc_count_zeros_uc
+stdc_count_zeros_ui stdc_count_zeros_ul stdc_count_zeros_ull stdc_count_zeros_us stdc_first_leading_one_uc
+stdc_first_leading_one_ui stdc_first_leading_one_ul stdc_first_leading_one_ull stdc_first_leading_one_us
+stdc_first_leading_zero_uc stdc_first_leading_zero_ui stdc_first_leading_zero_ul stdc_first_leading_zero_ull
+stdc_first_leading_zero_us stdc_first_trailing_one_uc stdc_first_trailing_one_ui stdc_first_trailing_one_ul
+stdc_first_trailing_one_ull stdc_first_trailing_one_us stdc_first_trailing_zero_uc stdc_first_trailing_zero_ui
+stdc_first_trailing_zero_ul stdc_first_trailing_zero_ull stdc_first_trailing_zero_us stdc_has_single_bit_uc
+stdc_has_single_bit_ui stdc_has_single_bit_ul stdc_has_single_bit_ull stdc_has_single_bit_us stdc_leading_ones_uc
+stdc_leading_ones_ui stdc_leading_ones_ul stdc_leading_ones_ull stdc_leading_ones_us stdc_leading_zeros_uc
+stdc_leading_zeros_ui stdc_leading_zeros_ul stdc_leading_zeros_ull stdc_leading_zeros_us stdc_trailing_ones_uc
+stdc_trailing_ones_ui stdc_trailing_ones_ul stdc_trailing_ones_ull stdc_trailing_ones_us stdc_trailing_zeros_uc
+stdc_trailing_zeros_ui stdc_trailing_zeros_ul stdc_trailing_zeros_ull stdc_trailing_zeros_us
+`,
+    "libm.so.6": `
+@GLIBC_2.27 __clog10 __clog10f __clog10l __fpclassify __fpclassifyf __fpclassifyl __iseqsig __iseqsigf __iseqsigl
+__issignaling __issignalingf __issignalingl __signgam:4:17219724 acos acosf acosf128 acosf32 acosf32x acosf64 acosf64x
+acosh acoshf acoshf128 acoshf32 acoshf32x acoshf64 acoshf64x acoshl acosl asin asinf asinf128 asinf32 asinf32x asinf64
+asinf64x asinh asinhf asinhf128 asinhf32 asinhf32x asinhf64 asinhf64x asinhl asinl atan atan2 atan2f atan2f128 atan2f32
+atan2f32x atan2f64 atan2f64x atan2l atanf atanf128 atanf32 atanf32x atanf64 atanf64x atanh atanhf atanhf128 atanhf32
+atanhf32x atanhf64 atanhf64x atanhl atanl cabs cabsf cabsf128 cabsf32 cabsf32x cabsf64 cabsf64x cabsl cacos cacosf
+cacosf128 cacosf32 cacosf32x cacosf64 cacosf64x cacosh cacoshf cacoshf128 cacoshf32 cacoshf32x cacoshf64 cacoshf64x
+cacoshl cacosl canonicalize canonicalizef canonicalizef128 canonicalizef32 canonicalizef32x canonicalizef64
+canonicalizef64x canonicalizel carg cargf cargf128 cargf32 cargf32x cargf64 cargf64x cargl casin casinf casinf128
+casinf32 casinf32x casinf64 casinf64x casinh casinhf casinhf128 casinhf32 casinhf32x casinhf64 casinhf64x casinhl
+casinl catan catanf catanf128 catanf32 catanf32x catanf64 catanf64x catanh catanhf catanhf128 catanhf32 catanhf32x
+catanhf64 catanhf64x catanhl catanl cbrt cbrtf cbrtf128 cbrtf32 cbrtf32x cbrtf64 cbrtf64x cbrtl ccos ccosf ccosf128
+ccosf32 ccosf32x ccosf64 ccosf64x ccosh ccoshf ccoshf128 ccoshf32 ccoshf32x ccoshf64 ccoshf64x ccoshl ccosl ceil ceilf
+ceilf128 ceilf32 ceilf32x ceilf64 ceilf64x ceill cexp cexpf cexpf128 cexpf32 cexpf32x cexpf64 cexpf64x cexpl cimag
+cimagf cimagf128 cimagf32 cimagf32x cimagf64 cimagf64x cimagl clog clog10 clog10f clog10f128 clog10f32 clog10f32x
+clog10f64 clog10f64x clog10l clogf clogf128 clogf32 clogf32x clogf64 clogf64x clogl conj conjf conjf128 conjf32
+conjf32x conjf64 conjf64x conjl copysignf128 copysignf32 copysignf32x copysignf64 copysignf64x cos cosf cosf128 cosf32
+cosf32x cosf64 cosf64x cosh coshf coshf128 coshf32 coshf32x coshf64 coshf64x coshl cosl cpow cpowf cpowf128 cpowf32
+cpowf32x cpowf64 cpowf64x cpowl cproj cprojf cprojf128 cprojf32 cprojf32x cprojf64 cprojf64x cprojl creal crealf
+crealf128 crealf32 crealf32x crealf64 crealf64x creall csin csinf csinf128 csinf32 csinf32x csinf64 csinf64x csinh
+csinhf csinhf128 csinhf32 csinhf32x csinhf64 csinhf64x csinhl csinl csqrt csqrtf csqrtf128 csqrtf32 csqrtf32x csqrtf64
+csqrtf64x csqrtl ctan ctanf ctanf128 ctanf32 ctanf32x ctanf64 ctanf64x ctanh ctanhf ctanhf128 ctanhf32 ctanhf32x
+ctanhf64 ctanhf64x ctanhl ctanl drem dremf dreml erf erfc erfcf erfcf128 erfcf32 erfcf32x erfcf64 erfcf64x erfcl erff
+erff128 erff32 erff32x erff64 erff64x erfl exp exp10 exp10f exp10f128 exp10f32 exp10f32x exp10f64 exp10f64x exp10l exp2
+exp2f exp2f128 exp2f32 exp2f32x exp2f64 exp2f64x exp2l expf expf128 expf32 expf32x expf64 expf64x expl expm1 expm1f
+expm1f128 expm1f32 expm1f32x expm1f64 expm1f64x expm1l fabs fabsf fabsf128 fabsf32 fabsf32x fabsf64 fabsf64x fabsl fdim
+fdimf fdimf128 fdimf32 fdimf32x fdimf64 fdimf64x fdiml feclearexcept fedisableexcept feenableexcept fegetenv
+fegetexcept fegetexceptflag fegetmode fegetround feholdexcept feraiseexcept fesetenv fesetexcept fesetexceptflag
+fesetmode fesetround fetestexcept fetestexceptflag feupdateenv floor floorf floorf128 floorf32 floorf32x floorf64
+floorf64x floorl fma fmaf fmaf128 fmaf32 fmaf32x fmaf64 fmaf64x fmal fmax fmaxf fmaxf128 fmaxf32 fmaxf32x fmaxf64
+fmaxf64x fmaxl fmaxmag fmaxmagf fmaxmagf128 fmaxmagf32 fmaxmagf32x fmaxmagf64 fmaxmagf64x fmaxmagl fmin fminf fminf128
+fminf32 fminf32x fminf64 fminf64x fminl fminmag fminmagf fminmagf128 fminmagf32 fminmagf32x fminmagf64 fminmagf64x
+fminmagl fmod fmodf fmodf128 fmodf32 fmodf32x fmodf64 fmodf64x fmodl frexpf128 frexpf32 frexpf32x frexpf64 frexpf64x
+fromfp fromfpf fromfpf128 fromfpf32 fromfpf32x fromfpf64 fromfpf64x fromfpl fromfpx fromfpxf fromfpxf128 fromfpxf32
+fromfpxf32x fromfpxf64 fromfpxf64x fromfpxl gamma gammaf gammal getpayload getpayloadf getpayloadf128 getpayloadf32
+getpayloadf32x getpayloadf64 getpayloadf64x getpayloadl hypot hypotf hypotf128 hypotf32 hypotf32x hypotf64 hypotf64x
+hypotl ilogb ilogbf ilogbf128 ilogbf32 ilogbf32x ilogbf64 ilogbf64x ilogbl j0 j0f j0f128 j0f32 j0f32x j0f64 j0f64x j0l
+j1 j1f j1f128 j1f32 j1f32x j1f64 j1f64x j1l jn jnf jnf128 jnf32 jnf32x jnf64 jnf64x jnl ldexpf128 ldexpf32 ldexpf32x
+ldexpf64 ldexpf64x lgamma lgamma_r lgammaf lgammaf128 lgammaf128_r lgammaf32 lgammaf32_r lgammaf32x lgammaf32x_r
+lgammaf64 lgammaf64_r lgammaf64x lgammaf64x_r lgammaf_r lgammal lgammal_r llogb llogbf llogbf128 llogbf32 llogbf32x
+llogbf64 llogbf64x llogbl llrint llrintf llrintf128 llrintf32 llrintf32x llrintf64 llrintf64x llrintl llround llroundf
+llroundf128 llroundf32 llroundf32x llroundf64 llroundf64x llroundl log log10 log10f log10f128 log10f32 log10f32x
+log10f64 log10f64x log10l log1p log1pf log1pf128 log1pf32 log1pf32x log1pf64 log1pf64x log1pl log2 log2f log2f128
+log2f32 log2f32x log2f64 log2f64x log2l logb logbf logbf128 logbf32 logbf32x logbf64 logbf64x logbl logf logf128 logf32
+logf32x logf64 logf64x logl lrint lrintf lrintf128 lrintf32 lrintf32x lrintf64 lrintf64x lrintl lround lroundf
+lroundf128 lroundf32 lroundf32x lroundf64 lroundf64x lroundl modff128 modff32 modff32x modff64 modff64x nan nanf
+nanf128 nanf32 nanf32x nanf64 nanf64x nanl nearbyint nearbyintf nearbyintf128 nearbyintf32 nearbyintf32x nearbyintf64
+nearbyintf64x nearbyintl nextafter nextafterf nextafterf128 nextafterf32 nextafterf32x nextafterf64 nextafterf64x
+nextafterl nextdown nextdownf nextdownf128 nextdownf32 nextdownf32x nextdownf64 nextdownf64x nextdownl nexttoward
+nexttowardf nexttowardl nextup nextupf nextupf128 nextupf32 nextupf32x nextupf64 nextupf64x nextupl pow powf powf128
+powf32 powf32x powf64 powf64x powl remainder remainderf remainderf128 remainderf32 remainderf32x remainderf64
+remainderf64x remainderl remquo remquof remquof128 remquof32 remquof32x remquof64 remquof64x remquol rint rintf
+rintf128 rintf32 rintf32x rintf64 rintf64x rintl round roundeven roundevenf roundevenf128 roundevenf32 roundevenf32x
+roundevenf64 roundevenf64x roundevenl roundf roundf128 roundf32 roundf32x roundf64 roundf64x roundl scalb scalbf scalbl
+scalbln scalblnf scalblnf128 scalblnf32 scalblnf32x scalblnf64 scalblnf64x scalblnl scalbnf128 scalbnf32 scalbnf32x
+scalbnf64 scalbnf64x setpayload setpayloadf setpayloadf128 setpayloadf32 setpayloadf32x setpayloadf64 setpayloadf64x
+setpayloadl setpayloadsig setpayloadsigf setpayloadsigf128 setpayloadsigf32 setpayloadsigf32x setpayloadsigf64
+setpayloadsigf64x setpayloadsigl signgam:4:17219724 significand significandf significandl sin sincos sincosf sincosf128
+sincosf32 sincosf32x sincosf64 sincosf64x sincosl sinf sinf128 sinf32 sinf32x sinf64 sinf64x sinh sinhf sinhf128
+sinhf32 sinhf32x sinhf64 sinhf64x sinhl sinl sqrt sqrtf sqrtf128 sqrtf32 sqrtf32x sqrtf64 sqrtf64x sqrtl tan tanf
+tanf128 tanf32 tanf32x tanf64 tanf64x tanh tanhf tanhf128 tanhf32 tanhf32x tanhf64 tanhf64x tanhl tanl tgamma tgammaf
+tgammaf128 tgammaf32 tgammaf32x tgammaf64 tgammaf64x tgammal trunc truncf truncf128 truncf32 truncf32x truncf64
+truncf64x truncl ufromfp ufromfpf ufromfpf128 ufromfpf32 ufromfpf32x ufromfpf64 ufromfpf64x ufromfpl ufromfpx ufromfpxf
+ufromfpxf128 ufromfpxf32 ufromfpxf32x ufromfpxf64 ufromfpxf64x ufromfpxl y0 y0f y0f128 y0f32 y0f32x y0f64 y0f64x y0l y1
+y1f y1f128 y1f32 y1f32x y1f64 y1f64x y1l yn ynf ynf128 ynf32 ynf32x ynf64 ynf64x ynl @GLIBC_2.28 daddl ddivl dmull
+dsubl f32addf128 f32addf32x f32addf64 f32addf64x f32divf128 f32divf32x f32divf64 f32divf64x f32mulf128 f32mulf32x
+f32mulf64 f32mulf64x f32subf128 f32subf32x f32subf64 f32subf64x f32xaddf128 f32xaddf64 f32xaddf64x f32xdivf128
+f32xdivf64 f32xdivf64x f32xmulf128 f32xmulf64 f32xmulf64x f32xsubf128 f32xsubf64 f32xsubf64x f64addf128 f64addf64x
+f64divf128 f64divf64x f64mulf128 f64mulf64x f64subf128 f64subf64x f64xaddf128 f64xdivf128 f64xmulf128 f64xsubf128 fadd
+faddl fdiv fdivl fmul fmull fsub fsubl @GLIBC_2.31 totalorder totalorderf totalorderf128 totalorderf32 totalorderf32x
+totalorderf64 totalorderf64x totalorderl totalordermag totalordermagf totalordermagf128 totalordermagf32
+totalordermagf32x totalordermagf64 totalordermagf64x totalordermagl @GLIBC_2.35 dfmal dsqrtl f32fmaf128 f32fmaf32x
+f32fmaf64 f32fmaf64x f32sqrtf128 f32sqrtf32x f32sqrtf64 f32sqrtf64x f32xfmaf128 f32xfmaf64 f32xfmaf64x f32xsqrtf128
+f32xsqrtf64 f32xsqrtf64x f64fmaf128 f64fmaf64x f64sqrtf128 f64sqrtf64x f64xfmaf128 f64xsqrtf128 ffma ffmal fmaximum
+fmaximum_mag fmaximum_mag_num fmaximum_mag_numf fmaximum_mag_numf128 fmaximum_mag_numf32 fmaximum_mag_numf32x
+fmaximum_mag_numf64 fmaximum_mag_numf64x fmaximum_mag_numl fmaximum_magf fmaximum_magf128 fmaximum_magf32
+fmaximum_magf32x fmaximum_magf64 fmaximum_magf64x fmaximum_magl fmaximum_num fmaximum_numf fmaximum_numf128
+fmaximum_numf32 fmaximum_numf32x fmaximum_numf64 fmaximum_numf64x fmaximum_numl fmaximumf fmaximumf128 fmaximumf32
+fmaximumf32x fmaximumf64 fmaximumf64x fmaximuml fminimum fminimum_mag fminimum_mag_num fminimum_mag_numf
+fminimum_mag_numf128 fminimum_mag_numf32 fminimum_mag_numf32x fminimum_mag_numf64 fminimum_mag_numf64x
+fminimum_mag_numl fminimum_magf fminimum_magf128 fminimum_magf32 fminimum_magf32x fminimum_magf64 fminimum_magf64x
+fminimum_magl fminimum_num fminimum_numf fminimum_numf128 fminimum_numf32 fminimum_numf32x fminimum_numf64
+fminimum_numf64x fminimum_numl fminimumf fminimumf128 fminimumf32 fminimumf32x fminimumf64 fminimumf64x fminimuml fsqrt
+fsqrtl
+`,
+    "ld-linux-riscv64-lp64d.so.1": `
+@GLIBC_2.27 __libc_stack_end:8:100781344 __stack_chk_guard:8:100781376 __tls_get_addr _dl_mcount _r_debug:40:100786464
+@GLIBC_2.35 __rseq_flags:4:100774604 __rseq_offset:8:100778240 __rseq_size:4:100778248
+`,
+    "libgcc_s.so.1": `
+@GCC_3.0 _Unwind_DeleteException _Unwind_Find_FDE _Unwind_ForcedUnwind _Unwind_GetDataRelBase _Unwind_GetGR
+_Unwind_GetIP _Unwind_GetLanguageSpecificData _Unwind_GetRegionStart _Unwind_GetTextRelBase _Unwind_RaiseException
+_Unwind_Resume _Unwind_SetGR _Unwind_SetIP __absvdi2 __absvsi2 __addtf3 __addvdi3 __addvsi3 __ashlti3 __ashrti3
+__clear_cache __cmpti2 __deregister_frame_info_bases __divdf3 __divsf3 __divsi3 __divtf3 __divti3 __eqtf2 __extenddftf2
+__extendsftf2 __ffsdi2 __ffsti2 __fixdfti __fixsfti __fixtfdi __fixtfsi __fixtfti __fixunsdfdi __fixunsdfti
+__fixunssfdi __fixunssfti __fixunstfdi __fixunstfsi __fixunstfti __floatditf __floatsitf __floattidf __floattisf
+__floattitf __getf2 __gttf2 __letf2 __lshrti3 __lttf2 __modsi3 __modti3 __muldi3 __multf3 __multi3 __mulvdi3 __mulvsi3
+__negtf2 __negti2 __negvdi2 __negvsi2 __netf2 __register_frame_info_bases __register_frame_info_table_bases __subtf3
+__subvdi3 __subvsi3 __trunctfdf2 __trunctfsf2 __ucmpti2 __udivmodti4 __udivsi3 __udivti3 __umodsi3 __umodti3 @GCC_3.3
+_Unwind_Backtrace _Unwind_FindEnclosingFunction _Unwind_GetCFA _Unwind_Resume_or_Rethrow @GCC_3.3.1
+__gcc_personality_v0 @GCC_3.4 __clzdi2 __clzti2 __ctzdi2 __ctzti2 __paritydi2 __parityti2 __popcountdi2 __popcountti2
+@GCC_3.4.2 __enable_execute_stack @GCC_3.4.4 __absvti2 __addvti3 __mulvti3 __negvti2 __subvti3 @GCC_4.0.0 __divdc3
+__divsc3 __divtc3 __muldc3 __mulsc3 __multc3 __powidf2 __powisf2 __powitf2 @GCC_4.2.0 _Unwind_GetIPInfo __floatunditf
+__floatunsitf __floatuntidf __floatuntisf __floatuntitf @GCC_4.3.0 __bswapdi2 __bswapsi2 __emutls_get_address
+__emutls_register_common @GCC_4.4.0 __sync_add_and_fetch_1 __sync_add_and_fetch_2 __sync_and_and_fetch_1
+__sync_and_and_fetch_2 __sync_bool_compare_and_swap_1 __sync_bool_compare_and_swap_2 __sync_fetch_and_add_1
+__sync_fetch_and_add_2 __sync_fetch_and_and_1 __sync_fetch_and_and_2 __sync_fetch_and_nand_1 __sync_fetch_and_nand_2
+__sync_fetch_and_or_1 __sync_fetch_and_or_2 __sync_fetch_and_sub_1 __sync_fetch_and_sub_2 __sync_fetch_and_xor_1
+__sync_fetch_and_xor_2 __sync_nand_and_fetch_1 __sync_nand_and_fetch_2 __sync_or_and_fetch_1 __sync_or_and_fetch_2
+__sync_sub_and_fetch_1 __sync_sub_and_fetch_2 __sync_val_compare_and_swap_1 __sync_val_compare_and_swap_2
+__sync_xor_and_fetch_1 __sync_xor_and_fetch_2 @GCC_4.5.0 __unordtf2 @GCC_4.7.0 __clrsbdi2 __clrsbti2 @GCC_7.0.0
+__divmodti4 @GLIBC_2.0 __deregister_frame __deregister_frame_info __divdi3 __frame_state_for __moddi3 __register_frame
+__register_frame_info __register_frame_info_table __register_frame_table __udivdi3 __umoddi3
+`,
+  };
+}
