@@ -35,6 +35,8 @@ export class Assigner implements Placement {
 
   private fallBack(given: Shape, isNamed: boolean): Shape {
     const shape = withoutWideFloats(given);
+    // The unnamed ones must be read as one run, so none goes in a register once a `memory` has gone on the stack.
+    if (!isNamed && this.stackSize > 0) this.intCount = this.rules.intArgs.length;
     if (shape.kind === "pair" && !isNamed) this.intCount = alignUp(this.intCount, 2);
     const isRefused = shape.kind === "float" && (!isNamed || this.floatCount === this.rules.floatArgs.length);
     return isRefused ? ONE_WORD : shape;

@@ -13,6 +13,7 @@ export const LP64D_VARARGS: Varargs = {
   save({ convention: { intArgs } }, { intCount, stackSize }) {
     const at = (offset: number): Address => new Address().set(AddressKind.Incoming, 0, offset);
     const registers = intArgs.map((reg, index) => ({ reg, place: at((index - intArgs.length) * STACK_SLOT) }));
-    return { registers: registers.slice(intCount), fields: [[0, registers.at(intCount)?.place ?? at(stackSize)]] };
+    const unnamed = stackSize > 0 ? [] : registers.slice(intCount);
+    return { registers: unnamed, fields: [[0, unnamed.at(0)?.place ?? at(stackSize)]] };
   },
 };

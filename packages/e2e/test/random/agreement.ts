@@ -12,6 +12,10 @@ import { entryName, randomModule } from "./program.ts";
 
 const SEEDS_PER_MODULE = 20;
 const LEVELS = [0, 1, 2];
+const LATER_PROCESSORS = {
+  host: { cpu: "x86-64-v3", launcher: ["qemu-x86_64", "-cpu", "max"] },
+  "aarch64-unknown-linux-gnu": { cpu: "armv8.1-a" },
+};
 
 /** RUCC_SEEDS=n runs n programs in place of `usual`, and RUCC_FIRST_SEED=s starts from another. */
 export function batchesOf(usual) {
@@ -63,13 +67,11 @@ export function testNatively(platform, seeds, expected) {
     expect(runNatively(platform, seeds, { level })).toEqual(expected());
   });
 
-  test("so does that for a later processor", () => {
-    const later =
-      platform.target === undefined
-        ? { cpu: "x86-64-v3", launcher: ["qemu-x86_64", "-cpu", "max"] }
-        : { cpu: "armv8.1-a" };
-    expect(runNatively({ ...platform, ...later }, seeds, { level: 2, cpu: later.cpu })).toEqual(expected());
-  });
+  const later = LATER_PROCESSORS[platform.target ?? "host"];
+  if (later !== undefined)
+    test("so does that for a later processor", () => {
+      expect(runNatively({ ...platform, ...later }, seeds, { level: 2, cpu: later.cpu })).toEqual(expected());
+    });
 
   // Each batch takes every other allocator, so two batches meet them all, and six meet each at every level.
   const batch = Math.floor(seeds[0] / SEEDS_PER_MODULE);
