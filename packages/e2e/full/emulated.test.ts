@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { IN_ORDER, usingMarks } from "../test/marks.ts";
 import { RUCC, run, scratchFolder } from "../test/native.ts";
 import { AARCH64, EMULATED, RISCV64 } from "./emulated.ts";
 
@@ -101,8 +102,10 @@ describe.each(EMULATED.flatMap((platform) => ["-O0", "-O2"].map((level) => [plat
 
     test("its assembly gives the same program, and the line table names each function's line", () => {
       rucc(platform, "program.c", PROGRAM, level, "-g", "-S");
-      run([platform.compiler, "program.s", "-o", "assembled"], { cwd: folder });
-      expect(execute(platform, "assembled")).toBe(expected);
+      for (const assembler of [["clang-19", `--target=${platform.target}`, "-fuse-ld=lld"], [platform.compiler]]) {
+        run([...assembler, "program.s", "-o", "assembled"], { cwd: folder });
+        expect(execute(platform, "assembled")).toBe(expected);
+      }
       rucc(platform, "program.c", PROGRAM, level, "-g", "-o", "program");
       for (const file of ["assembled", "program"]) {
         const [address] = /^\w+(?= t depth$)/m.exec(run([platform.tool("nm"), at(file)]));
@@ -111,6 +114,32 @@ describe.each(EMULATED.flatMap((platform) => ["-O0", "-O2"].map((level) => [plat
     });
   },
 );
+
+test.each([
+  ["AArch64", AARCH64, ["__bss_start__", "__bss_end__", "_bss_end__", "__end__"]],
+  ["RISC-V", RISCV64, ["__BSS_END__", "__DATA_BEGIN__"]],
+])("the linkers' marks are defined, and in order, on %s", (_, platform, others) => {
+  for (const linker of ["cc", "rucc"]) {
+    rucc(platform, "marks.rir", usingMarks(others), `--linker=${linker}`, "-o", "marks");
+    expect(execute(platform, "marks"), linker).toBe(IN_ORDER);
+  }
+});
+
+test.each(["a0", "zero", "x0", "sp", "a b"])("a symbol may be called %s in assembly", (name) => {
+  const main = `func @main() -> i32 {\nb: %n = %use\n%d = sub %n, 7\nreturn %d\n}`;
+  const programs = [
+    `func @"${name}"() -> i32 {\nb: return 7\n}\n${main.replace("%use", `call @"${name}"()`)}`,
+    `data @"${name}" align 4 = { i32 7 }\n${main.replace("%use", `load i32 @"${name}"`)}`,
+    `internal data @"${name}" align 4 = { i32 7 }\n${main.replace("%use", `load i32 @"${name}"`)}`,
+    `thread_local data @"${name}" align 4 = { i32 7 }\n${main.replace("%use", `load i32 @"${name}"`)}`,
+  ];
+  for (const platform of EMULATED)
+    for (const text of programs) {
+      rucc(platform, "named.rir", text, "-S");
+      run([platform.compiler, "named.s", "-o", "named"], { cwd: folder });
+      expect(execute(platform, "named")).toBe("");
+    }
+});
 
 test("for a target with no back end, the error says what to do", () => {
   const compiling = () =>

@@ -6,6 +6,7 @@ import { Source } from "@rucc/base";
 import { importLlvm } from "@rucc/llvm";
 import { describe, expect, test } from "vitest";
 import { AAPCS64 } from "../test/abi/aarch64/platforms.ts";
+import { LP64D } from "../test/abi/riscv64/platforms.ts";
 import { Toolchain } from "../test/abi/toolchain.ts";
 import { SYSV, WINDOWS } from "../test/abi/x86_64/platforms.ts";
 import { run, scratchFolder } from "../test/native.ts";
@@ -25,12 +26,15 @@ describe.each([
   [SYSV.name, SYSV, { isX64: true, conventions: [...own("sysv"), ["win64cc", "win64"]] }],
   [WINDOWS.name, WINDOWS, { isX64: true, conventions: [...own("win64"), ["x86_64_sysvcc", "sysv"]] }],
   [AAPCS64.name, AAPCS64, { isX64: false, conventions: own("aapcs64") }],
+  [LP64D.name, LP64D, { isScalar: true, conventions: own("lp64d").slice(0, 2), flags: ["-mattr=+m,+a,+f,+d,+c"] }],
 ])("%s", (_, platform, traits) => {
   const tools = new Toolchain(platform, folder);
   const { target } = platform;
   const llc = (text) => {
     const object = tools.newPath(".o");
-    run([LLC, `-mtriple=${target}`, "-relocation-model=pic", "-filetype=obj", "-o", object], { input: text });
+    run([LLC, `-mtriple=${target}`, "-relocation-model=pic", "-filetype=obj", "-o", object, ...(traits.flags ?? [])], {
+      input: text,
+    });
     return object;
   };
 

@@ -67,6 +67,8 @@ test("the results follow the text, the target, the level and the allocator", asy
   await type(page, "func @answer() -> i32 {\nentry:\n    %sum = add i32 1200, 34\n    return %sum\n}");
   await shows(page, "#assembly", "$1234, %eax");
   await shows(page, ".passes", "simplify");
+  await page.selectOption("#target", "riscv64-unknown-linux-gnu");
+  await shows(page, "#assembly", "a0, 1234");
   await page.selectOption("#target", "arm64-apple-macos");
   await shows(page, "#assembly", "_answer:");
   await page.selectOption("#level", "0");

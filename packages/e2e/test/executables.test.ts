@@ -9,6 +9,7 @@ import * as portable from "@rucc/module";
 import { chooseTarget, ModuleCompiler } from "@rucc/module/internal";
 import { linkExecutable } from "@rucc/object";
 import { beforeAll, describe, expect, test, vi } from "vitest";
+import { IN_ORDER, usingMarks } from "./marks.ts";
 import { run, scratchFolder } from "./native.ts";
 
 const folder = scratchFolder();
@@ -298,35 +299,11 @@ describe("what libraries need", () => {
 });
 
 describe("sections", () => {
-  const ORDER = ["__ehdr_start", "main", "__etext", "__data_start", "one", "_edata", "__bss_start", "none", "_end"];
-
-  test.each([
-    [
-      "x86_64",
-      [],
-      ["etext", "_etext", "data_start", "edata", "end", "_DYNAMIC", "__GNU_EH_FRAME_HDR", "__tdata_start"],
-    ],
-    [
-      "aarch64",
-      ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
-      ["__bss_start__", "__bss_end__", "_bss_end__", "__end__"],
-    ],
-  ])("the linker's marks are defined, and in order, on %s", (arch, emulator, others) => {
-    const own = ["main", "one", "none"];
-    const declared = [...ORDER, ...others]
-      .filter((name) => !own.includes(name))
-      .map((name) => `declare data @${name}\n`);
-    const data = `data @one = { i32 1 }\ndata @none = { zero 4 }\nthread_local data @each = { i32 1 }
-      data @others = { ptr ${others.map((name) => `@${name}`).join(", ")} }\n`;
-    const lines = ORDER.slice(1).flatMap((name, index) => [
-      `%in${index} = icmp ule @${ORDER[index]}, @${name}`,
-      show(`zext %in${index} to i32`),
-    ]);
-    for (const linker of ["cc", "rucc"]) {
-      const flags = [`--linker=${linker}`, `--target=${arch}-linux-gnu`];
-      expect(rucc([declared.join("") + data + mainOf(...lines)], ...flags)).toBe("");
-      expect(run([...emulator, at("program")]), linker).toBe("1 ".repeat(ORDER.length - 1));
-    }
+  test.each(["cc", "rucc"])("the marks of the linker %s are defined, and in order", (linker) => {
+    const others = ["etext", "_etext", "data_start", "edata", "end", "_DYNAMIC", "__GNU_EH_FRAME_HDR", "__tdata_start"];
+    fs.writeFileSync(at("marks.rir"), usingMarks(others));
+    expect(main([at("marks.rir"), `--linker=${linker}`, "-o", at("marks")])).toBe(0);
+    expect(run([at("marks")])).toBe(IN_ORDER);
   });
 
   test.each([[[]], [["-g", "-ffunction-sections", "-fdata-sections"]]])("one copy of a group is kept %j", (flags) => {

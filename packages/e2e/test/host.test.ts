@@ -88,6 +88,7 @@ test("joined modules are optimised as one, and stay as they were", () => {
 test.each([
   "x86_64-linux-gnu",
   "aarch64-linux-gnu",
+  "riscv64-linux-gnu",
   "arm64-apple-macos",
   "x86_64-w64-windows-gnu",
   "x86_64-pc-windows-msvc",

@@ -13,8 +13,6 @@ const HARMLESS = new RegExp(
     "(PIC Level|PIE Level|RtLibUseGOT|SemanticInterposition|direct-access-external-data|uwtable|frame-pointer)=.*",
     "(probe-stack|stack-probe-size)=.*",
     "Code Model=[01]",
-    // Code that uses fewer extensions, and no small sections, suits these too.
-    "target-abi=lp64d|(riscv-isa|SmallDataLimit)=.*",
     // A feature that is turned off.
     "(cf-protection-.*|branch-.*|sign-return-address.*|guarded-control-stack|ptrauth-.*)=0",
   ].join("|")})$`,
@@ -89,18 +87,18 @@ export class ModuleFlags {
     this.scanner.expect(Char.OpenBrace);
   }
 
-  /** Ends the first scan. */
-  check(): void {
+  /** Ends the first scan. `suited` matches the flags that are harmless on this target alone. */
+  check(suited: RegExp | undefined): void {
     if (this.list === undefined) return;
     for (const number of new Set(this.readList(this.list))) {
       const position = this.candidates.get(number);
       if (position === undefined) throw this.scanner.error(`!${number} is not a module flag`, this.list);
-      this.checkFlag(position);
+      this.checkFlag(position, suited);
     }
   }
 
   /** A flag is `!{i32 1, !"name", value}`, where the number says how modules merge. */
-  private checkFlag(position: number): void {
+  private checkFlag(position: number, suited: RegExp | undefined): void {
     const { scanner } = this;
     scanner.moveTo(position);
     this.openNode();
@@ -113,7 +111,8 @@ export class ModuleFlags {
     const isText = scanner.startsWith('!"');
     if (isText) scanner.expect(Char.Bang);
     else scanner.advance();
-    if (HARMLESS.test(`${name}=${isText ? scanner.readText() : scanner.text()}`)) return;
+    const flag = `${name}=${isText ? scanner.readText() : scanner.text()}`;
+    if (HARMLESS.test(flag) || suited?.test(flag) === true) return;
     const wayOut = name.startsWith("cf-protection") ? "compile with -fcf-protection=none" : DROP_THE_OPTION;
     throw scanner.refuse(`the module flag ${JSON.stringify(name)}`, position, wayOut);
   }

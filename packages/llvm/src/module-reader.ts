@@ -53,7 +53,7 @@ export function importLlvm(source: Source, options?: ImportOptions): Module {
   }
   context.module.triple ??= options?.target;
   context.subject = undefined;
-  flags.check();
+  flags.check(context.target.rules.calls.moduleFlags);
   types.checkAllDefined();
   context.globals.checkAllDefined();
   functions.finish();

@@ -34,6 +34,8 @@ export interface CallRules {
   readonly resultRegisters?: number;
   /** Whether llc passes a vector lane by lane and `byval` by reference, and gives `fastcc` more registers, as rucc does not. */
   readonly departs?: true;
+  /** The module flags, as `name=value`, that ask for this convention or for what its code does anyway. */
+  readonly moduleFlags?: RegExp;
 }
 
 const SYSV: CallRules = {
@@ -71,6 +73,8 @@ const LP64D: CallRules = {
   coldSavesMore: false,
   resultRegisters: 2,
   departs: true,
+  // Code that uses fewer extensions and no small sections suits any of them. The medium model is `auipc`'s reach.
+  moduleFlags: /^(target-abi=lp64d|Code Model=3|(riscv-isa|SmallDataLimit)=.*)$/,
 };
 
 const CALL_RULES = [SYSV, WIN64, AAPCS64, APPLE, LP64D];

@@ -52,17 +52,19 @@ function splitsLastRegister(args, used) {
   return false;
 }
 
-function randomSignature(random, { isX64, conventions }) {
+/** With `isScalar` there are no vectors and no `byval`. */
+function randomSignature(random, traits) {
+  const { isX64, isScalar, conventions } = traits;
   const [keyword, abi] = random.pick(conventions);
   const floats = ["float", "float", "double", "double", "fp128", ...(isX64 ? ["x86_fp80"] : [])];
-  const vectors = [...vectorsOf(VECTORS), ...(isX64 ? vectorsOf(X64_VECTORS) : [])];
+  const vectors = isScalar ? [] : [...vectorsOf(VECTORS), ...(isX64 ? vectorsOf(X64_VECTORS) : [])];
   const integers = [...INTEGERS, "ptr"];
   // Most signatures keep to one class, so that they run out of its registers.
   const leaves = random.pick([integers, floats, [...floats, ...vectors], [...integers, ...floats, ...vectors]]);
   const passable = leaves.filter((text) => abi !== "win64" || text !== "fp128");
   const args = Array.from({ length: random.below(12) }, () => {
     const type = randomType(random, passable, random.below(3));
-    if (type.pieces.length > 0 && random.chance(0.08))
+    if (!isScalar && type.pieces.length > 0 && random.chance(0.08))
       return { type, byval: true, attributes: `byval(${type.text}) align ${random.pick([8, 16])}` };
     if (/^i(1|8|16|24)$/.test(type.text)) return { type, attributes: random.pick(["", "signext", "zeroext"]) };
     const isAligned = type.text.startsWith("[") && random.chance(0.4);
@@ -73,7 +75,7 @@ function randomSignature(random, { isX64, conventions }) {
     /^i(192|200)$/.test(result.text) || (abi === "win64" && /^(fp128|x86_fp80)$/.test(result.pieces.join()));
   // A hidden pointer may take the first register.
   const departs = abi === "sysv" && (splitsLastRegister(args, 0) || splitsLastRegister(args, 1));
-  return isRefused || departs ? randomSignature(random, { isX64, conventions }) : { keyword, args, result };
+  return isRefused || departs ? randomSignature(random, traits) : { keyword, args, result };
 }
 
 function describe(seed, platform) {

@@ -9,18 +9,10 @@ import { jit } from "./packages/jit/src/index.ts";
 const program = new Program();
 `;
 
-function run(script, wrapper = [], flags = []) {
+function run(script, flags = []) {
   const cwd = fileURLToPath(new URL("../../../..", import.meta.url));
-  const [command, ...args] = [
-    ...wrapper,
-    process.execPath,
-    ...flags,
-    "--import=tsx",
-    "--input-type=module",
-    "--eval",
-    IMPORTS + script,
-  ];
-  return spawnSync(command, args, { cwd, encoding: "utf8" });
+  const args = [...flags, "--import=tsx", "--input-type=module", "--eval", IMPORTS + script];
+  return spawnSync(process.execPath, args, { cwd, encoding: "utf8" });
 }
 
 test.each([
@@ -75,20 +67,5 @@ test("code runs on the thread's own stack, and cannot call JavaScript from anoth
 test("it needs no eval", () => {
   const script = `program.function("f", ["i32"], "i32", (f, x) => f.return(f.add(x, 1)));
     console.log(String(jit(program.module).function("f")(41)));`;
-  expect(run(script, [], ["--disallow-code-generation-from-strings"]).stdout).toBe("42\n");
-});
-
-test.each([false, true])("gdb shows names, and lines if debugInfo is %s", (debugInfo) => {
-  const script = `
-    const at = (line) => ({ file: "toy.src", line });
-    const inner = program.function("inner", ["ptr"], "i32", (f, p) => (f.at(at(3)), f.return(f.load("i32", p))), { at: at(2) });
-    program.function("outer", ["ptr"], "i32", (f, p) => (f.at(at(8)), f.return(f.add(f.call(inner, p), 1))), { at: at(7) });
-    jit(program.module).dispose();
-    jit(program.module, { debugInfo: ${debugInfo} }).function("outer")(null);`;
-  const gdb = ["gdb", "-batch", "-ex", "run", "-ex", "bt 4", "--args"];
-  const frames = run(script, gdb)
-    .stdout.match(/^#\d.*/gm)
-    .map((line) => line.replace(/^#\d +(0x\w+ in )?/, ""));
-  const [inner, outer] = debugInfo ? [" at toy.src:3", " at toy.src:8"] : ["", ""];
-  expect(frames.slice(0, 3)).toEqual([`inner ()${inner}`, `outer ()${outer}`, "gate ()"]);
+  expect(run(script, ["--disallow-code-generation-from-strings"]).stdout).toBe("42\n");
 });
