@@ -152,9 +152,9 @@ export class Func extends Nodes implements Graph<Block> {
   }
 
   /** @internal Changes types throughout, in its signatures too, and says whether any value had one of them. */
-  retype(changed: (type: Type) => Type): boolean {
+  retype(changed: readonly Type[]): boolean {
     if (!this.retypeValues(changed)) return false;
-    const each = <P extends Param>(param: P): P => ({ ...param, type: changed(param.type) });
+    const each = <P extends Param>(param: P): P => ({ ...param, type: changed[param.type] });
     const retyped = (old: Signature): Signature => ({
       ...old,
       params: old.params.map(each),

@@ -264,13 +264,14 @@ export class Nodes {
     return false;
   }
 
-  /** Gives every value the type that `changed` makes of its own, and says whether any differs. */
-  protected retypeValues(changed: (type: Type) => Type): boolean {
+  /** Gives every value the type that `changed` has for its own, and says whether any differs. */
+  protected retypeValues(changed: readonly Type[]): boolean {
     let isAnyChanged = false;
     for (let value = 0 as Value; value < this.nodeCount; value++) {
-      const difference = this.type(value) ^ changed(this.type(value));
-      this.nodes[value * Node.Stride + Node.Head] ^= difference << 8;
-      isAnyChanged ||= difference !== 0;
+      const type = this.type(value);
+      if (changed[type] === type) continue;
+      this.nodes[value * Node.Stride + Node.Head] ^= (type ^ changed[type]) << 8;
+      isAnyChanged = true;
     }
     if (isAnyChanged) this.rehash();
     return isAnyChanged;

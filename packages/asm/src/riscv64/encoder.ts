@@ -52,11 +52,19 @@ function encodePiece(func: MachineFunc, inst: Inst, form: rv.RvForm, piece: rv.P
 /** Appends any row but a branch or a jump to a block. */
 export function encodeRow(func: MachineFunc, inst: Inst, form: rv.RvForm, out: ByteBuffer): void {
   const { words } = form;
-  if (words.length === 1) {
-    const word = encodeWord(func, inst, form, words[0]);
-    append(out, word, compress(word));
+  if (form.branchesWithin) {
+    encodeBranchingRow(func, inst, form, out);
     return;
   }
+  for (let index = 0; index < words.length; index++) {
+    const word = encodeWord(func, inst, form, words[index]);
+    append(out, word, words[index].isPatched ? UNCOMPRESSED : compress(word));
+  }
+}
+
+/** The distances are known only once each word has its size. */
+function encodeBranchingRow(func: MachineFunc, inst: Inst, form: rv.RvForm, out: ByteBuffer): void {
+  const { words } = form;
   const full = words.map((word) => encodeWord(func, inst, form, word));
   const short = words.map(({ isPatched, target }, index) =>
     isPatched ? UNCOMPRESSED : (target === -1 ? compress : compressBranch)(full[index]),

@@ -1,8 +1,8 @@
 /** A builder for expansions, which rewrite an instruction in place, and the shape of an expansion. */
 import type { Interner, Name } from "@rucc/base";
-import { type Block, Builder, type Func, type GlobalSymbol, type Inst, NO_INST, Opcode } from "@rucc/ir";
+import { type Block, Builder, type Func, type GlobalSymbol, type Inst, NO_INST, Opcode, Type } from "@rucc/ir";
 import { bitsOf } from "@rucc/ir/internal";
-import type { Signature, Target, Type, Value } from "@rucc/ir";
+import type { Signature, Target, Value } from "@rucc/ir";
 import type { Convention } from "@rucc/target";
 import { Unsupported } from "../errors.ts";
 import type { Flags } from "../options.ts";
@@ -91,6 +91,9 @@ export class Rewriter extends Builder {
   extend(value: Value, type: Type, signed: boolean): Value {
     const { func } = this;
     if (func.opcode(value) !== Opcode.Const) return this.convert(signed ? Opcode.SExt : Opcode.ZExt, type, value);
+    const low = func.constantLow(value);
+    // The usual constant needs no bigint.
+    if (func.isInt32(value) && low >= 0 && func.type(value) !== Type.I1) return this.int(type, low);
     const bits = func.constantBits(value);
     return this.int(type, signed ? BigInt.asIntN(bitsOf(func.type(value)), bits) : bits);
   }

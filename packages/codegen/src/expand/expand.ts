@@ -77,13 +77,13 @@ function expandInst(b: Rewriter, expansions: readonly Expansion[], inst: Inst, o
   const site = { inst, opcode: func.opcode(inst), type: func.type(inst), args: b.argsOf(inst) };
   const isVectorOperation = func.is(inst, Trait.Pure) && (isVector(operand) || isVector(result));
   b.moveBefore(inst);
-  for (const { types, expand } of expansions) {
+  for (let at = 0; at < expansions.length; at++) {
+    const { types, expand } = expansions[at];
     if (types === undefined ? isVectorOperation : !types.includes(operand) && !types.includes(result)) continue;
     const results = expand(b, site);
     if (results === undefined) continue;
-    (typeof results === "number" ? [results] : results).forEach((replacement, index) => {
-      func.replace(func.result(inst, index), replacement);
-    });
+    if (typeof results === "number") func.replace(func.result(inst), results);
+    else for (const [index, result] of results.entries()) func.replace(func.result(inst, index), result);
     b.releaseTemporaries();
     return true;
   }

@@ -33,7 +33,7 @@ export const AS_PAIRS: Expansion = {
 };
 
 export function holdInPairs(func: Func): void {
-  if (!func.retype(held)) return;
+  if (!func.retype(HELD_TYPES)) return;
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     for (let inst = func.firstInst(block), next: Inst; inst !== NO_INST; inst = next) {
       next = func.nextInst(inst);

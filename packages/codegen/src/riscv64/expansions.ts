@@ -17,10 +17,10 @@ const { I1, I8, I16, I32, I64, I128, F128 } = Type;
  * Only whole registers are compared. Sign extension keeps both orders, and most instructions leave an i32 so. What is
  * narrower is loaded with zeros.
  */
-const widenCompare: Expand = (b, { inst, args: [left, right] }) => {
+const widenCompare: Expand = (b, { inst, args }) => {
   const cond = b.func.intCond(inst);
-  const isSigned = b.typeOf(left) === I32 || INT_CONDS[cond].order === "signed";
-  return b.icmp(cond, b.extend(left, I64, isSigned), b.extend(right, I64, isSigned));
+  const isSigned = b.typeOf(args[0]) === I32 || INT_CONDS[cond].order === "signed";
+  return b.icmp(cond, b.extend(args[0], I64, isSigned), b.extend(args[1], I64, isSigned));
 };
 
 /** A choice between a bool and a constant is logic. */
@@ -34,8 +34,9 @@ const selectByLogic: Expand = (b, { type, args: [condition, ifTrue, ifFalse] }) 
  * Makes the condition of a branch or a select a compare, in place. The extension costs nothing where the bool is known to be
  * clean, and a compare of floats that has no instruction is tested the other way round.
  */
-const testCondition: Expand = (b, { inst, opcode, args: [condition] }) => {
+const testCondition: Expand = (b, { inst, opcode, args }) => {
   const { func } = b;
+  const condition = args[0];
   if (func.opcode(condition) === Opcode.Icmp || (opcode === Opcode.BrIf && isLandingBranch(func, inst)))
     return undefined;
   const isNegated = func.opcode(condition) === Opcode.Fcmp && func.floatCond(condition) % 2 === 1;

@@ -1,5 +1,4 @@
 /** The instructions that make a constant. Each but the first works on the result of the one before. */
-import { joinHalves } from "@rucc/base/internal";
 
 export type Sequence = readonly (readonly [name: string, immediate: number])[];
 
@@ -10,22 +9,30 @@ function ofWord(word: number): Sequence {
   return [["lui", upper], ...(low === 0 ? [] : [["addiw", low] as const])];
 }
 
+const trailingZeros = (word: number): number => 31 - Math.clz32(word & -word);
+
 /** Twelve bits are added last, to a shorter constant that has been shifted up. */
-function fromTheTop(value: bigint): Sequence {
-  if (BigInt.asIntN(32, value) === value) return ofWord(Number(value));
-  const low = BigInt.asIntN(12, value);
-  let [rest, shift] = [BigInt.asIntN(64, value - low), 0];
-  for (; rest % 2n === 0n; shift++) rest /= 2n;
-  return [...fromTheTop(rest), ["slli", shift], ...(low === 0n ? [] : [["addi", Number(low)] as const])];
+function fromTheTop(low: number, high: number): Sequence {
+  if (high === low >> 31) return ofWord(low);
+  const last = (low << 20) >> 20;
+  const restLow = (low - last) | 0;
+  const restHigh = last < 0 && restLow === 0 ? (high + 1) | 0 : high;
+  const shift = restLow === 0 ? 32 + trailingZeros(restHigh) : trailingZeros(restLow);
+  const shorter =
+    shift < 32
+      ? fromTheTop((restLow >>> shift) | (restHigh << (32 - shift)), restHigh >> shift)
+      : ofWord(restHigh >> (shift - 32));
+  return last === 0 ? [...shorter, ["slli", shift]] : [...shorter, ["slli", shift], ["addi", last]];
 }
 
 export function sequenceFor(low: number, high: number): Sequence {
-  if (high === low >> 31) return ofWord(low);
-  const value = BigInt.asIntN(64, joinHalves(low, high));
-  const plain = fromTheTop(value);
-  if (high < 0) return plain;
+  const plain = fromTheTop(low, high);
+  if (high < 0 || plain.length <= 2) return plain;
   // A mask and its like are negative constants shifted down.
-  const zeros = high === 0 ? 32 : Math.clz32(high);
-  const raised = fromTheTop(BigInt.asIntN(64, ((value + 1n) << BigInt(zeros)) - 1n));
+  const zeros = Math.clz32(high);
+  const raised =
+    zeros === 32
+      ? fromTheTop(-1, low)
+      : fromTheTop((low << zeros) | ~(-1 << zeros), (high << zeros) | (low >>> (32 - zeros)));
   return raised.length + 1 < plain.length ? [...raised, ["srli", zeros]] : plain;
 }

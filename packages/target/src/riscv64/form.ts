@@ -67,6 +67,8 @@ const PLACEHOLDER = /(\b[XF][dutnma]\b(?:@\d+)?|#[a-z]+|<\w+>)/;
 
 export class RvForm extends SpelledForm {
   readonly words: readonly Word[];
+  /** Whether any of its words branches to another. */
+  readonly branchesWithin: boolean;
 
   constructor(id: number, name: string, text: string, opcodes: readonly number[], options: SpelledOptions) {
     super(id, name, text, options, NOTATION);
@@ -80,6 +82,7 @@ export class RvForm extends SpelledForm {
       const target = fields.find((piece) => piece.kind === "local")?.target ?? -1;
       return { opcode, pieces, fields, target, isPatched: /^$|<(high|low|callee|index|helper)>/.test(line) };
     });
+    this.branchesWithin = this.words.some(({ target }) => target !== -1);
   }
 }
 
