@@ -38,7 +38,7 @@ function number(random, { min, max }) {
   return random.chance(0.5) ? random.pick(edges) : Math.min(random.below(64) << random.below(4), max);
 }
 
-const fieldOf = (form, kind) => form.words.flatMap(({ fields }) => fields).find((field) => field.kind === kind);
+const fieldOf = (form, kind) => form.words.flatMap(({ pieces }) => pieces).find((piece) => piece.kind === kind);
 
 function randomAddress(random, func, form) {
   if (fieldOf(form, "high") === undefined) {

@@ -100,11 +100,19 @@ export function placeArguments(
 
 /** Where results go, or undefined if they do not all fit in registers. Those on the x87 stack list none. */
 export function placeResults(convention: Convention, shapes: readonly Shape[]): Placement | undefined {
-  const { intResults: intArgs, floatResults: floatArgs, x87Results } = convention;
-  const plain = { positional: false, backfills: true, alignsPairs: false, sretArgument: undefined, homeSize: 0 };
-  const { asIntegers, ...rules } = convention;
-  const held = asIntegers === undefined ? shapes : shapes.map(withoutWideFloats);
-  const placement = place({ ...rules, intArgs, floatArgs, ...plain }, held, shapes.length);
+  const { intResults, floatResults, x87Results, asIntegers } = convention;
+  const rules: Rules = {
+    intArgs: intResults,
+    floatArgs: floatResults,
+    sretArgument: undefined,
+    homeSize: 0,
+    positional: false,
+    backfills: true,
+    alignsPairs: false,
+    packsStack: false,
+    stacksUnnamed: false,
+  };
+  const placement = place(rules, asIntegers === undefined ? shapes : shapes.map(withoutWideFloats), shapes.length);
   const rest = shapes.filter((_, index) => placement.places[index].registers.length === 0);
   return rest.length <= x87Results && rest.every(({ kind }) => kind === "x87") ? placement : undefined;
 }

@@ -88,18 +88,16 @@ export class RvAssembler extends Assembler {
   protected relocate(func: MachineFunc, { inst, end, fieldDistance }: Note, add: Relocate): void {
     const form = formOf(func, inst);
     const addend = func.displacement(inst);
-    form.words.forEach(({ fields }, index) => {
-      const offset = end - fieldDistance + 4 * index;
-      for (const { kind } of fields) {
-        if (kind === "callee") add(offset, RelocationKind.CallPair, addend);
-        if (kind === "helper") add(offset, RelocationKind.CallPair, 0, this.threadHelper);
-        if (kind !== "high" && kind !== "index") continue;
-        const high =
-          kind === "index" ? RelocationKind.ThreadIndexHigh : (highKindOf(func, inst, form) as RelocationKind);
-        add(offset, high, addend);
-        add(offset + 4, LOW_PARTS[high] as RelocationKind, addend + 4);
-      }
-    });
+    for (let index = 0, offset = end - fieldDistance; index < form.words.length; index++, offset += 4) {
+      const { reference } = form.words[index];
+      if (reference === "callee") add(offset, RelocationKind.CallPair, addend);
+      if (reference === "helper") add(offset, RelocationKind.CallPair, 0, this.threadHelper);
+      if (reference !== "high" && reference !== "index") continue;
+      const high =
+        reference === "index" ? RelocationKind.ThreadIndexHigh : (highKindOf(func, inst, form) as RelocationKind);
+      add(offset, high, addend);
+      add(offset + 4, LOW_PARTS[high] as RelocationKind, addend + 4);
+    }
   }
 
   protected createFrameReader(func: MachineFunc): FrameReader {

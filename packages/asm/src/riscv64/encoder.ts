@@ -9,44 +9,33 @@ import { compress, compressBranch, UNCOMPRESSED } from "./compress.ts";
 import { highKindOf } from "./references.ts";
 
 /** A label's field is left zero. */
-export function encodeWord(func: MachineFunc, inst: Inst, form: rv.RvForm, { opcode, fields }: rv.Word): number {
-  let word = opcode;
-  for (let index = 0; index < fields.length; index++) {
-    const { kind } = fields[index];
-    const bits = encodePiece(func, inst, form, fields[index]);
-    if (bits === undefined)
-      throw new CompileError(
-        `${form.name} cannot hold this ${kind === "immediate" ? kind : "address"}`,
-        func.locate(inst),
-      );
-    word |= bits;
+export function encodeWord(func: MachineFunc, inst: Inst, form: rv.RvForm, word: rv.Word): number {
+  const { registers, immediate, reference } = word;
+  const first = func.firstListedOperand(inst);
+  let bits = word.opcode;
+  for (let index = 0; index < registers.length; index++)
+    bits |= rv.CODES[func.reg(first + registers[index].operand)] << registers[index].shift;
+  if (immediate !== undefined) {
+    const value = func.immediateLow(inst);
+    if (func.immediateHigh(inst) !== value >> 31 || value < immediate.min || value > immediate.max)
+      refuse(func, inst, "immediate");
+    return bits | (value << immediate.shift);
   }
-  return word;
+  if (reference === "load" || reference === "store" || reference === "sum") {
+    const kind = func.addressKind(inst);
+    const offset = func.displacement(inst);
+    const hasBase = kind === AddressKind.Register || kind === AddressKind.Fixed;
+    if (!hasBase || func.scale(inst) !== 0 || !rv.isSmall(offset)) refuse(func, inst, "address");
+    return (
+      bits | (rv.CODES[func.baseReg(inst)] << 15) | (reference === "store" ? rvFields.store(offset) : offset << 20)
+    );
+  }
+  if (reference === "high" && highKindOf(func, inst, form) === undefined) refuse(func, inst, "address");
+  return bits;
 }
 
-function encodePiece(func: MachineFunc, inst: Inst, form: rv.RvForm, piece: rv.Piece): number | undefined {
-  switch (piece.kind) {
-    case "register":
-      return rv.CODES[func.reg(func.firstListedOperand(inst) + piece.operand)] << piece.shift;
-    case "immediate": {
-      const { min, max, shift } = piece.immediate;
-      const value = func.immediateLow(inst);
-      return func.immediateHigh(inst) === value >> 31 && value >= min && value <= max ? value << shift : undefined;
-    }
-    case "load":
-    case "store":
-    case "sum": {
-      const kind = func.addressKind(inst);
-      const offset = func.displacement(inst);
-      const hasBase = kind === AddressKind.Register || kind === AddressKind.Fixed;
-      if (!hasBase || func.scale(inst) !== 0 || !rv.isSmall(offset)) return undefined;
-      return (rv.CODES[func.baseReg(inst)] << 15) | (piece.kind === "store" ? rvFields.store(offset) : offset << 20);
-    }
-    case "high":
-      return highKindOf(func, inst, form) === undefined ? undefined : 0;
-    default:
-      return 0;
-  }
+function refuse(func: MachineFunc, inst: Inst, part: string): never {
+  throw new CompileError(`${func.form(inst).name} cannot hold this ${part}`, func.locate(inst));
 }
 
 /** Appends any row but a branch or a jump to a block. */

@@ -14,9 +14,7 @@ export function format(func: MachineFunc, block: Block, inst: Inst, labels: Labe
   if (flow === Flow.Jump && target === undefined) return [];
   // A row's own labels are the numbers of its words. A low part names its high part, which is the word before.
   const isLabelled = (at: number): boolean =>
-    words.some(
-      (word, index) => word.target === at || (index === at + 1 && word.fields.some(({ kind }) => kind === "low")),
-    );
+    words.some((word, index) => word.target === at || (index === at + 1 && word.reference === "low"));
   const lines = [...words.keys(), words.length].flatMap((index) => {
     const pieces = words.at(index)?.pieces ?? [];
     const text = pieces.map((piece) => formatPiece(func, block, inst, index, piece, labels)).join("");

@@ -44,9 +44,10 @@ function isNarrowFloat({ type }: Param): boolean {
   return type === Type.F32 || type === Type.F64;
 }
 
-function floatsFindRegisters({ params, namedCount = Infinity }: Signature, { floatArgs }: Convention): boolean {
-  let count = 0;
-  return params.every((param, index) => !isNarrowFloat(param) || (index < namedCount && ++count <= floatArgs.length));
+function floatsFindRegisters({ params, namedCount = params.length }: Signature, { floatArgs }: Convention): boolean {
+  for (let index = 0, count = 0; index < params.length; index++)
+    if (isNarrowFloat(params[index]) && (index >= namedCount || ++count > floatArgs.length)) return false;
+  return true;
 }
 
 /** Several results are beyond C. They go in registers if they all can, and otherwise through a hidden pointer. */

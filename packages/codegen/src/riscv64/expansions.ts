@@ -15,12 +15,13 @@ const { I1, I8, I16, I32, I64, I128, F128 } = Type;
 
 /**
  * Only whole registers are compared. Sign extension keeps both orders, and most instructions leave an i32 so. What is
- * narrower is loaded with zeros.
+ * narrower is loaded with zeros. The compare is changed in place.
  */
 const widenCompare: Expand = (b, { inst, args }) => {
-  const cond = b.func.intCond(inst);
-  const isSigned = b.typeOf(args[0]) === I32 || INT_CONDS[cond].order === "signed";
-  return b.icmp(cond, b.extend(args[0], I64, isSigned), b.extend(args[1], I64, isSigned));
+  const isSigned = b.typeOf(args[0]) === I32 || INT_CONDS[b.func.intCond(inst)].order === "signed";
+  b.func.setArg(inst, 0, b.extend(args[0], I64, isSigned));
+  b.func.setArg(inst, 1, b.extend(args[1], I64, isSigned));
+  return undefined;
 };
 
 /** A choice between a bool and a constant is logic. */

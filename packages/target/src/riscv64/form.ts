@@ -37,9 +37,15 @@ export function isSmall(low: number, high = low >> 31): boolean {
  */
 export type Reference = "load" | "store" | "sum" | "high" | "low" | "label" | "callee" | "index" | "helper";
 
+interface RegisterPiece {
+  readonly kind: "register";
+  readonly operand: number;
+  readonly shift: number;
+}
+
 export type Piece =
   | { readonly kind: "text"; readonly text: string }
-  | { readonly kind: "register"; readonly operand: number; readonly shift: number }
+  | RegisterPiece
   | { readonly kind: "immediate"; readonly immediate: ImmediateKind }
   | { readonly kind: "local"; readonly target: number }
   | { readonly kind: Reference };
@@ -48,8 +54,10 @@ export interface Word {
   readonly opcode: number;
   /** None for the second word of `call` and its like. */
   readonly pieces: readonly Piece[];
-  /** The pieces that are not text. */
-  readonly fields: readonly Piece[];
+  /** The same by kind, for the encoder. */
+  readonly registers: readonly RegisterPiece[];
+  readonly immediate: ImmediateKind | undefined;
+  readonly reference: Reference | undefined;
   /** Where in the row it branches to, or -1. */
   readonly target: number;
   /** Whether a linker fills part of it, so that it cannot be compressed. */
@@ -78,9 +86,15 @@ export class RvForm extends SpelledForm {
       const pieces = (line === "" ? [] : line.split(PLACEHOLDER)).map((token, at): Piece =>
         at % 2 === 0 ? { kind: "text", text: token } : pieceOf(token, this.letters),
       );
-      const fields = pieces.filter(({ kind }) => kind !== "text");
-      const target = fields.find((piece) => piece.kind === "local")?.target ?? -1;
-      return { opcode, pieces, fields, target, isPatched: /^$|<(high|low|callee|index|helper)>/.test(line) };
+      return {
+        opcode,
+        pieces,
+        registers: pieces.filter((piece) => piece.kind === "register"),
+        immediate: pieces.find((piece) => piece.kind === "immediate")?.immediate,
+        reference: /<(?!to)(\w+)>/.exec(line)?.[1] as Reference | undefined,
+        target: pieces.find((piece) => piece.kind === "local")?.target ?? -1,
+        isPatched: /^$|<(high|low|callee|index|helper)>/.test(line),
+      };
     });
     this.branchesWithin = this.words.some(({ target }) => target !== -1);
   }

@@ -14,12 +14,17 @@ const STORES = 0x20;
 export function spellInPairs(object: ObjectFile, section: Section, rows: readonly RelocationRow[]): RelocationRow[] {
   const name = object.names.intern(".Lpcrel_hi");
   const facts = { name, kind: "label", linkage: "internal", visibility: "default", threadLocal: false } as const;
-  return rows.flatMap((row, index) => {
+  const spelled: RelocationRow[] = [];
+  rows.forEach((row, index) => {
     const { offset, type } = row;
-    if (type === ADD64) return [row, { offset, type: SUB64, symbol: section.start, addend: offset }];
-    if (type !== LOW) return row;
-    const symbol = Object.assign(new ObjectSymbol(name), { facts });
+    if (type !== LOW) spelled.push(row);
+    if (type === ADD64) spelled.push({ offset, type: SUB64, symbol: section.start, addend: offset });
+    if (type !== LOW) return;
+    const symbol = new ObjectSymbol(name);
+    symbol.facts = facts;
     symbol.define(section, rows[index - 1].offset);
-    return { offset, type: (section.contents.bytes[offset] & STORES) === 0 ? LOW : LOW_IN_STORE, symbol, addend: 0 };
+    const isStore = (section.contents.bytes[offset] & STORES) !== 0;
+    spelled.push({ offset, type: isStore ? LOW_IN_STORE : LOW, symbol, addend: 0 });
   });
+  return spelled;
 }
