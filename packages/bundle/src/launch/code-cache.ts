@@ -25,11 +25,10 @@ type Bundle = (require: (id: string) => unknown, module: { exports?: unknown }, 
 
 /** The exports of a CommonJS file in ASCII that needs only Node's own modules. */
 export function loadBundle(filename: string): unknown {
-  const bytes = fs.readFileSync(filename);
+  const bytes = readAsFunction(filename);
   const cache = ignoringFailure(() => Cache.of(filename, bytes));
   const cachedData = ignoringFailure(() => cache?.read());
-  const source = `(function (require, module, __filename) {${bytes.toString("latin1")}\n})`;
-  const script = new vm.Script(source, { filename, cachedData });
+  const script = new vm.Script(bytes.toString("latin1"), { filename, cachedData });
   const kept = script.cachedDataRejected === false ? (cachedData?.length ?? 0) : 0;
   process.once("exit", () => {
     if (kept > 0 && Math.random() * REFRESH_MS > 1000 * process.uptime()) return;
@@ -40,6 +39,19 @@ export function loadBundle(filename: string): unknown {
   const module: { exports?: unknown } = {};
   (script.runInThisContext() as Bundle)((id) => process.getBuiltinModule(id), module, filename);
   return module.exports;
+}
+
+/** The file is read into its place, since joining strings would copy its megabytes once more. */
+function readAsFunction(filename: string): Buffer {
+  const [head, tail] = ["(function (require, module, __filename) {", "\n})"];
+  const descriptor = fs.openSync(filename, "r");
+  const { size } = fs.fstatSync(descriptor);
+  const bytes = Buffer.allocUnsafe(head.length + size + tail.length);
+  let end = bytes.write(head);
+  for (let count = -1; count !== 0; end += count)
+    count = fs.readSync(descriptor, bytes, end, head.length + size - end, null);
+  fs.closeSync(descriptor);
+  return bytes.subarray(0, end + bytes.write(tail, end));
 }
 
 function ignoringFailure<T>(work: () => T): T | undefined {
