@@ -5,6 +5,7 @@ import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { inlineAccessors } from "./inline-accessors.js";
+import { licencesOf } from "./licences.js";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const LAUNCH = "packages/bundle/src/launch";
@@ -67,7 +68,8 @@ const launchers = await build({
   entryPoints: ["cli", "starter", "client", "server", "load-library"].map((name) => `${LAUNCH}/${name}.ts`),
 });
 
-const written = { "dist/package.json": '{ "type": "commonjs" }\n' };
+const metafiles = [modules, compilers, launchers].map(({ metafile }) => metafile);
+const written = { "dist/package.json": '{ "type": "commonjs" }\n', "dist/licences.txt": licencesOf(metafiles) };
 for (const entry of ["node", "jit"]) {
   const { exports } = modules.metafile.outputs[`dist/${entry}.mjs`];
   written[`dist/cached-${entry}.mjs`] = `import loaded from "./load-library.js";
@@ -78,6 +80,6 @@ for (const [file, text] of Object.entries(written)) fs.writeFileSync(file, text)
 
 createRequire(import.meta.url)("../dist/library.js").writeBridges("dist");
 
-const outputs = Object.assign(written, ...[modules, compilers, launchers].map(({ metafile }) => metafile.outputs));
+const outputs = Object.assign(written, ...metafiles.map(({ outputs }) => outputs));
 for (const file of fs.readdirSync("dist"))
   if (/\.m?js$/.test(file) && !(`dist/${file}` in outputs)) fs.rmSync(`dist/${file}`);

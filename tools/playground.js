@@ -5,6 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build, context } from "esbuild";
+import { licencesOf } from "./licences.js";
 
 const { values: options } = parseArgs({ options: { serve: { type: "boolean" }, out: { type: "string" } } });
 const inRoot = (file) => fileURLToPath(new URL(`../${file}`, import.meta.url));
@@ -20,10 +21,14 @@ const EXAMPLES = [
   ["Expression trees", inRoot("examples/lecture.tree"), "0"],
 ].map(([title, file, level]) => ({ title, file: path.basename(file), level, text: fs.readFileSync(file, "utf8") }));
 
+const metafiles = [];
+
 /** esbuild keeps `</script` out of what it writes. */
 async function bundle(entry, more) {
   const common = { bundle: true, minify: true, target: "es2023", write: false, tsconfig: inRoot("tsconfig.json") };
-  return (await build({ ...common, entryPoints: [entry], ...more })).outputFiles[0].text;
+  const { outputFiles, metafile } = await build({ ...common, entryPoints: [entry], metafile: true, ...more });
+  metafiles.push(metafile);
+  return outputFiles[0].text;
 }
 
 const viewerModule = await bundle(inRoot("packages/viewer/src/internal.ts"), { format: "esm" });
@@ -52,6 +57,9 @@ fs.writeFileSync(
 ${fs.readFileSync(own("src/page.css"), "utf8")}</style>
 ${fs.readFileSync(own("src/body.html"), "utf8")}
 ${scripts.map((script) => `<script>${script}</script>`).join("\n")}
+<!--
+${licencesOf(metafiles).replaceAll("-->", "->")}
+-->
 `,
 );
 
