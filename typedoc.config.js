@@ -29,7 +29,7 @@ const UNEXPORTED = {
   "@rucc/mir": ["Insts", "Span", "Whereabouts"],
   "@rucc/object": ["Locate"],
   "@rucc/regalloc": ["Advice", "BlockLocalAllocator", "RegisterState", "Scan"],
-  "@rucc/target": ["A64Form", "COMMON_TYPES", "X64Form"],
+  "@rucc/target": ["A64Form", "COMMON_TYPES", "RvForm", "X64Form"],
   "@rucc/tree": ["BINARY_OPS", "COMPARISONS", "Node", "None", "UNARY_OPS"],
 };
 

@@ -1,6 +1,6 @@
 /** Finds the libraries that `-l` names, with or without their development files. */
 import path from "node:path";
-import type { LibraryFile, ObjectFile } from "@rucc/object";
+import type { LibraryFile } from "@rucc/object";
 import { identify, InputFile, isArchive, LinkError, type LinkInput, PORTS } from "@rucc/object/internal";
 import type { TargetInfo } from "@rucc/target";
 import type { Io } from "./io.ts";
@@ -68,7 +68,7 @@ export class LibrarySearch {
     const { system, triple } = this.target;
     const files = system.cLibraryFiles;
     if (files === undefined || findLibrary([files[0]], this.folders, this.io) === undefined) return [];
-    return [...files, path.basename(PORTS[triple.arch as ObjectFile["arch"]].interpreter)].flatMap((name) => {
+    return [...files, path.basename(PORTS[triple.arch].interpreter)].flatMap((name) => {
       const file = findLibrary([name], this.folders, this.io);
       const library = file === undefined ? undefined : this.libraryAt(file, name, this.io.readInput(file));
       return library !== undefined && this.isForTarget(library) ? library : [];

@@ -110,7 +110,14 @@ describe.each(PLATFORMS)("$target", ({ target, compilers, headers = [], execute 
   const program = at("program.exe");
   // The macOS loader follows only DWARF, which clang leaves out there.
   const compileC = () =>
-    tool(target === MACOS ? [...RUCC, `--target=${target}`] : compilers.gcc, headers, "-O2", "-funwind-tables", "-c", BETWEEN);
+    tool(
+      target === MACOS ? [...RUCC, `--target=${target}`] : compilers.gcc,
+      headers,
+      "-O2",
+      "-funwind-tables",
+      "-c",
+      BETWEEN,
+    );
 
   test.each(LEVELS)("at level %i a throw and a walk cross modules and C, in four threads", (level) => {
     compileC();

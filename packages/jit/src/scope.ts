@@ -7,7 +7,6 @@
  */
 import fs from "node:fs";
 import { ByteBuffer, decodeUtf8, encodeUtf8 } from "@rucc/base/internal";
-import type { ObjectFile } from "@rucc/object";
 import { elf, ELF_MACHINES } from "@rucc/object/internal";
 import { host } from "./host.ts";
 
@@ -33,7 +32,7 @@ export function openScope(
   const { triple, bridge } = host();
   const names = [...(copied ??= copiedVariables(process.execPath)), ...shared];
   const symbols = new Map(names.map((name) => [name, find(name) ?? 0n]));
-  const file = scopeFile(ELF_MACHINES[triple.arch as ObjectFile["arch"]].number, files, symbols);
+  const file = scopeFile(ELF_MACHINES[triple.arch].number, files, symbols);
   // The loader knows a library by its path, so the descriptor of one that has loaded is never closed and used again.
   const descriptor = bridge.createMemoryFile(file, file.length);
   if (descriptor === -1) throw new Error("cannot load a library: the system gave no file in memory");

@@ -3,7 +3,6 @@
  * code has kept too long cannot reach another callback. It leads to an error, and much later to no memory at all.
  */
 import { alignUp, ByteBuffer } from "@rucc/base/internal";
-import type { ObjectFile } from "@rucc/object";
 import { PATCHERS } from "@rucc/object/internal";
 import { STALE_CALLBACK } from "./bridge/relay.ts";
 import { host } from "./host.ts";
@@ -26,7 +25,7 @@ class Block {
 
   constructor() {
     const { triple, pageSize, bridge } = host();
-    const patcher = PATCHERS[triple.arch as ObjectFile["arch"]];
+    const patcher = PATCHERS[triple.arch];
     this.stubSize = patcher.stubSize;
     this.codeSize = alignUp(STUBS_IN_BLOCK * this.stubSize, pageSize);
     this.size = this.codeSize + STUBS_IN_BLOCK * WORD;

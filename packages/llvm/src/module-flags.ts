@@ -48,7 +48,7 @@ export class ModuleFlags {
     }
     while (bytes[at] === Char.Space || bytes[at] === Char.Tab || bytes[at] === Char.Equals) at++;
     // `llvm-link` makes a flag distinct when it merges lists.
-    if (bytes[at] === DISTINCT.charCodeAt(0)) at += DISTINCT.length;
+    if (bytes[at] === Char.LowerD) at += DISTINCT.length;
     if (bytes[at + 1] !== Char.OpenBrace) return;
     const start = at;
     for (at += 2; bytes[at] === Char.Space;) at++;

@@ -40,6 +40,7 @@ export enum Char {
   CloseBracket = 0x5d,
   Caret = 0x5e,
   LowerA = 0x61,
+  LowerD = 0x64,
   LowerI = 0x69,
   OpenBrace = 0x7b,
   CloseBrace = 0x7d,
