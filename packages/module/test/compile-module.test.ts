@@ -54,7 +54,7 @@ test.each([
 });
 
 test.each([
-  ["mfunc @f {\nvirtual\nb:\nx64.ret %0($rax)\n}", "in @f: a value is used where it may not have been defined"],
+  ["mfunc @f {\nvirtual\nb:\nx64.ret %0($rax)\n}", "in @f: %0 is used where it may not have been defined"],
   ["mfunc @f {\nb:\nlabel @l\nx64.ret\n}", "@l must be declared as a label"],
   ["declare label @l\nmfunc @f {\nb:\nx64.ret\n}", "@l labels no block"],
 ])("the machine IR %j is refused", (mir, message) => {

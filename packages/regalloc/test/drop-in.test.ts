@@ -79,10 +79,7 @@ test.each([
     `block B; ${START}; g = greedy a`,
     "instruction g (greedy) in block B cannot be allocated: the instruction needs more registers",
   ],
-  [
-    "block B; x = add y, y; y = literal %1",
-    "instruction x (add) in block B cannot be allocated: a value is used where",
-  ],
+  ["block B; x = add y, y; y = literal %1", "instruction x (add) in block B cannot be allocated: y is used where"],
   ["block B -> C; block C; x = phi", "phi x in block C has no to_phi in block B"],
   [`block B; ${START}; to_phi a, b`, "(to_phi) in block B names no phi of a successor"],
   ["block B -> C", "block B leads to C, which does not exist"],

@@ -1,5 +1,5 @@
 /** The control-flow graph, as SVG. */
-import { graphlib, layout } from "@dagrejs/dagre";
+import dagre from "@dagrejs/dagre";
 import { escapeHtml } from "./markup.ts";
 
 /** The layout takes far more than linear time, and nobody could read a larger one. */
@@ -33,11 +33,11 @@ export function drawGraph(blocks: readonly GraphBlock[]): string {
   const edges = blocks.flatMap(({ successors }, from) => [...new Set(successors)].map((to) => [from, to]));
   if (blocks.length > MAX_BLOCKS || edges.length > MAX_EDGES)
     return `<p class="note">${blocks.length} blocks and ${edges.length} edges are too many to draw.</p>`;
-  const graph = new graphlib.Graph().setGraph({ nodesep: 28, ranksep: 28, marginx: 28, marginy: 12 });
+  const graph = new dagre.graphlib.Graph().setGraph({ nodesep: 28, ranksep: 28, marginx: 28, marginy: 12 });
   const widths = blocks.map(({ name }) => name.length * CHARACTER + PADDING);
   widths.forEach((width, block) => graph.setNode(`b${block}`, { width, height: HEIGHT }));
   for (const [from, to] of edges) if (from !== to) graph.setEdge(`b${from}`, `b${to}`, {});
-  layout(graph);
+  dagre.layout(graph);
 
   const centres = blocks.map((_, block) => graph.node(`b${block}`) as Point);
   const paths = edges.map(([from, to]) => {

@@ -56,6 +56,7 @@ export class ClientGraph {
     const drafts = blocks.map((block, index) => this.readBlock(block, index));
     const entry = { params: [], insts: [JUMP], edges: [{ target: 1, args: [] }] };
     this.func = new PlainFunction(splitCriticalEdges([entry, ...drafts]), new Array<number>(this.vregCount).fill(0));
+    this.func.names = { value: (vreg) => [...this.values].find(([, each]) => each === vreg)?.[0] ?? "a value" };
   }
 
   /** The same error, in the client's terms. */
