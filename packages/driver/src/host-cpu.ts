@@ -4,7 +4,7 @@ import type { Module } from "@rucc/ir";
 import { chooseTarget } from "@rucc/module/internal";
 import { parseTriple } from "@rucc/target";
 import { cpuOfInfo, hostTriple } from "@rucc/target/internal";
-import { childProcess } from "./tool.ts";
+import { childProcess } from "./child-process.ts";
 
 let described: string | undefined;
 

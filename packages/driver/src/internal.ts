@@ -5,5 +5,5 @@ export { writeExecutable } from "./write-executable.ts";
 export { execute, reportingBugs } from "./driver.ts";
 export { delegatedIo } from "./io.ts";
 export { runThroughServer, stopServers } from "./server/client.ts";
-export { work } from "./server/compile-thread.ts";
+export { work } from "./server/work.ts";
 export { serve } from "./server/listener.ts";

@@ -2,13 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { CompileError } from "@rucc/base";
+import { childProcess } from "./child-process.ts";
 import { replaceFile, STANDARD, withTemporaryFolder, writeOutput } from "./files.ts";
 import type { Flag } from "./flags.ts";
-
-/** Not an import, because it brings in Node's streams and sockets, and most compiles start no process. */
-export function childProcess(): typeof import("node:child_process") {
-  return process.getBuiltinModule("node:child_process");
-}
 
 /** The standard output of the first of these programs that is installed. */
 export function runTool(programs: readonly string[], args: readonly string[], ifMissing: string): Uint8Array {

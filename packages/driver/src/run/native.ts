@@ -8,7 +8,7 @@ import { executableName, isForHost, linkerFor } from "../cc.ts";
 import { attempt, makeFolder } from "../files.ts";
 import type { Program } from "../link.ts";
 import type { Options } from "../options.ts";
-import { childProcess } from "../tool.ts";
+import { childProcess } from "../child-process.ts";
 import { dieBy } from "./signal.ts";
 
 /** A terminal sends these to the program as well, which decides what becomes of both. */

@@ -3,7 +3,7 @@ import net from "node:net";
 import v8 from "node:v8";
 import { writeMessage } from "../files.ts";
 import { type Outcome, perform, type Request } from "../io.ts";
-import { childProcess } from "../tool.ts";
+import { childProcess } from "../child-process.ts";
 import { Channel, type Order, type Question } from "./channel.ts";
 import { Registry, type ServerRecord } from "./registry.ts";
 import { share } from "./shared-file.ts";

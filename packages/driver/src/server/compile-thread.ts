@@ -1,16 +1,12 @@
 /**
- * A thread of the resident compiler, from both sides.
+ * A thread of the resident compiler, as the main thread sees it.
  *
  * A command is synchronous and a socket is not. So the thread posts each request and sleeps, and the main thread wakes it
  * when the client's outcome is in its port.
  */
 import v8 from "node:v8";
-import { type MessagePort, parentPort, receiveMessageOnPort, Worker, workerData } from "node:worker_threads";
-import type { Outcome, Request } from "../io.ts";
-import type { Channel, Frame, Question } from "./channel.ts";
-import { readShared, type SharedFile } from "./shared-file.ts";
-
-type Execute = (args: readonly string[], delegate: (request: Request) => Outcome) => number | Promise<number>;
+import { Worker } from "node:worker_threads";
+import type { Channel, Frame } from "./channel.ts";
 
 export class CompileThread {
   /** How many outcomes have been posted. */
@@ -58,25 +54,4 @@ export class CompileThread {
   stop(): void {
     void this.worker.terminate();
   }
-}
-
-/** The thread's side: does each command that it is given. */
-export function work(execute: Execute): void {
-  const port = parentPort as MessagePort;
-  const posted = workerData as Int32Array;
-  const ask = (question: Question): Outcome | SharedFile => {
-    const count = Atomics.load(posted, 0);
-    port.postMessage(v8.serialize(question));
-    while (Atomics.load(posted, 0) === count) Atomics.wait(posted, 0, count);
-    return v8.deserialize(receiveMessageOnPort(port)?.message as Frame) as Outcome | SharedFile;
-  };
-  const askClient = (request: Request): Outcome => {
-    const answer = ask({ request, isRepeat: false });
-    if (!("identity" in answer)) return answer;
-    const result = readShared(answer);
-    return result === undefined ? (ask({ request, isRepeat: true }) as Outcome) : { result };
-  };
-  port.on("message", (args: readonly string[]) => {
-    port.postMessage(execute(args, askClient));
-  });
 }
