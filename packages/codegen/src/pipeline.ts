@@ -10,6 +10,7 @@ import type { PeepholePass } from "./backend.ts";
 import { PAGE_SIZE } from "./context/platform.ts";
 import { Rewriter } from "./context/rewriter.ts";
 import { InternalError, Unsupported } from "./errors.ts";
+import { emptyDeadBlocks } from "./expand/dead-blocks.ts";
 import { expand } from "./expand/expand.ts";
 import { finishCallSites } from "./frame/call-sites.ts";
 import { checkRewrite } from "./frame/check-rewrite.ts";
@@ -81,7 +82,9 @@ const PASSES: readonly Pass[] = [
   {
     name: "expand",
     run: ({ source, names, flags, level, machine, parts }) => {
-      expand(new Rewriter(source as Func, names, machine.platform, flags.lookup), parts.expansions(level > 0), flags);
+      const rewriter = new Rewriter(source as Func, names, machine.platform, flags.lookup);
+      emptyDeadBlocks(rewriter, parts.search);
+      expand(rewriter, parts.expansions(level > 0), flags);
       // Control flow is now settled, so one analysis serves the next two passes.
       if (level > 0) parts.flow.run(source as Func);
     },

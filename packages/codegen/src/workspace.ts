@@ -1,4 +1,6 @@
 import type { Name } from "@rucc/base";
+import { DepthFirst } from "@rucc/base/internal";
+import type { Block } from "@rucc/ir";
 import { MachineFunc } from "@rucc/mir";
 import { type Allocator, Environment } from "@rucc/regalloc";
 import type { Convention } from "@rucc/target";
@@ -44,6 +46,7 @@ export class Workspace {
 
 export class Parts {
   readonly out: MachineFunc;
+  readonly search = new DepthFirst<Block>();
   readonly flow = new ControlFlow();
   readonly subscripts = new Subscripts(this.flow);
   readonly splitter = new EdgeSplitter();
