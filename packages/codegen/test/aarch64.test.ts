@@ -1,31 +1,13 @@
-import { Interner, Source } from "@rucc/base";
-import { parseFunc, printFunc } from "@rucc/mir";
 import { aarch64 } from "@rucc/target";
 import { expect, test } from "vitest";
-import { Machine, resume } from "../src/index.ts";
-import { compileText, golden } from "./compile.ts";
+import { Machine } from "../src/index.ts";
+import { compileText } from "./compile.ts";
+import { testGoldenFunctions } from "./golden-functions.ts";
 
 const MACHINE = Machine.aarch64(aarch64.AAPCS64);
-const NAMES = ["add", "addressing", "bulk", "call", "frames", "gcd", "min", "switch"];
 const compiled = (text, flags = {}) => compileText(text, { level: 2, ...flags }, MACHINE);
 
-test("the golden functions come out as their file", async () => {
-  await expect(NAMES.map((name) => compiled(golden(name))).join("\n")).toMatchFileSnapshot("golden/aarch64.mir");
-});
-
-test.each(NAMES)("%s reads back as the same function, before allocation and after layout", (name) => {
-  const [virtuals, finals] = [true, false].map((stop) =>
-    compiled(golden(name), { stopBeforeAllocation: stop }).split(/\n(?=mfunc)/),
-  );
-  for (const [index, final] of finals.entries()) {
-    for (const text of [virtuals[index], final]) {
-      const names = new Interner();
-      const func = parseFunc(new Source("test.mir", text), names, MACHINE);
-      expect(printFunc(func, names)).toBe(text);
-      expect(printFunc(resume(func, names, MACHINE, { level: 2, verify: true }), names)).toBe(final);
-    }
-  }
-});
+testGoldenFunctions(compiled, MACHINE, "golden/aarch64.mir");
 
 test.each([
   ["%r = and %x, 0xff00ff00ff00ff00", "and_ri_64"],

@@ -7,7 +7,7 @@ import { alignUp, ByteBuffer, EMPTY_TABLE, sized } from "@rucc/base/internal";
 import type { Block, Inst, MachineFunc } from "@rucc/mir";
 import { isStandalone, NO_BLOCK, NO_INST, Role } from "@rucc/mir/internal";
 import { RelocationKind } from "@rucc/object";
-import { LOW_PARTS, rvFields } from "@rucc/object/internal";
+import { fitsSigned, LOW_PARTS, rvFields } from "@rucc/object/internal";
 import type { System } from "@rucc/target";
 import { Flow, rv } from "@rucc/target/internal";
 import { Assembler, NO_FIELD, type Note, type Relocate } from "../assembler.ts";
@@ -37,9 +37,6 @@ enum Field {
   JumpSize,
   Stride,
 }
-
-const reaches = (distance: number, bits: number): boolean =>
-  distance >= -(1 << (bits - 1)) && distance < 1 << (bits - 1);
 
 export class RvAssembler extends Assembler {
   protected readonly stackPointer = rv.SP;
@@ -152,12 +149,12 @@ export class RvAssembler extends Assembler {
     const from = blocks[at + Field.Offset] + blocks[at + Field.BodySize];
     if (branchSize === 2 || branchSize === 4) {
       const distance = this.blockOffset(func.successor(block, 0)) - from;
-      if (isLast || !reaches(distance, 13)) blocks[at + Field.BranchSize] = this.nearestSize(block) + 4;
-      else if (!reaches(distance, 9)) blocks[at + Field.BranchSize] = 4;
+      if (isLast || !fitsSigned(distance, 13)) blocks[at + Field.BranchSize] = this.nearestSize(block) + 4;
+      else if (!fitsSigned(distance, 9)) blocks[at + Field.BranchSize] = 4;
     }
     if (
       jumpSize === 2 &&
-      (isLast || !reaches(this.blockOffset(blocks[at + Field.Jump] as Block) - from - branchSize, 12))
+      (isLast || !fitsSigned(this.blockOffset(blocks[at + Field.Jump] as Block) - from - branchSize, 12))
     )
       blocks[at + Field.JumpSize] = 4;
     return blocks[at + Field.BranchSize] + blocks[at + Field.JumpSize] > branchSize + jumpSize;
@@ -184,13 +181,13 @@ export class RvAssembler extends Assembler {
     if (size === 2) {
       out.u16(SHORT_JUMP | rvFields.shortJump(distance));
     } else if (size === 4) {
-      if (!reaches(distance, 21))
+      if (!fitsSigned(distance, 21))
         throw new CompileError("this branch cannot reach its target", func.locate(func.lastInst(block)));
       out.u32(rv.Major.Jal | rvFields.jump(distance));
     } else {
       const [high, low] = formOf(func, func.lastInst(block)).words;
       out.u32(high.opcode | rvFields.high(distance));
-      out.u32(low.opcode | (distance << 20));
+      out.u32(low.opcode | rvFields.low(distance));
     }
   }
 }

@@ -27,7 +27,9 @@ export function encodeWord(func: MachineFunc, inst: Inst, form: rv.RvForm, word:
     const hasBase = kind === AddressKind.Register || kind === AddressKind.Fixed;
     if (!hasBase || func.scale(inst) !== 0 || !rv.isSmall(offset)) refuse(func, inst, "address");
     return (
-      bits | (rv.CODES[func.baseReg(inst)] << 15) | (reference === "store" ? rvFields.store(offset) : offset << 20)
+      bits |
+      (rv.CODES[func.baseReg(inst)] << 15) |
+      (reference === "store" ? rvFields.store(offset) : rvFields.low(offset))
     );
   }
   if (reference === "high" && highKindOf(func, inst, form) === undefined) refuse(func, inst, "address");

@@ -8,10 +8,13 @@
 import { DepthFirst } from "@rucc/base/internal";
 import { type Block, type Edge, type Inst, IntCond, NO_BLOCK, Opcode, Type, type Value } from "@rucc/ir";
 import type { Rewriter } from "../context/rewriter.ts";
+import { emptyDeadBlocks } from "./dead-blocks.ts";
 
 export function expandIndirectBranches(b: Rewriter): void {
   const { func } = b;
   if (func.labels.size === 0) return;
+  // A switch may have cut a branch off. Any landing blocks that it claimed would go when it did.
+  emptyDeadBlocks(b, new DepthFirst<Block>());
   const labels = new Map(func.labels);
   const groups = groupByTargets(b);
   for (const branches of groups) {
@@ -40,24 +43,16 @@ export function expandIndirectBranches(b: Rewriter): void {
   }
 }
 
-/** An unreachable branch is removed, since any landing blocks that it claimed would go when it did. */
 function groupByTargets(b: Rewriter): Inst[][] {
   const { func } = b;
-  const search = new DepthFirst<Block>().run(func);
   const groups = new Map<string, Inst[]>();
   for (let block = func.entry; block !== NO_BLOCK; block = func.nextBlock(block)) {
     const inst = func.lastInst(block);
     if (func.opcode(inst) !== Opcode.BrIndirect) continue;
-    if (search.isReachable(block)) {
-      const key = [...edgesByTarget(b, inst).keys()].sort((left, right) => left - right).join();
-      const group = groups.get(key) ?? [];
-      group.push(inst);
-      groups.set(key, group);
-    } else {
-      b.moveBefore(inst);
-      b.inst(Opcode.Unreachable, Type.Void);
-      func.removeInst(inst);
-    }
+    const key = [...edgesByTarget(b, inst).keys()].sort((left, right) => left - right).join();
+    const group = groups.get(key) ?? [];
+    group.push(inst);
+    groups.set(key, group);
   }
   return [...groups.values()];
 }

@@ -1,4 +1,5 @@
 /** The instructions that make a constant. Each but the first works on the result of the one before. */
+import { lowestBit } from "@rucc/base/internal";
 
 export type Sequence = readonly (readonly [name: string, immediate: number])[];
 
@@ -9,15 +10,13 @@ function ofWord(word: number): Sequence {
   return [["lui", upper], ...(low === 0 ? [] : [["addiw", low] as const])];
 }
 
-const trailingZeros = (word: number): number => 31 - Math.clz32(word & -word);
-
 /** Twelve bits are added last, to a shorter constant that has been shifted up. */
 function fromTheTop(low: number, high: number): Sequence {
   if (high === low >> 31) return ofWord(low);
   const last = (low << 20) >> 20;
   const restLow = (low - last) | 0;
   const restHigh = last < 0 && restLow === 0 ? (high + 1) | 0 : high;
-  const shift = restLow === 0 ? 32 + trailingZeros(restHigh) : trailingZeros(restLow);
+  const shift = restLow === 0 ? 32 + lowestBit(restHigh) : lowestBit(restLow);
   const shorter =
     shift < 32
       ? fromTheTop((restLow >>> shift) | (restHigh << (32 - shift)), restHigh >> shift)

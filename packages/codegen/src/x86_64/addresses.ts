@@ -32,7 +32,7 @@ export class Addresses extends Selector {
   /** A `ptradd` that is being computed has at least its own terms taken apart. */
   select(pointer: Value, into: Address, isComputed = false): void {
     const { values } = this;
-    const { func, out } = this.cursor;
+    const { func } = this.cursor;
     let base = pointer;
     let index = NO_VALUE;
     let displacement = 0;
@@ -59,7 +59,7 @@ export class Addresses extends Selector {
     }
     into.set(AddressKind.Register, 0, displacement);
     if (index !== NO_VALUE) this.selectIndex(index, into);
-    if (opcode === Opcode.SlotAddr && func.slot(func.slotOf(base)).align <= out.convention.stackAlign) {
+    if (this.cursor.isFrameSlot(base)) {
       into.kind = AddressKind.Slot;
       into.reference = values.slot(base);
     } else {

@@ -41,10 +41,6 @@ export class X64Constants extends Constants {
     return cursor.computeWithAddress(form("fmov_rm_64"), this.address);
   }
 
-  protected override whole(literal: Address): VReg {
-    return this.cursor.computeWithAddress(form("fmov_rm_128"), literal);
-  }
-
   protected sum(sum: Value): VReg {
     const { cursor } = this;
     const { func } = cursor;
